@@ -1,0 +1,1 @@
+"""Between sentences and arrays, without torch: batches, label ids, and scores to annotation."""

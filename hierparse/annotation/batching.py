@@ -1,0 +1,26 @@
+"""Batches budgeted by cost, so that one long sentence does not swell the others."""
+
+from collections.abc import Iterable, Sequence
+
+# From about this length on, scoring all pairs of words costs as much as encoding them.
+_QUADRATIC_LENGTH = 256
+
+
+def batch_by_cost(lengths: Sequence[int], order: Iterable[int], max_words: int) -> list[list[int]]:
+    """Cut `order` into batches of at most `max_words` padded words.
+
+    Words of very long sentences count extra. A sentence over the budget is a batch of its own,
+    and one that would more than double a batch's padded size starts a new batch.
+    """
+    batches: list[list[int]] = []
+    longest = 0
+    for index in order:
+        width = max(longest, lengths[index])
+        cost = width * max(1.0, width / _QUADRATIC_LENGTH)
+        is_outlier = width > 2 * longest + 16
+        if not batches or is_outlier or (len(batches[-1]) + 1) * cost > max_words:
+            batches.append([])
+            width = lengths[index]
+        batches[-1].append(index)
+        longest = width
+    return batches

@@ -1,0 +1,99 @@
+"""Mends AllenNLP 2.10.1 for current libraries, in memory. Each mend says what breaks without it."""
+
+import functools
+import inspect
+import io
+import sys
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+import torch
+import transformers
+from allennlp.commands import predict
+from allennlp.common import cached_transformers
+from allennlp.training.moving_average import MovingAverage
+
+from hierparse.treebank import files
+
+
+@functools.cache
+def apply() -> None:
+    _accept_verbose_in_plateau_scheduler()
+    _drop_special_tokens_argument()
+    _keep_averaging_after_recovery()
+    _predict_in_utf8()
+    silence_deprecations()
+
+
+def silence_deprecations() -> None:
+    """AllenNLP is archived, so warnings about the calls it makes are nothing a user can act on."""
+    for category in (DeprecationWarning, FutureWarning):
+        warnings.filterwarnings("ignore", category=category, module=r"(allennlp|fairscale|tarfile)")
+    warnings.filterwarnings("ignore", message=r".*torch\.cuda\.amp\.")
+    warnings.filterwarnings("ignore", message="pkg_resources is deprecated")
+
+
+def _accept_verbose_in_plateau_scheduler() -> None:
+    """`reduce_on_plateau` passes `verbose`, which torch has removed."""
+    scheduler: Any = torch.optim.lr_scheduler.ReduceLROnPlateau
+    construct = scheduler.__init__
+    if "verbose" in inspect.signature(construct).parameters:
+        return
+
+    @functools.wraps(construct)
+    def construct_quietly(self: Any, *args: Any, verbose: bool = False, **kwargs: Any) -> None:
+        construct(self, *args, **kwargs)
+
+    scheduler.__init__ = construct_quietly
+
+
+def _drop_special_tokens_argument() -> None:
+    """Tokenizers no longer take `add_special_tokens` when built; AllenNLP passes it per call too."""
+    if tuple(map(int, transformers.__version__.split(".")[:2])) < (4, 21):
+        return
+    get_tokenizer = cached_transformers.get_tokenizer
+
+    @functools.wraps(get_tokenizer)
+    def get_plain_tokenizer(model_name: str, **kwargs: Any) -> Any:
+        kwargs.pop("add_special_tokens", None)
+        return get_tokenizer(model_name, **kwargs)
+
+    cached_transformers.get_tokenizer = get_plain_tokenizer
+
+
+def _keep_averaging_after_recovery() -> None:
+    """A recovered moving average would follow the checkpoint's dead copies of the weights."""
+
+    def load_state_dict(self: Any, state_dict: dict[str, Any]) -> None:
+        for name, shadow in self._shadows.items():
+            shadow.copy_(state_dict["shadows"][name])
+
+    def state_dict(self: Any) -> dict[str, Any]:
+        return {"shadows": self._shadows}
+
+    MovingAverage.load_state_dict = load_state_dict
+    MovingAverage.state_dict = state_dict
+
+
+def _predict_in_utf8() -> None:
+    """`allennlp predict` reads and writes in the locale's encoding, and names no bad line."""
+
+    def open_utf8(path: str, mode: str) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")
+        return open(path, mode, encoding="utf-8", newline="\n")
+
+    read_json = predict._PredictManager._get_json_data
+
+    def read_numbered_json(self: Any) -> Iterator[Any]:
+        if not hasattr(self._predictor, "load_numbered_line"):
+            yield from read_json(self)
+            return
+        source = files.source_name(self._input_file)
+        for number, line in files.read_lines(self._input_file):
+            if line.strip():
+                yield self._predictor.load_numbered_line(line, source, number)
+
+    predict.open = open_utf8
+    predict._PredictManager._get_json_data = read_numbered_json

@@ -1,0 +1,1 @@
+"""Registered dataset readers, indexers and samplers, and their fields."""

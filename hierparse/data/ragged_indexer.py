@@ -1,0 +1,28 @@
+import numpy as np
+import torch
+from allennlp.data import TokenIndexer
+from allennlp.data.token_indexers.token_indexer import IndexedTokenList
+
+
+class RaggedIndexer(TokenIndexer):
+    """The base of indexers that give each word a list of ids: (words, width), padded with 0."""
+
+    @staticmethod
+    def to_array(rows: list[list[int]]) -> np.ndarray:
+        """Padded once here, and not again in every epoch."""
+        array = np.zeros((len(rows), max(map(len, rows), default=1)), dtype=np.int32)
+        for padded, row in zip(array, rows, strict=True):
+            padded[: len(row)] = row
+        return array
+
+    def get_padding_lengths(self, indexed_tokens: IndexedTokenList) -> dict[str, int]:
+        (array,) = indexed_tokens.values()
+        return {"words": len(array), "width": array.shape[1]}
+
+    def as_padded_tensor_dict(
+        self, tokens: IndexedTokenList, padding_lengths: dict[str, int]
+    ) -> dict[str, torch.Tensor]:
+        ((name, array),) = tokens.items()
+        padded = np.zeros((padding_lengths["words"], padding_lengths["width"]), dtype=np.int64)
+        padded[: len(array), : array.shape[1]] = array
+        return {name: torch.from_numpy(padded)}

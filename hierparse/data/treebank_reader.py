@@ -1,0 +1,56 @@
+from collections.abc import Iterable, Iterator
+from typing import Any, Optional
+
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import DatasetReader, Instance, Token, TokenIndexer
+from allennlp.data.fields import TextField
+from allennlp.data.token_indexers import SingleIdTokenIndexer
+
+from hierparse.data.sentence_field import SentenceField
+from hierparse.treebank.conll import read_treebank
+from hierparse.treebank.sampling import sample_sentences
+from hierparse.treebank.sentence import FORM, UPOS, XPOS, Sentence
+
+
+@DatasetReader.register("hierparse_treebank")
+class TreebankReader(DatasetReader):
+    """Reads CoNLL-U and CoNLL-X from a file, a glob, a URL or a list of them.
+
+    Registered as `hierparse_treebank`. As `hierparse.plugin.TreebankReader` it also registers the
+    rest of the plugin, so that a config and its archive need no `--include-package`.
+
+    token_indexers: how words become tensors. Tokens carry UPOS as `pos_` and XPOS as `tag_`.
+    fraction: the share of sentences to keep. Give a `validation_dataset_reader` without it, for
+        that one reads dev and everything that is predicted.
+    seed: chooses those sentences. With one seed, a smaller fraction is a subset of a larger one.
+    """
+
+    def __init__(
+        self,
+        token_indexers: Optional[dict[str, TokenIndexer]] = None,
+        fraction: float = 1.0,
+        seed: int = 0,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(
+            manual_distributed_sharding=True, manual_multiprocess_sharding=True, **kwargs
+        )
+        if not 0 < fraction <= 1:
+            raise ConfigurationError(f"fraction must be above 0 and at most 1, not {fraction}")
+        self.token_indexers = token_indexers or {"tokens": SingleIdTokenIndexer()}
+        self.fraction = fraction
+        self.seed = seed
+
+    def _read(self, file_path: Any) -> Iterator[Instance]:
+        patterns = file_path if isinstance(file_path, list) else [file_path]
+        sentences: Iterable[Sentence] = (s for pattern in patterns for s in read_treebank(pattern))
+        if self.fraction < 1:
+            sentences = sample_sentences(list(sentences), self.fraction, self.seed)
+        return map(self.text_to_instance, self.shard_iterable(sentences))
+
+    def text_to_instance(self, sentence: Sentence) -> Instance:
+        tokens = [Token(word[FORM], pos_=word[UPOS], tag_=word[XPOS]) for word in sentence.words]
+        return Instance({"words": TextField(tokens), "sentences": SentenceField(sentence)})
+
+    def apply_token_indexers(self, instance: Instance) -> None:
+        instance["words"].token_indexers = self.token_indexers

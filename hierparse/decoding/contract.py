@@ -1,0 +1,58 @@
+"""What every decoder takes and returns."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+import numba
+import numpy as np
+
+from hierparse.decoding._eisner import best_projective_tree
+from hierparse.decoding._mst import best_spanning_tree
+
+NO_HEAD = -1
+
+_KERNELS = {"mst": best_spanning_tree, "eisner": best_projective_tree}
+DECODERS = tuple(_KERNELS)
+
+# Below this many scores, starting threads costs more than it saves.
+_SCORES_WORTH_A_THREAD = 100_000
+
+
+def decode(
+    scores: np.ndarray, lengths: Sequence[int] | np.ndarray, decoder: str = "mst"
+) -> np.ndarray:
+    """The best tree with exactly one root for each sentence; `eisner` keeps it projective.
+
+    `scores[sentence, dependent, head]` has ROOT at 0, and `lengths` counts words without ROOT.
+    The result is `heads[sentence, dependent]`, with `NO_HEAD` for ROOT and padding.
+
+    `scores` is never changed. Its ROOT row, diagonal and padding are ignored. `-inf` forbids an
+    arc. NaN, `+inf`, and a sentence with no tree left raise `ValueError`. Ties are broken by
+    position alone, so the same scores give the same tree in any batch.
+    """
+    if decoder not in _KERNELS:
+        raise ValueError(f"the decoder {decoder!r} is not one of {DECODERS}")
+    if scores.ndim != 3 or scores.shape[1] != scores.shape[2] or len(lengths) != len(scores):
+        raise ValueError(f"expected {len(lengths)} square score matrices, got {scores.shape}")
+    if not all(0 <= length < scores.shape[1] for length in lengths):
+        raise ValueError(f"lengths must lie between 0 and {scores.shape[1] - 1}")
+    heads = np.full(scores.shape[:2], NO_HEAD, dtype=np.int64)
+
+    def decode_share(sentences: range) -> None:
+        for index in sentences:
+            size = lengths[index] + 1
+            arcs = scores[index, :size, :size].astype(np.float64, order="C")
+            arcs[0] = arcs.flat[:: size + 1] = -np.inf
+            if not arcs.max() < np.inf:
+                raise ValueError(f"sentence {index} has an arc score that is NaN or +inf")
+            if size > 1 and not _KERNELS[decoder](arcs, heads[index]):
+                raise ValueError(f"every tree of sentence {index} needs a forbidden arc")
+
+    cores: int = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
+    threads = min(cores, len(scores), scores.size // _SCORES_WORTH_A_THREAD)
+    if threads <= 1:
+        decode_share(range(len(scores)))
+    else:
+        with ThreadPoolExecutor(threads) as pool:
+            list(pool.map(decode_share, [range(k, len(scores), threads) for k in range(threads)]))
+    return heads

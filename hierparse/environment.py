@@ -1,0 +1,42 @@
+"""Makes AllenNLP available where pip cannot resolve it."""
+
+import importlib.util
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from hierparse.errors import HierparseError
+
+PACKAGES = {"allennlp": "allennlp==2.10.1", "allennlp_models": "allennlp-models==2.10.1"}
+
+
+def require_allennlp() -> None:
+    if importlib.util.find_spec("allennlp") is None:
+        raise HierparseError("this needs AllenNLP, which is not installed: run `hierparse setup`")
+
+
+def install_allennlp() -> list[str]:
+    """Install the missing AllenNLP packages without their stale pins, and return their names."""
+    missing = [pin for name, pin in PACKAGES.items() if importlib.util.find_spec(name) is None]
+    if missing:
+        command = [*_installer(), "--no-deps", *missing]
+        if subprocess.run(command, stdout=sys.stderr).returncode != 0:
+            raise HierparseError(f"this command failed: {' '.join(command)}")
+    return missing
+
+
+def stop_nltk_download() -> None:
+    """allennlp-models downloads NLTK data at every import unless this folder exists."""
+    try:
+        Path(sys.prefix, "nltk_data/tokenizers/punkt/PY3").mkdir(parents=True, exist_ok=True)
+    except PermissionError:
+        Path(Path.home(), "nltk_data/tokenizers/punkt/PY3").mkdir(parents=True, exist_ok=True)
+
+
+def _installer() -> list[str]:
+    if importlib.util.find_spec("pip") is not None:
+        return [sys.executable, "-m", "pip", "install"]
+    if uv := shutil.which("uv"):
+        return [uv, "pip", "install", "--python", sys.executable]
+    raise HierparseError("found neither pip nor uv: run `python -m ensurepip`, then try again")

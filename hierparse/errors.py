@@ -1,0 +1,17 @@
+"""Errors that a user can mend. The `hierparse` command prints them without a traceback."""
+
+
+class HierparseError(Exception):
+    """Something is wrong with the request or the environment, and the message says what."""
+
+
+class InputError(HierparseError, ValueError):
+    """A fault in a file, written as `file:line: cause`."""
+
+    def __init__(self, source: object, line: int | None, cause: str) -> None:
+        super().__init__(str(source), line, cause)
+        self.source, self.line, self.cause = str(source), line, cause
+
+    def __str__(self) -> str:
+        place = self.source if self.line is None else f"{self.source}:{self.line}"
+        return f"{place}: {self.cause}"

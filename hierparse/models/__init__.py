@@ -1,0 +1,1 @@
+"""Registered models, and the parts they share."""

@@ -1,0 +1,106 @@
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Optional
+
+import numpy as np
+import torch
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import Batch, Instance, TextFieldTensors, Vocabulary
+from allennlp.models import Model
+from allennlp.modules import TextFieldEmbedder
+from allennlp.nn import RegularizerApplicator
+from allennlp.nn.util import move_to_device
+from torch import Tensor
+
+from hierparse.annotation.annotator import Annotator, Scores, TreeScores
+from hierparse.data.tag_indexer import require_given_tags
+from hierparse.decoding import DECODERS
+from hierparse.models.metrics import RunningScores
+from hierparse.treebank.sentence import BLANK, Sentence
+
+_METRIC_OF_COLUMN = {"upos": "UPOS", "xpos": "XPOS", "feats": "UFeats"}
+
+
+@dataclass
+class Analysis:
+    """What a network makes of a batch. The functions run only if their result is needed."""
+
+    loss: Callable[[], Tensor]
+    tags: dict[str, Tensor] = field(default_factory=dict)
+    arcs: Optional[Callable[[], Tensor]] = None
+    relations: Optional[Callable[[Tensor], Tensor]] = None
+
+
+class SentenceModel(Model):
+    """The base of taggers and parsers: a subclass scores, and this annotates and keeps metrics."""
+
+    default_predictor = "hierparse"
+
+    def __init__(
+        self,
+        vocab: Vocabulary,
+        text_field_embedder: TextFieldEmbedder,
+        annotator: Annotator,
+        ignore_punctuation: bool = False,
+        regularizer: Optional[RegularizerApplicator] = None,
+    ) -> None:
+        super().__init__(vocab, regularizer)
+        if annotator.decoder not in DECODERS:
+            raise ConfigurationError(f"decoder must be one of {DECODERS}: {annotator.decoder!r}")
+        self.text_field_embedder = text_field_embedder
+        self.annotator = annotator
+        self.columns = [tags.column for tags in annotator.tags]
+        metrics = [_METRIC_OF_COLUMN[column] for column in self.columns]
+        if annotator.relations is not None:
+            self.columns += ["head", "deprel"]
+            metrics += ["UAS", "LAS"]
+        self.scores = RunningScores(metrics, ignore_punctuation)
+
+    def analyse(self, embedded: Tensor, lengths: Tensor, sentences: list[Sentence]) -> Analysis:
+        """Score (batch, words, dim). Only `Analysis.loss` may look at the sentences."""
+        raise NotImplementedError
+
+    def forward(self, words: TextFieldTensors, sentences: list[Sentence]) -> dict[str, Any]:
+        """The `loss` if there is gold annotation, and outside training the `conllu` predicted."""
+        analysis = self._analyse(words, sentences)
+        if self.training:
+            return {"loss": analysis.loss()}
+        predicted = self._annotate(sentences, analysis)
+        output: dict[str, Any] = {"conllu": [sentence.to_conllu() for sentence in predicted]}
+        if any(set(s.column(column)) != {BLANK} for s in sentences for column in self.columns):
+            output["loss"] = analysis.loss()
+            self.scores.add(sentences, predicted)
+        return output
+
+    @torch.no_grad()
+    def annotate_instances(self, instances: list[Instance]) -> list[Sentence]:
+        """Predict one batch, whatever its gold columns hold."""
+        batch = Batch(instances)
+        batch.index_instances(self.vocab)
+        inputs = move_to_device(batch.as_tensor_dict(), self._get_prediction_device())
+        return self._annotate(inputs["sentences"], self._analyse(**inputs))
+
+    def get_metrics(self, reset: bool = False) -> dict[str, float]:
+        return self.scores.get(reset)
+
+    def _analyse(self, words: TextFieldTensors, sentences: list[Sentence]) -> Analysis:
+        require_given_tags(sentences, self.vocab)
+        embedded = self.text_field_embedder(words)
+        # From the sentences, because a word may be spelled like the padding symbol.
+        lengths = torch.tensor([len(sentence) for sentence in sentences], device=embedded.device)
+        return self.analyse(embedded[:, : max(map(len, sentences))], lengths, sentences)
+
+    def _annotate(self, sentences: list[Sentence], analysis: Analysis) -> list[Sentence]:
+        tree = None
+        if analysis.arcs is not None and (relations := analysis.relations) is not None:
+            arcs = analysis.arcs()
+            tree = TreeScores(
+                _to_numpy(arcs),
+                lambda heads: _to_numpy(relations(torch.from_numpy(heads).to(arcs.device))),
+            )
+        tags = {column: _to_numpy(scores) for column, scores in analysis.tags.items()}
+        return self.annotator.annotate(sentences, Scores(tags, tree))
+
+
+def _to_numpy(scores: Tensor) -> np.ndarray:
+    return scores.detach().float().cpu().numpy()

@@ -1,0 +1,46 @@
+"""What the models need around their networks: encoders, masks, gold tensors and their loss."""
+
+from collections.abc import Sequence
+
+import torch
+from allennlp.common import Lazy
+from allennlp.common.checks import check_dimensions_match
+from allennlp.modules import Seq2SeqEncoder
+from torch import Tensor
+
+from hierparse.annotation.labels import NO_LABEL, LabelSet
+from hierparse.treebank.sentence import Sentence
+from hierparse.treebank.trees import gold_heads
+
+
+def build_encoder(encoder: Lazy[Seq2SeqEncoder], input_dim: int) -> Seq2SeqEncoder:
+    """Construct an encoder, with its input size filled in unless the config gives one."""
+    built = encoder.construct(input_dim=input_dim, input_size=input_dim)
+    check_dimensions_match(input_dim, built.get_input_dim(), "size given", "encoder's input size")
+    return built
+
+
+def length_mask(lengths: Tensor) -> Tensor:
+    return torch.arange(int(lengths.max()), device=lengths.device) < lengths[:, None]
+
+
+def gold_labels(labels: LabelSet, sentences: Sequence[Sentence], device: torch.device) -> Tensor:
+    return torch.from_numpy(labels.gold_ids(sentences)).to(device)
+
+
+def gold_head_tensor(sentences: Sequence[Sentence], device: torch.device) -> Tensor:
+    """(batch, words), with `NO_LABEL` as padding."""
+    heads = [torch.tensor(gold_heads(sentence)) for sentence in sentences]
+    return torch.nn.utils.rnn.pad_sequence(heads, True, NO_LABEL).to(device)
+
+
+def cross_entropy(scores: Tensor, gold: Tensor) -> Tensor:
+    """The mean over the words that have a gold label, and zero if none has."""
+    total = torch.nn.functional.cross_entropy(
+        scores.flatten(0, 1), gold.flatten(), ignore_index=NO_LABEL, reduction="sum"
+    )
+    return total / (gold != NO_LABEL).sum().clamp(min=1)
+
+
+def prepend_root(root: Tensor, words: Tensor) -> Tensor:
+    return torch.cat([root.expand(len(words), 1, -1), words], 1)

@@ -1,0 +1,44 @@
+"""The deep biaffine scorers of Liu et al., section 3. Inputs have ROOT at position 0."""
+
+import torch
+from torch import Tensor, nn
+
+from hierparse.modules.mlp import Mlp
+
+
+class ArcScorer(nn.Module):
+    """score[d, h] = head[h] · (W dependent[d] + b)"""
+
+    def __init__(self, input_dim: int, hidden_dim: int, dropout: float) -> None:
+        super().__init__()
+        self.as_dependent = Mlp(input_dim, hidden_dim, dropout)
+        self.as_head = Mlp(input_dim, hidden_dim, dropout)
+        self.biaffine = nn.Linear(hidden_dim, hidden_dim)
+        nn.init.zeros_(self.biaffine.weight)
+        nn.init.zeros_(self.biaffine.bias)
+
+    def forward(self, states: Tensor) -> Tensor:
+        # (batch, dependent, head)
+        return self.biaffine(self.as_dependent(states)) @ self.as_head(states).transpose(1, 2)
+
+
+class RelationScorer(nn.Module):
+    """score[d, r] = [head; 1] U[r] [dependent; 1], for one given head of each word.
+
+    The appended ones give U the paper's two linear terms and its bias.
+    """
+
+    def __init__(self, input_dim: int, hidden_dim: int, relations: int, dropout: float) -> None:
+        super().__init__()
+        self.as_dependent = Mlp(input_dim, hidden_dim, dropout)
+        self.as_head = Mlp(input_dim, hidden_dim, dropout)
+        self.biaffine = nn.Linear(hidden_dim, relations * (hidden_dim + 1))
+        nn.init.zeros_(self.biaffine.weight)
+        nn.init.zeros_(self.biaffine.bias)
+
+    def forward(self, states: Tensor, heads: Tensor) -> Tensor:
+        sentences = torch.arange(len(states), device=states.device)[:, None]
+        head = nn.functional.pad(self.as_head(states)[sentences, heads], (0, 1), value=1.0)
+        # (batch, words, relations, hidden + 1)
+        forms = self.biaffine(self.as_dependent(states[:, 1:])).unflatten(-1, (-1, head.size(-1)))
+        return (forms * head[:, :, None]).sum(-1)

@@ -1,0 +1,68 @@
+"""LSTMs over padded batches. Packed sequences would give up the fused CPU kernels."""
+
+import torch
+from torch import Tensor, nn
+
+from hierparse.modules.dropout import SharedDropout
+
+
+def reverse_within(sequences: Tensor, lengths: Tensor) -> Tensor:
+    """Reverse each (batch, steps, dim) sequence up to its length, leaving padding at the end."""
+    batch, steps, dim = sequences.shape
+    positions = torch.arange(steps, device=sequences.device)
+    mirrored = lengths[:, None] - 1 - positions
+    rows = torch.where(mirrored >= 0, mirrored, positions)
+    rows = rows + steps * torch.arange(batch, device=sequences.device)[:, None]
+    return sequences.reshape(-1, dim).index_select(0, rows.flatten()).view(batch, steps, dim)
+
+
+class Lstm(nn.LSTM):
+    """One layer in one direction. `weight_dropout` drops recurrent weights, anew for each batch."""
+
+    def __init__(self, input_dim: int, hidden_dim: int, weight_dropout: float = 0.0) -> None:
+        super().__init__(input_dim, hidden_dim, batch_first=True)
+        self.weight_dropout = weight_dropout
+        for gate in self.weight_hh_l0.data.chunk(4):
+            nn.init.orthogonal_(gate)
+        for gate in self.weight_ih_l0.data.chunk(4):
+            nn.init.xavier_uniform_(gate)
+        nn.init.zeros_(self.bias_ih_l0)
+        nn.init.zeros_(self.bias_hh_l0)
+
+    def run(self, inputs: Tensor) -> tuple[Tensor, Tensor]:
+        """The outputs (batch, steps, dim) and the last cell state (batch, dim)."""
+        if not self.training or self.weight_dropout == 0:
+            outputs, (_, cell) = self(inputs)
+            return outputs, cell[0]
+        recurrent = nn.functional.dropout(self.weight_hh_l0, self.weight_dropout)
+        weights = [self.weight_ih_l0, recurrent, self.bias_ih_l0, self.bias_hh_l0]
+        start = inputs.new_zeros(1, len(inputs), self.hidden_size)
+        outputs, _, cell = torch.lstm(inputs, (start, start), weights, True, 1, 0, True, False, True)
+        return outputs, cell[0]
+
+
+class BiLstm(nn.Module):
+    """Stacked layers, with `dropout` between them. Padding never reaches a word."""
+
+    def __init__(
+        self,
+        input_dim: int,
+        hidden_dim: int,
+        layers: int,
+        dropout: float = 0.0,
+        weight_dropout: float = 0.0,
+    ) -> None:
+        super().__init__()
+        dims = [input_dim] + [2 * hidden_dim] * (layers - 1)
+        self.rightward = nn.ModuleList(Lstm(dim, hidden_dim, weight_dropout) for dim in dims)
+        self.leftward = nn.ModuleList(Lstm(dim, hidden_dim, weight_dropout) for dim in dims)
+        self.dropout = SharedDropout(dropout)
+
+    def forward(self, inputs: Tensor, lengths: Tensor) -> Tensor:
+        for depth, (rightward, leftward) in enumerate(zip(self.rightward, self.leftward, strict=True)):
+            assert isinstance(rightward, Lstm) and isinstance(leftward, Lstm)
+            if depth > 0:
+                inputs = self.dropout(inputs)
+            backward, _ = leftward.run(reverse_within(inputs, lengths))
+            inputs = torch.cat([rightward.run(inputs)[0], reverse_within(backward, lengths)], -1)
+        return inputs

@@ -1,0 +1,40 @@
+"""The structured max-margin loss of Wang and Chang, section 2.3."""
+
+import torch
+from torch import Tensor
+
+from hierparse.decoding import decode
+from hierparse.modules.segment_scorer import SegmentScorer, Terms
+
+
+def margin_loss(
+    scorer: SegmentScorer,
+    terms: Terms,
+    heads: Tensor,
+    relations: Tensor,
+    lengths: Tensor,
+    margin: float,
+    decoder: str,
+) -> Tensor:
+    """For each sentence: max over trees of (score + margin · wrong words) - the gold score.
+
+    `heads` and `relations` are (batch, words). A negative relation is one that no score stands
+    for: every choice is wrong there, and the gold arc counts with its best relation.
+    Only the arcs of the two trees carry gradients. A gold tree that the decoder cannot build stays
+    the target, and the loss stops at zero once it beats every tree that the decoder can.
+    """
+    is_gold = torch.arange(scorer.output[0].out_features, device=heads.device) == relations[..., None]
+    on_gold_arcs = scorer.score_arcs(terms, heads)
+    with torch.no_grad():
+        arcs = scorer.best_relation_scores(terms) + margin
+        on_gold = (on_gold_arcs + margin * ~is_gold).amax(-1, keepdim=True)
+        arcs[:, 1:].scatter_(2, heads[..., None], on_gold.to(arcs.dtype))
+        decoded = decode(arcs.float().cpu().numpy(), lengths.tolist(), decoder)
+        rival_heads = torch.from_numpy(decoded[:, 1:]).clamp(min=0).to(heads.device)
+
+    is_wrong = ~(is_gold & (rival_heads == heads)[..., None])
+    rival = (scorer.score_arcs(terms, rival_heads) + margin * is_wrong).max(-1).values
+    eligible = is_gold | (relations < 0)[..., None]
+    gold = on_gold_arcs.masked_fill(~eligible, -torch.inf).max(-1).values
+    is_word = torch.arange(heads.size(1), device=heads.device) < lengths[:, None]
+    return ((rival - gold) * is_word).sum(1).relu()

@@ -1,0 +1,106 @@
+import json
+from collections.abc import Sequence
+
+from allennlp.common.util import JsonDict
+from allennlp.data import Instance
+from allennlp.predictors import Predictor
+
+from hierparse.annotation.batching import batch_by_cost
+from hierparse.data.treebank_reader import TreebankReader
+from hierparse.errors import InputError
+from hierparse.models.sentence_model import SentenceModel
+from hierparse.treebank.plain_text import tokenize_sentence
+from hierparse.treebank.sentence import TAG_COLUMNS, Sentence
+
+_BATCH_WORDS = 2_000
+
+
+class _Request(dict):
+    """A line of JSON that remembers where it stood, for error messages."""
+
+    source = "<json>"
+    line = 1
+
+
+@Predictor.register("hierparse")
+class SentencePredictor(Predictor):
+    """The default predictor of every tagger and parser. Registered as `hierparse`.
+
+    Instances from the dataset reader come out as CoNLL-U. `{"sentence": "..."}` and
+    `{"words": [...], "upos": [...]}` come out as JSON, with a list for each predicted column.
+
+    language: the spaCy language whose tokeniser splits a `sentence`.
+    """
+
+    def __init__(
+        self,
+        model: SentenceModel,
+        dataset_reader: TreebankReader,
+        frozen: bool = True,
+        language: str = "en",
+    ) -> None:
+        super().__init__(model, dataset_reader, frozen)
+        self.language = language
+
+    def annotate(self, sentences: Sequence[Sentence]) -> list[Sentence]:
+        """Predict in batches of similar length, and return the sentences in their order."""
+        results = list(sentences)
+        lengths = [len(sentence) for sentence in sentences]
+        order = sorted((k for k, length in enumerate(lengths) if length), key=lengths.__getitem__)
+        for batch in batch_by_cost(lengths, order, _BATCH_WORDS):
+            instances = [self._to_instance(sentences[index]) for index in batch]
+            for index, result in zip(batch, self._model.annotate_instances(instances), strict=True):
+                results[index] = result
+        return results
+
+    def predict_instance(self, instance: Instance) -> JsonDict:
+        return self.predict_batch_instance([instance])[0]
+
+    def predict_batch_instance(self, instances: list[Instance]) -> list[JsonDict]:
+        sentences = self.annotate([instance["sentences"].metadata for instance in instances])
+        return [{"conllu": sentence.to_conllu()} for sentence in sentences]
+
+    def predict_json(self, inputs: JsonDict) -> JsonDict:
+        return self.predict_batch_json([inputs])[0]
+
+    def predict_batch_json(self, inputs: list[JsonDict]) -> list[JsonDict]:
+        sentences = self.annotate([self._to_sentence(request) for request in inputs])
+        return [self._to_json(sentence) for sentence in sentences]
+
+    def load_numbered_line(self, line: str, source: str, number: int) -> JsonDict:
+        try:
+            parsed = json.loads(line)
+        except ValueError as error:
+            cause = f"not JSON ({error}); for CoNLL-U input, add --use-dataset-reader"
+            raise InputError(source, number, cause) from None
+        request = _Request(parsed if isinstance(parsed, dict) else {})
+        request.source, request.line = source, number
+        return request
+
+    def dump_line(self, outputs: JsonDict) -> str:
+        return outputs.get("conllu") or json.dumps(outputs, ensure_ascii=False) + "\n"
+
+    def _json_to_instance(self, json_dict: JsonDict) -> Instance:
+        return self._to_instance(self._to_sentence(json_dict))
+
+    def _to_instance(self, sentence: Sentence) -> Instance:
+        instance = self._dataset_reader.text_to_instance(sentence)
+        self._dataset_reader.apply_token_indexers(instance)
+        return instance
+
+    def _to_sentence(self, request: JsonDict) -> Sentence:
+        place = request if isinstance(request, _Request) else _Request()
+        if "words" in request:
+            tags = {column: request[column] for column in TAG_COLUMNS if column in request}
+            return Sentence.from_words(request["words"], tags, (), place.source, place.line)
+        if isinstance(request.get("sentence"), str):
+            return tokenize_sentence(request["sentence"], self.language, place.source, place.line)
+        cause = 'expected {"sentence": "..."} or {"words": [...]}'
+        raise InputError(place.source, place.line, cause)
+
+    def _to_json(self, sentence: Sentence) -> JsonDict:
+        result: JsonDict = {"words": sentence.column("form")}
+        for column in self._model.columns:
+            values = sentence.column(column)
+            result[column] = list(map(int, values)) if column == "head" else values
+        return result

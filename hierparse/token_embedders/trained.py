@@ -1,0 +1,38 @@
+import torch
+from allennlp.data import Vocabulary
+from allennlp.modules import TokenEmbedder
+from torch import Tensor, nn
+
+
+@TokenEmbedder.register("hierparse_embedding")
+class TrainedEmbedder(TokenEmbedder):
+    """A trained table that also learns its unknown entry. Registered as `hierparse_embedding`.
+
+    embedding_dim: the size of a vector.
+    vocab_namespace: the vocabulary of its indexer.
+    unknown_rate: how often training reads a token as unknown.
+    initial_range: vectors start uniform within this distance of zero.
+    """
+
+    def __init__(
+        self,
+        vocab: Vocabulary,
+        embedding_dim: int,
+        vocab_namespace: str = "tokens",
+        unknown_rate: float = 0.0,
+        initial_range: float = 0.0,
+    ) -> None:
+        super().__init__()
+        self.embedding = nn.Embedding(vocab.get_vocab_size(vocab_namespace), embedding_dim)
+        nn.init.uniform_(self.embedding.weight, -initial_range, initial_range)
+        self.unknown = vocab.get_token_index(vocab._oov_token, vocab_namespace)
+        self.unknown_rate = unknown_rate
+
+    def get_output_dim(self) -> int:
+        return self.embedding.embedding_dim
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        if self.training and self.unknown_rate > 0:
+            is_dropped = torch.rand(tokens.shape, device=tokens.device) < self.unknown_rate
+            tokens = tokens.masked_fill(is_dropped, self.unknown)
+        return self.embedding(tokens)

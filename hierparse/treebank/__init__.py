@@ -1,0 +1,1 @@
+"""Sentences, and their lossless way in and out of files."""

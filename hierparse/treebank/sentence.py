@@ -1,0 +1,122 @@
+"""A sentence that keeps every line it was read from."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from conllu.models import Metadata, Token, TokenList
+from conllu.parser import DEFAULT_FIELD_PARSERS, DEFAULT_FIELDS
+
+from hierparse.errors import InputError
+
+COLUMNS: dict[str, int] = {name: index for index, name in enumerate(DEFAULT_FIELDS)}
+ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
+TAG_COLUMNS = ("upos", "xpos", "feats")
+BLANK = "_"
+
+MAX_SENTENCE_WORDS = 2_000
+MAX_WORD_CHARACTERS = 20_000
+
+Row = list[str]
+
+_NOT_IN_A_COLUMN = re.compile("[\t\n\r\x00\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """Comment lines and ten-column rows, as written. `line` is where the first row stood."""
+
+    rows: list[Row]
+    comments: list[str] = field(default_factory=list)
+    source: str = field(default="<input>", compare=False)
+    line: int = field(default=1, compare=False)
+    row_per_line: bool = field(default=True, compare=False)
+
+    @classmethod
+    def from_words(
+        cls,
+        words: Sequence[str],
+        columns: Mapping[str, Sequence[str]] | None = None,
+        comments: Sequence[str] = (),
+        source: str = "<input>",
+        line: int = 1,
+    ) -> "Sentence":
+        """A sentence of these words, blank but for `columns`, such as `{"upos": [...]}`."""
+        given = {"form": words, **(columns or {})}
+        for name, values in given.items():
+            if cause := _column_fault("words" if name == "form" else name, values, words):
+                raise InputError(source, line, cause)
+        rows = [[str(number), *[BLANK] * 9] for number in range(1, len(words) + 1)]
+        for name, values in given.items():
+            for row, value in zip(rows, values, strict=True):
+                row[COLUMNS[name]] = value
+        return cls(rows, list(comments), source, line, row_per_line=False)
+
+    @cached_property
+    def words(self) -> list[Row]:
+        """The rows of syntactic words: neither multiword ranges nor empty nodes."""
+        return [row for row in self.rows if row[ID].isdigit()]
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def column(self, name: str) -> list[str]:
+        index = COLUMNS[name]
+        return [word[index] for word in self.words]
+
+    def error(self, cause: str, word: int = 0) -> InputError:
+        """An error that points at the line of the word with this zero-based position."""
+        offset = self.rows.index(self.words[word]) if self.row_per_line and self.words else 0
+        return InputError(self.source, self.line + offset, cause)
+
+    def with_columns(self, columns: Mapping[str, Sequence[str]]) -> "Sentence":
+        """A copy with these columns replaced.
+
+        New heads make an enhanced graph stale, so where there is one, each word's DEPS becomes its
+        new basic arc. Empty nodes keep theirs, which leaves the graph connected.
+        """
+        rows = [row.copy() for row in self.rows]
+        copy = Sentence(rows, self.comments, self.source, self.line, self.row_per_line)
+        for name, values in columns.items():
+            index = COLUMNS[name]
+            for word, value in zip(copy.words, values, strict=True):
+                word[index] = value
+        if "head" in columns and any(":" in row[DEPS] for row in rows):
+            for word in copy.words:
+                word[DEPS] = f"{word[HEAD]}:{word[DEPREL]}"
+        return copy
+
+    def to_conllu(self) -> str:
+        return "\n".join([*self.comments, *map("\t".join, self.rows)]) + "\n\n"
+
+    def to_token_list(self) -> TokenList:
+        """The sentence with its fields parsed as the `conllu` package parses them."""
+        metadata = Metadata()
+        for comment in self.comments:
+            key, _, value = comment[1:].partition("=")
+            metadata[key.strip()] = value.strip() or None
+        return TokenList([_to_token(row) for row in self.rows], metadata)
+
+
+def _to_token(row: Row) -> Token:
+    token = Token(zip(DEFAULT_FIELDS, row, strict=True))
+    for name, index in COLUMNS.items():
+        if name in DEFAULT_FIELD_PARSERS:
+            token[name] = DEFAULT_FIELD_PARSERS[name](row, index)
+    return token
+
+
+def _column_fault(name: str, values: Sequence[str], words: Sequence[str]) -> str | None:
+    if not isinstance(values, list | tuple) or not all(isinstance(v, str) for v in values):
+        return f"{name} must be a list of strings"
+    if len(values) != len(words):
+        return f"there are {len(words)} words but {len(values)} values of {name}"
+    if len(values) > MAX_SENTENCE_WORDS:
+        return f"the sentence is over the limit of {MAX_SENTENCE_WORDS:,} words"
+    for number, value in enumerate(values, start=1):
+        if len(value) > MAX_WORD_CHARACTERS:
+            return f"word {number} is over the limit of {MAX_WORD_CHARACTERS:,} characters"
+        if not value or _NOT_IN_A_COLUMN.search(value):
+            return f"item {number} of {name} is empty, or holds a tab, line break or non-character"
+    return None

@@ -1,0 +1,73 @@
+"""Checks and properties of trees. `heads[i]` is the head of word i + 1, and 0 is ROOT."""
+
+from collections.abc import Iterator, Sequence
+
+from hierparse.errors import InputError
+from hierparse.treebank.sentence import BLANK, Sentence
+
+
+def gold_heads(sentence: Sentence) -> list[int]:
+    """The annotated heads. Several roots pass, as CoNLL-X allows them; any other fault raises."""
+    for fault in tree_faults(sentence, several_roots=True):
+        raise fault
+    return [int(head) for head in sentence.column("head")]
+
+
+def has_heads(sentence: Sentence) -> bool:
+    return any(head != BLANK for head in sentence.column("head"))
+
+
+def tree_faults(sentence: Sentence, several_roots: bool = False) -> Iterator[InputError]:
+    """Every reason why the HEAD column is not a tree."""
+    heads = []
+    for position, text in enumerate(sentence.column("head")):
+        if text.isascii() and text.isdigit() and len(text) < 9 and int(text) <= len(sentence):
+            heads.append(int(text))
+        else:
+            heads.append(-1)
+            cause = f"the head {text[:20]!r} is not a number from 0 to {len(sentence)}"
+            yield sentence.error("the word has no head" if text == BLANK else cause, position)
+    for cycle in _cycles(heads):
+        path = " -> ".join(map(str, [*cycle, cycle[0]]))
+        yield sentence.error(f"the heads form a cycle: {path}", cycle[0] - 1)
+    roots = [position for position, head in enumerate(heads) if head == 0]
+    if not several_roots:
+        for position in roots[1:]:
+            yield sentence.error(f"a second root; word {roots[0] + 1} is the first", position)
+
+
+def _cycles(heads: Sequence[int]) -> Iterator[list[int]]:
+    reached_from = [0] * (len(heads) + 1)
+    for start in range(1, len(heads) + 1):
+        word, path = start, []
+        while word > 0 and not reached_from[word]:
+            reached_from[word] = start
+            path.append(word)
+            word = heads[word - 1]
+        if word > 0 and reached_from[word] == start:
+            yield path[path.index(word) :]
+
+
+def depths(heads: Sequence[int]) -> list[int]:
+    """Each word's number of arcs from ROOT."""
+    return [len(ancestors) for ancestors in _ancestors(heads)]
+
+
+def nonprojective_arcs(heads: Sequence[int]) -> list[bool]:
+    """For each word, whether its arc spans a word that its head does not dominate."""
+    ancestors = _ancestors(heads)
+    return [
+        any(head not in ancestors[k - 1] for k in range(min(head, word) + 1, max(head, word)))
+        for word, head in enumerate(heads, start=1)
+    ]
+
+
+def _ancestors(heads: Sequence[int]) -> list[set[int]]:
+    result = []
+    for head in heads:
+        chain = {0}
+        while head not in chain:
+            chain.add(head)
+            head = heads[head - 1]
+        result.append(chain)
+    return result

@@ -1,0 +1,64 @@
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+LIGHT = ["conllu>=4.4.2", "jinja2", "matplotlib>=3.6", "numba>=0.57", "numpy", "scipy", "tqdm"]
+
+# On Python 3.10 AllenNLP's own pins still resolve, given an older numpy.
+LEGACY_STACK = ["allennlp==2.10.1", "allennlp-models==2.10.1", "numpy<2"]
+
+# On later Pythons they do not, so this lists what AllenNLP imports and `hierparse setup` adds it.
+CURRENT_STACK = [
+    "torch>=2.6,<=2.14.1",  # the newest release tested
+    "torchvision<=0.29.1",
+    "transformers<4.50",  # AllenNLP imports transformers.AdamW
+    "huggingface-hub<1",  # and huggingface_hub.HfFolder
+    "setuptools<81",  # py-rouge imports pkg_resources
+    "spacy>=3.7,<4",
+    "fairscale==0.4.6",
+    "base58",
+    "cached-path",
+    "dill",
+    "filelock",
+    "ftfy",
+    "h5py",
+    "jsonnet",
+    "lmdb",
+    "more-itertools",
+    "nltk",
+    "py-rouge",
+    "pytest",
+    "requests",
+    "scikit-learn",
+    "sentencepiece",
+    "tensorboardX",
+    "termcolor",
+    "word2number",
+]
+
+setup(
+    name="hierparse",
+    version="0.1.0",
+    description="Dependency parsing for AllenNLP: biaffine and segment parsers, with ELMo",
+    long_description=Path(__file__).with_name("README.md").read_text(encoding="utf-8"),
+    long_description_content_type="text/markdown",
+    license="Apache-2.0",
+    python_requires=">=3.10",
+    packages=[*find_packages(include=["hierparse", "hierparse.*"]), "hierparse.training_config"],
+    package_dir={"hierparse.training_config": "training_config"},
+    package_data={
+        "hierparse": ["py.typed"],
+        "hierparse.evaluation": ["templates/*"],
+        "hierparse.training_config": ["*sonnet", "*/*sonnet"],
+    },
+    install_requires=[
+        *LIGHT,
+        *(f"{name}; python_version < '3.11'" for name in LEGACY_STACK),
+        *(f"{name}; python_version >= '3.11'" for name in CURRENT_STACK),
+    ],
+    extras_require={
+        "fasttext": ["gensim>=4.3"],
+        "dev": ["gensim>=4.3", "import-linter", "mypy", "networkx", "pytest", "ruff", "udtools"],
+    },
+    entry_points={"console_scripts": ["hierparse = hierparse.commands:main"]},
+)

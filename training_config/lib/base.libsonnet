@@ -1,0 +1,26 @@
+// What every tagger and parser shares. A config sets `input` (see inputs.libsonnet) and the rest.
+{
+  input:: error 'set `input`',
+  batch_words:: error 'set `batch_words`',
+  // Rarer words share the unknown entry, which is how it gets trained. Null for a model without words.
+  min_word_count:: 2,
+
+  // The dotted type makes AllenNLP import the plugin, in training and when it loads the archive.
+  local reader = { type: 'hierparse.plugin.TreebankReader', token_indexers: { tokens: $.input.indexer } },
+  dataset_reader: reader,
+  validation_dataset_reader: reader,
+  train_data_path: std.extVar('TRAIN_PATH'),
+  validation_data_path: std.extVar('DEV_PATH'),
+  datasets_for_vocab_creation: ['train'],
+  vocabulary: if $.min_word_count == null then {} else { min_count: { tokens: $.min_word_count } },
+
+  model: { text_field_embedder: { token_embedders: { tokens: $.input.embedder } } },
+
+  data_loader: { batch_sampler: { type: 'hierparse_cost', max_words: $.batch_words } },
+  validation_data_loader: { batch_sampler: { type: 'hierparse_cost', max_words: 2000, shuffle: false } },
+  trainer: {
+    validation_metric: '+LAS',
+    run_confidence_checks: false,
+    checkpointer: { keep_most_recent_by_count: 1 },
+  },
+}

@@ -1,0 +1,40 @@
+// Wang and Chang's parser with the sizes of their section 2.3. A config chooses among `available`.
+local inputs = import 'inputs.libsonnet';
+
+(import 'base.libsonnet') {
+  available:: {
+    words: inputs.words(100, lowercase=false),
+    characters: inputs.character_bilstm({ embedding_dim: 50, hidden_dim: 50 }),
+    // The paper's POS is XPOS. Where that column is empty, UPOS carries the tag; see `upos`.
+    pos: inputs.tags('xpos', 50),
+    upos: inputs.tags('upos', 50),
+  },
+  parts:: error 'set `parts`',
+  input:: inputs.hierarchical_lstm(
+    { [name]: $.available[name] for name in $.parts },
+    { projection_dim: 100, hidden_dim: 100, layers: 2 },
+  ),
+
+  local uniform(range) = { type: 'uniform', a: -range, b: range },
+  model+: {
+    type: 'hierparse_segment_parser',
+    hidden_dim: 200,
+    dropout: 0.2,
+    margin: 0.3,
+    decoder: 'eisner',
+    initializer: {
+      regexes: [['embedding\\.weight$', uniform(0.3)], ['.*', uniform(0.05)]],
+    },
+  },
+  data_loader: { batch_sampler: { type: 'bucket', batch_size: 20, sorting_keys: ['words'] } },
+  trainer+: {
+    num_epochs: 20,
+    optimizer: {
+      type: 'adagrad',
+      lr: 0.1,
+      initial_accumulator_value: 1,
+      weight_decay: 1e-4,
+      parameter_groups: [[['bias'], { weight_decay: 0 }]],
+    },
+  },
+}
