@@ -4,7 +4,6 @@ import functools
 import inspect
 import io
 import sys
-import warnings
 from collections.abc import Iterator
 from typing import Any
 
@@ -23,15 +22,6 @@ def apply() -> None:
     _drop_special_tokens_argument()
     _keep_averaging_after_recovery()
     _predict_in_utf8()
-    silence_deprecations()
-
-
-def silence_deprecations() -> None:
-    """AllenNLP is archived, so warnings about the calls it makes are nothing a user can act on."""
-    for category in (DeprecationWarning, FutureWarning):
-        warnings.filterwarnings("ignore", category=category, module=r"(allennlp|fairscale|tarfile)")
-    warnings.filterwarnings("ignore", message=r".*torch\.cuda\.amp\.")
-    warnings.filterwarnings("ignore", message="pkg_resources is deprecated")
 
 
 def _accept_verbose_in_plateau_scheduler() -> None:

@@ -1,9 +1,10 @@
-"""Makes AllenNLP available where pip cannot resolve it."""
+"""The installation: AllenNLP, which pip cannot always resolve, and the shipped configs."""
 
 import importlib.util
 import shutil
 import subprocess
 import sys
+import warnings
 from pathlib import Path
 
 from hierparse.errors import HierparseError
@@ -12,8 +13,21 @@ PACKAGES = {"allennlp": "allennlp==2.10.1", "allennlp_models": "allennlp-models=
 
 
 def require_allennlp() -> None:
+    """Call this before importing AllenNLP."""
     if importlib.util.find_spec("allennlp") is None:
         raise HierparseError("this needs AllenNLP, which is not installed: run `hierparse setup`")
+    # AllenNLP is archived, so warnings about the calls it makes are nothing a user can act on.
+    for category in (DeprecationWarning, FutureWarning):
+        warnings.filterwarnings("ignore", category=category, module="allennlp|fairscale|tarfile")
+        warnings.filterwarnings("ignore", r"`torch\.(cuda\.amp|jit\.script)", category)
+    warnings.filterwarnings("ignore", "pkg_resources is deprecated")
+
+
+def shipped_configs() -> Path:
+    """`training_config/`, which is inside an installed package and beside it in a checkout."""
+    package = Path(__file__).parent
+    installed = package / "training_config"
+    return installed if installed.is_dir() else package.parent / "training_config"
 
 
 def install_allennlp() -> list[str]:

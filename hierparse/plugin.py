@@ -7,6 +7,7 @@ require_allennlp()
 from hierparse import compat
 from hierparse.data.bundle_indexer import BundleIndexer
 from hierparse.data.character_indexer import CharacterIndexer
+from hierparse.data.corpus_reader import CorpusReader
 from hierparse.data.cost_sampler import CostBatchSampler
 from hierparse.data.spelling_indexer import SpellingIndexer
 from hierparse.data.tag_indexer import TagIndexer
@@ -14,12 +15,15 @@ from hierparse.data.treebank_reader import TreebankReader
 from hierparse.models.biaffine_parser import BiaffineParser
 from hierparse.models.bilstm_encoder import BiLstmEncoder
 from hierparse.models.exponential_decay import ExponentialDecay
+from hierparse.models.language_model import BidirectionalLanguageModel
 from hierparse.models.segment_parser import SegmentParser
 from hierparse.models.tagger import Tagger
 from hierparse.predictors.sentence_predictor import SentencePredictor
 from hierparse.token_embedders.character_attention import CharacterAttentionEmbedder
 from hierparse.token_embedders.character_bilstm import CharacterBiLstmEmbedder
 from hierparse.token_embedders.concatenation import ConcatenationEmbedder
+from hierparse.token_embedders.elmo import ElmoEmbedder
+from hierparse.token_embedders.fasttext import FastTextEmbedder
 from hierparse.token_embedders.hierarchical_lstm import HierarchicalLstmEmbedder
 from hierparse.token_embedders.pretrained_vectors import PretrainedVectorEmbedder
 from hierparse.token_embedders.sum import SumEmbedder

@@ -1,1 +1,42 @@
-def main(): pass
+"""The `hierparse` command. Each subcommand is a module with `add_arguments` and `run`."""
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+
+from hierparse.errors import HierparseError
+
+# Only the module that is asked for gets imported, so that light commands start at once.
+SUBCOMMANDS = {
+    "setup": "add AllenNLP to this environment",
+    "configs": "write the training configs into a folder",
+    "parse": "tag and parse CoNLL-U, tokenised sentences or raw text",
+    "evaluate": "score a prediction against the gold annotation",
+    "jackknife": "tag a treebank with taggers that have not seen it, to train a parser on",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    parser = argparse.ArgumentParser(prog="hierparse", description="Dependency parsing.")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in SUBCOMMANDS.items():
+        subparser = subparsers.add_parser(name, help=summary, description=summary)
+        if argv and argv[0] == name:
+            module = importlib.import_module(f"{__name__}.{name.replace('-', '_')}")
+            module.add_arguments(subparser)
+            subparser.set_defaults(run=module.run)
+    arguments = parser.parse_args(argv)
+    try:
+        return arguments.run(arguments) or 0
+    except BrokenPipeError:
+        # The reader has left, as `head` does. Python would complain again when it flushes.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (HierparseError, OSError) as error:
+        print(f"hierparse: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130

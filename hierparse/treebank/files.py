@@ -60,8 +60,11 @@ def local_path(path: PathLike) -> Path:
         raise InputError(path, None, f"cannot download it ({error})") from error
 
 
-def read_lines(path: PathLike) -> Iterator[tuple[int, str]]:
-    """Yield each line with its number and without its ending. `-` is standard input."""
+def read_lines(path: PathLike, keep_marks: bool = False) -> Iterator[tuple[int, str]]:
+    """Yield each line with its number and without its ending. `-` is standard input.
+
+    Files joined with `cat` have byte order marks in the middle too. They go, unless `keep_marks`.
+    """
     source, number = source_name(path), 0
     try:
         with _open_text(path) as stream:
@@ -73,8 +76,7 @@ def read_lines(path: PathLike) -> Iterator[tuple[int, str]]:
                     raise InputError(source, number, cause)
                 if ("\x00" in line or not line.isascii()) and _NOT_TEXT.search(line):
                     raise InputError(source, number, "this is not UTF-8 text; save it as UTF-8")
-                # Files joined with `cat` have a BOM in the middle too.
-                yield number, line.removeprefix("\ufeff")
+                yield number, line if keep_marks and number > 1 else line.removeprefix("\ufeff")
     except (EOFError, lzma.LZMAError, zlib.error, gzip.BadGzipFile, UnicodeError) as error:
         raise InputError(source, number + 1, f"the file is cut off or damaged ({error})") from error
     except OSError as error:

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from conllu.models import Metadata, Token, TokenList
 from conllu.parser import DEFAULT_FIELD_PARSERS, DEFAULT_FIELDS
+from conllu.serializer import serialize_field
 
 from hierparse.errors import InputError
 
@@ -52,6 +53,18 @@ class Sentence:
             for row, value in zip(rows, values, strict=True):
                 row[COLUMNS[name]] = value
         return cls(rows, list(comments), source, line, row_per_line=False)
+
+    @classmethod
+    def from_token_list(cls, tokens: TokenList, source: str, line: int) -> "Sentence":
+        comments = [f"# {key} = {text}" if text else f"# {key}" for key, text in tokens.metadata.items()]
+        rows = [[serialize_field(token.get(name)) for name in COLUMNS] for token in tokens]
+        sentence = cls(rows, comments, source, line, row_per_line=False)
+        forms = sentence.column("form")
+        if cause := _column_fault("words", forms, forms):
+            raise InputError(source, line, cause)
+        if any(row[ID] == BLANK for row in rows):
+            raise InputError(source, line, "every token needs an id")
+        return sentence
 
     @cached_property
     def words(self) -> list[Row]:

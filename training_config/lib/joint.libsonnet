@@ -25,7 +25,7 @@ local inputs = import 'inputs.libsonnet';
     // Dev is scored after epochs 0, 5, 10 and so on, and the last epoch is one of them.
     num_epochs: $.epochs + 1,
     callbacks: [{ type: 'should_validate_callback', validation_interval: 5 }],
-    optimizer: { type: 'adamw', lr: 0.004, betas: [0.9, 0.95], weight_decay: 0.02 },
+    optimizer: (import 'fused.libsonnet') { type: 'adamw', lr: 0.004, betas: [0.9, 0.95], weight_decay: 0.02 },
     learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 60 },
     grad_norm: 5,
   },

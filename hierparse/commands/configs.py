@@ -1,0 +1,26 @@
+import shutil
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from hierparse.environment import shipped_configs
+from hierparse.errors import InputError
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("folder", metavar="DIR", type=Path, help="receives default.jsonnet and the rest")
+    parser.add_argument("--force", action="store_true", help="overwrite configs that differ")
+
+
+def run(arguments: Namespace) -> None:
+    root = shipped_configs()
+    targets = {path: arguments.folder / path.relative_to(root) for path in root.rglob("*sonnet")}
+    for source, target in list(targets.items()):
+        if target.exists() and target.read_bytes() == source.read_bytes():
+            del targets[source]
+        elif target.exists() and not arguments.force:
+            raise InputError(target, None, "it differs from the shipped one; --force overwrites it")
+    for source, target in targets.items():
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source, target)
+    print(f"Wrote {len(targets)} files to {arguments.folder}.", file=sys.stderr)

@@ -1,0 +1,66 @@
+import itertools
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import DatasetReader, Instance
+from allennlp.data.fields import MetadataField
+
+from hierparse.modules.bilm.archive_format import CHARACTERS, WORDS
+from hierparse.modules.bilm.lexicon import SENTENCE_END, SENTENCE_START
+from hierparse.treebank import files
+from hierparse.treebank.plain_text import split_tokens
+
+
+class ChunkField(MetadataField):
+    """A run of words, which reaches the model as strings."""
+
+    def count_vocab_items(self, counter: dict[str, dict[str, int]]) -> None:
+        words, characters = counter[WORDS], counter[CHARACTERS]
+        for word in self.metadata:
+            if word not in words:
+                # Characters count once a word type, which is all that a threshold needs.
+                for character in word.lstrip("\t"):
+                    characters[character] += 1
+            words[word] += 1
+
+
+@DatasetReader.register("hierparse_corpus")
+class CorpusReader(DatasetReader):
+    """Streams raw text, a tokenised sentence a line, as chunks for a language model.
+
+    Registered as `hierparse_corpus`. It reads a file, a glob, a URL or a list of them. Sentences
+    are joined into one stream, between boundary marks. Neighbouring chunks share one token, so
+    that each direction predicts every token once.
+
+    chunk_length: how many tokens each direction predicts in a chunk.
+    """
+
+    def __init__(self, chunk_length: int = 20, **kwargs: Any) -> None:
+        super().__init__(
+            manual_distributed_sharding=True, manual_multiprocess_sharding=True, **kwargs
+        )
+        if chunk_length < 1:
+            raise ConfigurationError(f"chunk_length must be positive, not {chunk_length}")
+        self.chunk_length = chunk_length
+
+    def _read(self, file_path: Any) -> Iterator[Instance]:
+        return map(self.text_to_instance, self.shard_iterable(self._chunks(file_path)))
+
+    def text_to_instance(self, words: list[str]) -> Instance:
+        return Instance({"chunks": ChunkField(words)})
+
+    def _chunks(self, file_path: Any) -> Iterator[list[str]]:
+        stream = itertools.chain.from_iterable(self._sentences(file_path))
+        chunk = list(itertools.islice(stream, 1))
+        while more := list(itertools.islice(stream, self.chunk_length)):
+            chunk = chunk[-1:] + more
+            yield chunk
+
+    def _sentences(self, file_path: Any) -> Iterator[list[str]]:
+        patterns = file_path if isinstance(file_path, list) else [file_path]
+        for path in [path for pattern in patterns for path in files.expand(pattern)]:
+            for _, line in files.read_lines(path):
+                if words := split_tokens(line):
+                    yield [SENTENCE_START, *map(sys.intern, words), SENTENCE_END]

@@ -1,0 +1,1 @@
+"""Experiments that train several models, and go on where a killed run stopped."""

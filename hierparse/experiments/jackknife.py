@@ -1,0 +1,61 @@
+"""Tags a training set with taggers that have not seen it, so that a parser meets real errors."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from hierparse.errors import HierparseError, InputError
+from hierparse.experiments.training import train_once
+from hierparse.inference.parser import Parser
+from hierparse.treebank import files
+from hierparse.treebank.conll import read_treebank, write_treebank
+from hierparse.treebank.files import PathLike
+from hierparse.treebank.sentence import TAG_COLUMNS, Sentence
+
+
+def jackknife(
+    config: PathLike,
+    train: PathLike,
+    dev: PathLike,
+    folder: PathLike,
+    test: PathLike | None = None,
+    folds: int = 5,
+    overrides: str = "",
+) -> dict[str, Path]:
+    """Write each split with predicted tags and its gold trees, and return the paths by split.
+
+    Folds are runs of neighbouring sentences, and each is tagged by a model trained on the others.
+    Dev and test are tagged by one trained on all of train, whose path is under `tagger`.
+    """
+    folder = Path(folder)
+    inputs = {"train": train, "dev": dev} | ({} if test is None else {"test": test})
+    outputs = {split: folder / f"{split}.conllu" for split in inputs}
+    sources = {Path(path).resolve() for pattern in inputs.values() for path in files.expand(pattern)}
+    for output in outputs.values():
+        if output.resolve() in sources:
+            raise InputError(output, None, "its gold tags would be lost; choose another folder")
+    splits = {split: list(read_treebank(path)) for split, path in inputs.items()}
+    sentences = splits.pop("train")
+    if not 2 <= folds <= len(sentences):
+        raise HierparseError(f"cannot cut {len(sentences)} sentences into {folds} folds")
+
+    tagged = []
+    for fold in range(folds):
+        start, stop = (len(sentences) * k // folds for k in (fold, fold + 1))
+        others = sentences[:start] + sentences[stop:]
+        archive = train_once(config, others, splits["dev"], folder / f"fold_{fold + 1}", overrides)
+        tagged += _retag(Parser.load(archive), sentences[start:stop])
+    write_treebank(tagged, outputs["train"])
+
+    archive = train_once(config, sentences, splits["dev"], folder / "full", overrides)
+    tagger = Parser.load(archive)
+    for split, held_out in splits.items():
+        write_treebank(_retag(tagger, held_out), outputs[split])
+    return {**outputs, "tagger": archive}
+
+
+def _retag(tagger: Parser, sentences: Sequence[Sentence]) -> list[Sentence]:
+    """Only the tags change, even if the model also parses."""
+    return [
+        gold.with_columns({column: predicted.column(column) for column in TAG_COLUMNS})
+        for gold, predicted in zip(sentences, tagger.annotate(sentences), strict=True)
+    ]

@@ -1,0 +1,31 @@
+from collections.abc import Callable, Sequence
+
+from torch import Tensor
+
+Words = tuple[str, ...]
+
+
+class SentenceCache:
+    """Keeps a frozen encoder's output for each sentence, in main memory, up to a size.
+
+    Once full it keeps what it has. An epoch visits every sentence once, so dropping old entries
+    would drop each just before it is needed again.
+    """
+
+    def __init__(self, max_bytes: int) -> None:
+        self.max_bytes = max_bytes
+        self.bytes = 0
+        self.entries: dict[Words, Tensor] = {}
+
+    def get(
+        self, sentences: Sequence[Words], encode: Callable[[list[Words]], list[Tensor]]
+    ) -> list[Tensor]:
+        missing = [words for words in dict.fromkeys(sentences) if words not in self.entries]
+        fresh = dict(zip(missing, encode(missing), strict=True)) if missing else {}
+        for words, vectors in fresh.items():
+            size = vectors.numel() * vectors.element_size()
+            if self.bytes + size <= self.max_bytes:
+                # A copy, for a view would keep its whole batch alive.
+                self.entries[words] = vectors.to("cpu", copy=True)
+                self.bytes += size
+        return [fresh[words] if words in fresh else self.entries[words] for words in sentences]

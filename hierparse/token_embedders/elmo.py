@@ -1,0 +1,99 @@
+from dataclasses import asdict
+from typing import Optional
+
+import torch
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import Vocabulary
+from allennlp.modules import TokenEmbedder
+from torch import Tensor, nn
+
+from hierparse.data.spelling_indexer import read_spellings
+from hierparse.modules.bilm.architecture import Architecture
+from hierparse.modules.bilm.formats import read_bilm
+from hierparse.modules.bilm.lexicon import Lexicon
+from hierparse.modules.bilm.network import BiLm
+from hierparse.modules.bilm.sentence_cache import SentenceCache, Words
+from hierparse.token_embedders.archived_settings import recall, remember
+from hierparse.treebank.plain_text import split_tokens
+
+
+@TokenEmbedder.register("hierparse_elmo")
+class ElmoEmbedder(TokenEmbedder):
+    """Frozen ELMo, with a `hierparse_spelling` indexer. Registered as `hierparse_elmo`.
+
+    dropout(W · γ Σ softmax(s)[k] · layer[k]), as in Liu et al., equation 4. A sentence's vectors
+    depend on nothing but that sentence, and the whole biLM goes into the archive.
+
+    pretrained_file: an ELMoForManyLangs folder, the original options and HDF5 weights, or the
+        archive of a `hierparse_bilm`.
+    output_dim: the size that W maps to. Without it there is no projection.
+    layers: which layers to mix; by default all. Layer 0 is the context-free token encoder.
+    dropout: after the projection.
+    layer_norm: normalise each word's vector in each layer before mixing.
+    warm_up: tokenised sentences. The state they leave behind becomes the fixed start state, which
+        helps weights that were trained with carried state. By default it is zero.
+    cache_megabytes: how much biLM output a training run may keep, to compute it only once.
+    name: tells several such embedders in one model apart.
+    """
+
+    def __init__(
+        self,
+        vocab: Vocabulary,
+        pretrained_file: Optional[str] = None,
+        output_dim: Optional[int] = None,
+        layers: Optional[list[int]] = None,
+        dropout: float = 0.33,
+        layer_norm: bool = False,
+        warm_up: Optional[list[str]] = None,
+        cache_megabytes: int = 4096,
+        name: str = "elmo",
+    ) -> None:
+        super().__init__()
+        if pretrained_file is None:
+            saved = recall(vocab, name)
+            self.bilm = BiLm(Architecture(**saved["architecture"]), Lexicon(**saved["lexicon"]))
+        else:
+            self.bilm = read_bilm(pretrained_file)
+            architecture, lexicon = asdict(self.bilm.architecture), asdict(self.bilm.lexicon)
+            remember(vocab, name, {"architecture": architecture, "lexicon": lexicon})
+            if warm_up:
+                self.bilm.warm_up([split_tokens(sentence) for sentence in warm_up])
+        self.bilm.requires_grad_(False)
+
+        available = list(range(self.bilm.architecture.layers + 1))
+        self.layers = available if layers is None else layers
+        if not self.layers or not set(self.layers) <= set(available):
+            raise ConfigurationError(f"layers must be some of {available}, not {layers}")
+        self.layer_weights = nn.Parameter(torch.zeros(len(self.layers)))
+        self.scale = nn.Parameter(torch.ones(1))
+        self.layer_norm = layer_norm
+        dim = 2 * self.bilm.architecture.projection_dim
+        self.projection = nn.Linear(dim, output_dim, bias=False) if output_dim else nn.Identity()
+        self.output_dim = output_dim or dim
+        self.dropout = nn.Dropout(dropout)
+        self.cache = SentenceCache(0)
+        self.cache_bytes = cache_megabytes * 2**20
+
+    def get_output_dim(self) -> int:
+        return self.output_dim
+
+    def forward(self, spellings: Tensor) -> Tensor:
+        if self.training:
+            # From the first training step on, dev included. A corpus being parsed is seen once.
+            self.cache.max_bytes = self.cache_bytes
+        types, positions = read_spellings(spellings)
+        sentences = [tuple(filter(None, (types[k] for k in row))) for row in positions.tolist()]
+        cached = self.cache.get(sentences, self._run_bilm)
+        layers = torch.cat([vectors.to(spellings.device) for vectors in cached], 1)
+        mixed = torch.tensordot(self.scale * self.layer_weights.softmax(0), layers, dims=1)
+        words = self.dropout(self.projection(mixed))  # (all words, output_dim)
+        padded = words.new_zeros(*positions.shape, self.output_dim)
+        return padded.masked_scatter(spellings[..., :1] != 0, words)
+
+    def _run_bilm(self, sentences: list[Words]) -> list[Tensor]:
+        # In full precision, so that what is cached does not depend on who asked first.
+        with torch.autocast("cuda", enabled=False):
+            results = [layers[self.layers] for layers in self.bilm.embed(sentences, max(self.layers))]
+        if self.layer_norm:
+            results = [nn.functional.layer_norm(layers, layers.shape[-1:]) for layers in results]
+        return results

@@ -1,0 +1,2 @@
+// Needs TRAIN_PATH, DEV_PATH and VECTORS_PATH.
+(import '../lib/liu2019.libsonnet').tagger
