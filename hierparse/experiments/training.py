@@ -54,7 +54,7 @@ def train_once(
     can_recover = any(run.glob("training_state_*.th"))
     print(f"{'Recovering' if can_recover else 'Training'} {run}", file=sys.stderr)
     try:
-        with _own_logging():
+        with own_logging():
             train_model(params, run, recover=can_recover, force=not can_recover)
     except ConfigurationError as error:
         raise InputError(config, None, str(error)) from error
@@ -79,7 +79,7 @@ def _claim(folder: Path, config: dict[str, object], sentences: Sequence[Sentence
 
 
 @contextmanager
-def _own_logging() -> Iterator[None]:
+def own_logging() -> Iterator[None]:
     """AllenNLP takes over the process's logging for good. Its log stays in the run's `out.log`."""
     root = logging.getLogger()
     handlers, level, hook = root.handlers[:], root.level, sys.excepthook

@@ -1,0 +1,59 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from tests.support import TRAIN, train
+
+
+@pytest.fixture(scope="session", autouse=True)
+def registered_plugin():
+    import hierparse.plugin  # noqa: F401
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real treebanks and ELMo models."""
+    if "HIERPARSE_DATA" not in os.environ:
+        pytest.skip("HIERPARSE_DATA is not set")
+    return Path(os.environ["HIERPARSE_DATA"])
+
+
+@pytest.fixture(scope="session")
+def joint_archive(tmp_path_factory):
+    """default.jsonnet, trained until it has learned the fixtures."""
+    overrides = {
+        "trainer.num_epochs": 6,
+        "trainer.learning_rate_scheduler.warmup_steps": 10,
+        "data_loader.batch_sampler.max_words": 80,
+    }
+    return train("default.jsonnet", tmp_path_factory.mktemp("joint") / "run", overrides)
+
+
+@pytest.fixture(scope="session")
+def segment_archive(tmp_path_factory):
+    return train("wang_chang/characters.jsonnet", tmp_path_factory.mktemp("segment") / "run")
+
+
+@pytest.fixture(scope="session")
+def vectors_path(tmp_path_factory):
+    """Vectors for a few training words, and for `zebra`, which no fixture has."""
+    path = tmp_path_factory.mktemp("vectors") / "vectors.txt"
+    path.write_text("4 3\nthe 1 0 0\ndog 0 2 0\ncat 0 2 1\nzebra -1 3 1\n")
+    return path
+
+
+@pytest.fixture(scope="session")
+def raw_text(tmp_path_factory):
+    from hierparse.treebank.conll import read_treebank
+
+    path = tmp_path_factory.mktemp("raw") / "raw.txt"
+    path.write_text("".join(" ".join(s.column("form")) + "\n" for s in read_treebank(TRAIN)) * 4)
+    return path
+
+
+@pytest.fixture(scope="session")
+def bilm_archive(tmp_path_factory, raw_text):
+    overrides = {"trainer.num_epochs": 4, "data_loader.batch_size": 4, "model.window_size": 40}
+    folder = tmp_path_factory.mktemp("bilm") / "run"
+    return train("bilm_cpu.jsonnet", folder, overrides, TRAIN_PATH=raw_text, DEV_PATH=raw_text)

@@ -1,0 +1,58 @@
+import torch
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
+
+from hierparse.modules.biaffine import ArcScorer, RelationScorer
+from hierparse.modules.dropout import SharedDropout, VectorDropout
+from hierparse.modules.lstm import BiLstm, Lstm
+
+
+def test_the_bilstm_equals_torchs_over_packed_sequences():
+    torch.manual_seed(0)
+    ours, theirs = BiLstm(3, 4, layers=2), torch.nn.LSTM(3, 4, 2, batch_first=True, bidirectional=True)
+    for name, parameter in theirs.named_parameters():
+        layers = ours.leftward if name.endswith("reverse") else ours.rightward
+        kind, _, depth = name.removesuffix("_reverse").rpartition("_l")
+        getattr(layers[int(depth)], f"{kind}_l0").data.copy_(parameter)
+    inputs, lengths = torch.randn(3, 5, 3), torch.tensor([2, 5, 1])
+    packed = theirs(pack_padded_sequence(inputs, lengths, True, False))[0]
+    is_word = torch.arange(5) < lengths[:, None]
+    expected = pad_packed_sequence(packed, True)[0]
+    torch.testing.assert_close(ours(inputs, lengths)[is_word], expected[is_word])
+
+
+def test_weight_dropout_silences_its_share_of_recurrent_weights():
+    torch.manual_seed(0)
+    lstm = Lstm(3, 30, weight_dropout=0.25)
+    lstm.run(torch.randn(2, 5, 3))[0].sum().backward()
+    assert 0.2 < (lstm.weight_hh_l0.grad == 0).float().mean() < 0.3
+
+
+def test_the_biaffine_scorers_equal_their_formulas():
+    torch.manual_seed(0)
+    arcs, relations = ArcScorer(4, 3, 0), RelationScorer(4, 3, 2, 0)
+    for parameter in [*arcs.parameters(), *relations.parameters()]:
+        parameter.data.normal_()
+    states, heads = torch.randn(1, 3, 4), [2, 0]
+    for word, head in enumerate(heads, 1):
+        h, d = arcs.as_head(states)[0, head], arcs.as_dependent(states)[0, word]
+        expected = h @ arcs.biaffine.weight @ d + h @ arcs.biaffine.bias
+        torch.testing.assert_close(arcs(states)[0, word, head], expected)
+
+        h, d = relations.as_head(states)[0, head], relations.as_dependent(states)[0, word]
+        weight, bias = relations.biaffine.weight.view(2, 4, 3), relations.biaffine.bias.view(2, 4)
+        expected = h @ weight[:, :3] @ d + weight[:, 3] @ d + bias[:, :3] @ h + bias[:, 3]
+        torch.testing.assert_close(relations(states, torch.tensor([heads]))[0, word - 1], expected)
+
+
+def test_shared_dropout_has_one_mask_a_sentence():
+    torch.manual_seed(0)
+    dropped = SharedDropout(0.5)(torch.ones(2, 6, 50))
+    assert (dropped == dropped[:, :1]).all() and (dropped[0] != dropped[1]).any()
+    assert set(dropped.flatten().tolist()) == {0, 2}
+
+
+def test_a_vector_that_survives_alone_is_doubled():
+    torch.manual_seed(0)
+    word, tag = VectorDropout(0.33)([torch.ones(1, 200, 2), torch.ones(1, 200, 1)])
+    outcomes = set(map(tuple, torch.cat([word, tag], -1)[0].tolist()))
+    assert outcomes == {(1, 1, 1), (2, 2, 0), (0, 0, 2), (0, 0, 0)}
