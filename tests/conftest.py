@@ -57,3 +57,13 @@ def bilm_archive(tmp_path_factory, raw_text):
     overrides = {"trainer.num_epochs": 4, "data_loader.batch_size": 4, "model.window_size": 40}
     folder = tmp_path_factory.mktemp("bilm") / "run"
     return train("bilm_cpu.jsonnet", folder, overrides, TRAIN_PATH=raw_text, DEV_PATH=raw_text)
+
+
+@pytest.fixture(scope="session")
+def fasttext_path(tmp_path_factory, raw_text):
+    from gensim.models import fasttext
+
+    path = tmp_path_factory.mktemp("fasttext") / "fasttext.bin"
+    model = fasttext.FastText(corpus_file=str(raw_text), vector_size=8, bucket=500, workers=1)
+    fasttext.save_facebook_model(model, str(path))
+    return path

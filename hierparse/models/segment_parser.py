@@ -19,7 +19,7 @@ from hierparse.models.tensors import (
     length_mask,
     prepend_root,
 )
-from hierparse.modules.margin_loss import margin_loss
+from hierparse.modules.margin_loss import margin_loss, warm_up_loss
 from hierparse.modules.segment_scorer import ACTIVATIONS, SegmentScorer
 from hierparse.treebank.sentence import Sentence
 
@@ -37,6 +37,7 @@ class SegmentParser(SentenceModel):
     activation: `relu`, or `tanh_cube` for tanh(x³ + x).
     dropout: on the hidden layer, with one mask a sentence.
     margin: what the loss charges for each word with a wrong head or relation.
+    warm_up_steps: how many first steps use `warm_up_loss` in place of the margin loss.
     decoder: `eisner`, or `mst` for non-projective trees, in training and in parsing.
     ignore_punctuation: leave punctuation out of the UAS and LAS that training reports.
     initializer, regularizer: as in any AllenNLP model.
@@ -54,6 +55,7 @@ class SegmentParser(SentenceModel):
         activation: str = "relu",
         dropout: float = 0.2,
         margin: float = 0.3,
+        warm_up_steps: int = 0,
         decoder: str = "eisner",
         ignore_punctuation: bool = False,
         initializer: InitializerApplicator = InitializerApplicator(),
@@ -80,6 +82,8 @@ class SegmentParser(SentenceModel):
             dropout,
         )
         self.margin = margin
+        self.warm_up_left: Tensor  # a buffer, so that it is recovered with a checkpoint
+        self.register_buffer("warm_up_left", torch.tensor(warm_up_steps))
         initializer(self)
 
     def analyse(self, embedded: Tensor, lengths: Tensor, sentences: list[Sentence]) -> Analysis:
@@ -90,9 +94,11 @@ class SegmentParser(SentenceModel):
         def loss() -> Tensor:
             heads = gold_head_tensor(sentences, lengths.device).clamp(min=0)
             relations = gold_labels(self.relations, sentences, lengths.device)
-            return margin_loss(
-                self.scorer, terms, heads, relations, lengths, self.margin, self.annotator.decoder
-            ).mean()
+            arguments = self.scorer, terms, heads, relations, lengths, self.margin
+            if self.training and self.warm_up_left > 0:
+                self.warm_up_left -= 1
+                return warm_up_loss(*arguments).mean()
+            return margin_loss(*arguments, self.annotator.decoder).mean()
 
         def arcs() -> Tensor:
             penalties = torch.from_numpy(self.relations.penalties).to(lengths.device)

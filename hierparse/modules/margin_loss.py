@@ -6,6 +6,9 @@ from torch import Tensor
 from hierparse.decoding import decode
 from hierparse.modules.segment_scorer import SegmentScorer, Terms
 
+_RANDOM_HEADS = 4
+_NEAR = 3
+
 
 def margin_loss(
     scorer: SegmentScorer,
@@ -38,3 +41,31 @@ def margin_loss(
     gold = on_gold_arcs.masked_fill(~eligible, -torch.inf).max(-1).values
     is_word = torch.arange(heads.size(1), device=heads.device) < lengths[:, None]
     return ((rival - gold) * is_word).sum(1).relu()
+
+
+def warm_up_loss(
+    scorer: SegmentScorer,
+    terms: Terms,
+    heads: Tensor,
+    relations: Tensor,
+    lengths: Tensor,
+    margin: float,
+) -> Tensor:
+    """For each sentence: a softmax loss of every gold arc against a few random heads.
+
+    While no head and relation of a word is right more than half of the time, the margin loss is
+    lowest when all scores are equal, and a new network gets there by silencing its hidden layer.
+    This loss has no such minimum. Its temperature gives scores the scale of the margin.
+    """
+    words = torch.arange(1, heads.size(1) + 1, device=heads.device)
+    candidates = [scorer.score_arcs(terms, heads)]
+    for draw in range(_RANDOM_HEADS):
+        # Half of the draws are near the word, where the real competitors are.
+        reach = _NEAR if draw % 2 else heads.size(1)
+        rivals = (words + torch.randint_like(heads, -reach, reach + 1)) % (lengths[:, None] + 1)
+        is_void = (rivals == heads) | (rivals == words)
+        candidates.append(scorer.score_arcs(terms, rivals).masked_fill(is_void[..., None], -torch.inf))
+    temperature = margin / 2
+    scores = torch.cat(candidates, -1).transpose(1, 2) / temperature  # (batch, choices, words)
+    losses = torch.nn.functional.cross_entropy(scores, relations, ignore_index=-1, reduction="none")
+    return losses.sum(1)

@@ -20,7 +20,7 @@ local inputs = import 'inputs.libsonnet';
     relation_dim: 64,
     dropout: $.dropout,
   },
-  data_loader+: { batch_sampler+: { min_batches: 12 } },
+  data_loader+: { batch_sampler+: { min_batches: 8 } },
   trainer+: {
     // Dev is scored after epochs 0, 5, 10 and so on, and the last epoch is one of them.
     num_epochs: $.epochs + 1,

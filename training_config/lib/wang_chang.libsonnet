@@ -5,7 +5,7 @@ local inputs = import 'inputs.libsonnet';
   available:: {
     words: inputs.words(100, lowercase=false),
     characters: inputs.character_bilstm({ embedding_dim: 50, hidden_dim: 50 }),
-    // The paper's POS is XPOS. Where that column is empty, UPOS carries the tag; see `upos`.
+    // The paper's POS is the treebank's own tag. Choose `upos` for a treebank without XPOS.
     pos: inputs.tags('xpos', 50),
     upos: inputs.tags('upos', 50),
   },
@@ -21,17 +21,22 @@ local inputs = import 'inputs.libsonnet';
     hidden_dim: 200,
     dropout: 0.2,
     margin: 0.3,
+    // Not in the paper. From these small weights the margin loss alone collapses to equal scores.
+    warm_up_steps: 600,
     decoder: 'eisner',
     initializer: {
-      regexes: [['embedding\\.weight$', uniform(0.3)], ['.*', uniform(0.05)]],
+      regexes: [['embedding\\.weight$', uniform(0.3)], ['^(?!.*embedding\\.weight$)', uniform(0.05)]],
+      // Pretrained parts, should a config add them.
+      prevent_regexes: ['\\.bilm\\.', '\\.(table|scale|layer_weights)$', 'pretrained'],
     },
   },
   data_loader: { batch_sampler: { type: 'bucket', batch_size: 20, sorting_keys: ['words'] } },
   trainer+: {
-    num_epochs: 20,
+    num_epochs: 80,
+    patience: 20,
     optimizer: {
       type: 'adagrad',
-      lr: 0.1,
+      lr: 0.1,  // 0.05 for Chinese
       initial_accumulator_value: 1,
       weight_decay: 1e-4,
       parameter_groups: [[['bias'], { weight_decay: 0 }]],

@@ -1,0 +1,79 @@
+"""Trains one row of the results, scores it, and writes benchmarks/results/NAME.json.
+
+    python -m benchmarks.accuracy DATA NAME...
+
+DATA holds treebanks/, vectors/, raw/ and elmo/; see docs/results.md. Runs go to runs/NAME, and a
+killed one is recovered. Rows that need another's output say so in benchmarks/rows.py.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+from udtools import udeval
+
+from benchmarks.records import ROOT, RUNS, commit, hardware, save_result
+from benchmarks.rows import ROWS, Row
+from hierparse import Parser
+from hierparse.evaluation.scores import evaluate
+from hierparse.treebank.conll import read_treebank, write_treebank
+
+
+def train(name: str, row: Row, data: Path) -> dict[str, Any]:
+    run, started = RUNS / name, RUNS / f"{name}.json"
+    if not started.exists():
+        RUNS.mkdir(exist_ok=True)
+        started.write_text(json.dumps({"commit": commit(), "hardware": hardware()}))
+    if not (run / "model.tar.gz").exists():
+        command = [str(Path(sys.executable).with_name("allennlp")), "train"]
+        command += [str(ROOT / "training_config" / row.config), "-s", str(run)]
+        command += ["-o", json.dumps(row.overrides), "--file-friendly-logging"]
+        command += ["--recover" if any(run.glob("training_state_*.th")) else "--force"]
+        subprocess.run(command, env=os.environ | row.environment(data), check=True)
+    metrics = json.loads((run / "metrics.json").read_text())
+    hours, minutes, seconds = map(float, metrics["training_duration"].split(":"))
+    return json.loads(started.read_text()) | {
+        "seed": json.loads((run / "config.json").read_text()).get("pytorch_seed", 133),
+        "minutes": round(60 * hours + minutes + seconds / 60, 1),
+        "best_epoch": metrics["best_epoch"],
+        "dev_during_training": {
+            key.removeprefix("best_validation_"): round(value, 2)
+            for key, value in metrics.items()
+            if key.startswith("best_validation_")
+        },
+    }
+
+
+def score(name: str, row: Row, data: Path) -> dict[str, Any]:
+    parser, treebank = Parser.load(RUNS / name / "model.tar.gz"), data / "treebanks" / str(row.treebank)
+    train_sentences = list(read_treebank(treebank / "train.conllu"))
+    result = {}
+    for split in ("dev", "test"):
+        gold, predicted = treebank / f"{split}.conllu", RUNS / name / f"{split}.conllu"
+        write_treebank(parser.annotate(read_treebank(row.inputs(data) / gold.name)), predicted)
+        official = udeval.evaluate(*(udeval.load_conllu_file(str(p)) for p in (gold, predicted)))
+        ours = evaluate(list(read_treebank(gold)), list(read_treebank(predicted)), train_sentences)
+        result[split] = {metric: round(100 * official[metric].f1, 2) for metric in row.metrics}
+        for group in ("known", "unknown"):
+            result[split][group] = {metric: round(ours[group][metric], 2) for metric in row.metrics}
+    return result
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("names", nargs="+", choices=ROWS, metavar="NAME", help="\n".join(ROWS))
+    arguments = parser.parse_args()
+    for name in arguments.names:
+        row, data = ROWS[name], arguments.data.resolve()
+        result = {"config": row.config, "treebank": row.treebank, "overrides": row.overrides}
+        result |= train(name, row, data)
+        save_result(name, result | (score(name, row, data) if row.treebank else {}))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,77 @@
+"""Every training run behind docs/results.md. In a path, {data} and {runs} stand for those folders."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from benchmarks.records import RUNS
+
+
+@dataclass(frozen=True)
+class Row:
+    config: str
+    treebank: str | None = "hu_szeged"
+    variables: dict[str, str] = field(default_factory=dict)
+    overrides: dict[str, Any] = field(default_factory=dict)
+    metrics: tuple[str, ...] = ("UPOS", "UAS", "LAS")
+    tagged_in: str | None = None  # a folder under runs/ that replaces the treebank as input
+
+    def inputs(self, data: Path) -> Path:
+        return RUNS / self.tagged_in if self.tagged_in else data / "treebanks" / str(self.treebank)
+
+    def environment(self, data: Path) -> dict[str, str]:
+        splits = {"TRAIN_PATH": "train.conllu", "DEV_PATH": "dev.conllu"}
+        return {name: str(self.inputs(data) / file) for name, file in splits.items()} | {
+            name: value.format(data=data, runs=RUNS) for name, value in self.variables.items()
+        }
+
+
+TREES = ("UAS", "LAS")
+VECTORS = {"VECTORS_PATH": "{data}/vectors/hu.word2vec.100d.txt.gz"}
+SUPPLIED_ELMO = {"ELMO_PATH": "{data}/elmo/hu"}
+# These need benchmarks/prepare_raw_text.py, and then the two biLM rows.
+RAW_TEXT = {"TRAIN_PATH": "{runs}/raw/train.txt", "DEV_PATH": "{runs}/raw/dev.txt"}
+FASTTEXT = {"FASTTEXT_PATH": "{runs}/raw/fasttext.bin"}
+OWN_ELMO = {
+    "ELMO_PATH": "{runs}/bilm_characters/model.tar.gz",
+    "WORD_ELMO_PATH": "{runs}/bilm_words/model.tar.gz",
+}
+
+
+def on_a_cpu(epochs: int) -> dict[str, Any]:
+    """Liu et al.'s 30,000 steps of 5,000 words would take days; small batches learn sooner."""
+    sampler = "data_loader.batch_sampler"
+    return {f"{sampler}.max_words": 400, f"{sampler}.min_batches": 1, "trainer.num_epochs": epochs}
+
+
+TAGGER, PARSER = on_a_cpu(12), on_a_cpu(30)
+CHINESE = {"trainer.optimizer.lr": 0.05, "trainer.num_epochs": 20}
+TABLE_5 = {"trainer.num_epochs": 26}
+
+ROWS = {
+    "default_hu": Row("default.jsonnet"),
+    "elmo_supplied_hu": Row("elmo.jsonnet", variables=SUPPLIED_ELMO | {"VECTORS_PATH": ""}),
+    "elmo_own_hu": Row("elmo.jsonnet", variables=OWN_ELMO | {"VECTORS_PATH": ""}),
+    "bilm_characters": Row("bilm_cpu.jsonnet", None, RAW_TEXT),
+    "bilm_words": Row("bilm_cpu_words.jsonnet", None, RAW_TEXT),
+    "liu_tagger": Row("liu2019/tagger.jsonnet", variables=VECTORS, overrides=TAGGER, metrics=("UPOS",)),
+    # The parsers need benchmarks/jackknife.py, which also scores the ELMo tagger.
+    **{
+        f"liu_{name}": Row(
+            f"liu2019/{name}.jsonnet", "hu_szeged", VECTORS | SUPPLIED_ELMO, PARSER, tagged_in="jackknife"
+        )
+        for name in ("parser", "parser_elmo")
+    },
+    **{
+        f"table5_{name}": Row(f"liu2019/table5_{name}.jsonnet", "hu_szeged", VECTORS | FASTTEXT | OWN_ELMO, TABLE_5)
+        for name in ("word2vec", "fasttext", "character_cnn", "character_elmo", "word_elmo")
+    },
+    **{
+        f"wang_chang_{name}_zh": Row(f"wang_chang/{name}.jsonnet", "zh_gsd", {}, CHINESE, TREES)
+        for name in ("basic", "characters", "pos", "hierarchical")
+    },
+    **{
+        f"wang_chang_{decoder}_hu": Row("wang_chang/upos.jsonnet", "hu_szeged", {}, {"model.decoder": decoder}, TREES)
+        for decoder in ("eisner", "mst")
+    },
+}

@@ -1,0 +1,167 @@
+"""The shipped configs, trained as `allennlp train` trains them."""
+
+import json
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+import torch
+from allennlp.common.checks import ConfigurationError
+from allennlp.models import load_archive
+
+from hierparse import Parser
+from hierparse.errors import InputError
+from hierparse.evaluation.scores import evaluate
+from hierparse.treebank.conll import read_treebank, write_treebank
+from tests.oracles import is_tree
+from tests.support import CONFIGS, DEV, QUICK, TRAIN, allennlp, metrics_of, run, train
+
+OURS = sorted(
+    str(path.relative_to(CONFIGS))
+    for path in CONFIGS.rglob("*.jsonnet")
+    if not path.name.startswith(("bilm", "stock_parser"))
+)
+
+
+def edited(source, target, **columns):
+    """A copy of a treebank with whole columns set to one value."""
+    sentences = read_treebank(source)
+    write_treebank((s.with_columns({k: [v] * len(s) for k, v in columns.items()}) for s in sentences), target)
+    return target
+
+
+@pytest.mark.parametrize("config", OURS)
+def test_an_archive_needs_none_of_its_files_and_scores_as_in_training(
+    config, tmp_path, vectors_path, fasttext_path, bilm_archive
+):
+    (tmp_path / "files").mkdir()
+    sources = {"VECTORS_PATH": vectors_path, "FASTTEXT_PATH": fasttext_path, "ELMO_PATH": bilm_archive}
+    variables = {name: shutil.copy(path, tmp_path / "files") for name, path in sources.items()}
+    archive = train(config, tmp_path / "run", WORD_ELMO_PATH=variables["ELMO_PATH"], **variables)
+    shutil.rmtree(tmp_path / "files")
+
+    allennlp("evaluate", archive, DEV, "--output-file", tmp_path / "scores.json")
+    evaluated, trained = json.loads((tmp_path / "scores.json").read_text()), metrics_of(archive)
+    gold = list(read_treebank(DEV))
+    parsed = evaluate(gold, list(Parser.load(archive).annotate(gold)))
+    metric = "UPOS" if "tagger" in config else "UAS"
+    assert evaluated["loss"] == pytest.approx(trained["best_validation_loss"], rel=1e-4)
+    assert evaluated[metric] == parsed[metric] == trained[f"best_validation_{metric}"]
+
+
+def test_the_default_learns(joint_archive):
+    metrics = metrics_of(joint_archive)
+    assert metrics["best_validation_LAS"] > 70 and metrics["best_validation_UPOS"] > 80
+
+
+def test_the_segment_parser_learns_through_its_margin_loss(tmp_path):
+    overrides = {"trainer.num_epochs": 14, "data_loader": {"batch_size": 3}, "model.warm_up_steps": 60}
+    archive = train("wang_chang/hierarchical.jsonnet", tmp_path / "run", overrides)
+    assert metrics_of(archive)["validation_LAS"] > 70
+
+
+@pytest.mark.parametrize("config", ["stock_parser", "stock_parser_our_embedders"])
+def test_the_stock_parser_trains(config, tmp_path):
+    import allennlp_models.structured_prediction  # noqa: F401
+
+    overrides = QUICK | {"trainer.num_epochs": 3, "model.encoder.hidden_size": 32}
+    archive = train(f"allennlp_models/{config}.jsonnet", tmp_path / "run", overrides)
+    first = json.loads((archive.parent / "metrics_epoch_0.json").read_text())
+    assert metrics_of(archive)["validation_loss"] < first["validation_loss"]
+    allennlp("evaluate", archive, DEV, "--output-file", tmp_path / "scores.json")
+    assert json.loads((tmp_path / "scores.json").read_text())["LAS"] == metrics_of(archive)["best_validation_LAS"]
+
+
+def test_each_parser_takes_the_others_embedders(tmp_path, bilm_archive):
+    (tmp_path / "biaffine.jsonnet").write_text(
+        f"(import '{CONFIGS}/default.jsonnet') + "
+        f"{{ input:: (import '{CONFIGS}/lib/inputs.libsonnet').hierarchical_lstm(self.parts) }}"
+    )
+    (tmp_path / "segment.jsonnet").write_text(
+        f"local inputs = import '{CONFIGS}/lib/inputs.libsonnet';"
+        f"(import '{CONFIGS}/wang_chang/basic.jsonnet') + "
+        f"{{ available+:: {{ elmo: inputs.elmo('{bilm_archive}') }}, parts+:: ['elmo'],"
+        " model+: { encoder: { type: 'gru', hidden_size: 8 } } }"
+    )
+    for name in ("biaffine", "segment"):
+        model = train(tmp_path / f"{name}.jsonnet", tmp_path / name)
+        (parsed,) = Parser.load(model).parse([["Owls", "never", "bark"]])
+        assert is_tree([token["head"] for token in parsed])
+    # An initializer that matches every parameter must leave the frozen ones alone.
+    weights = load_archive(model).model.state_dict()
+    (frozen,) = [w for name, w in weights.items() if name.endswith("bilm.layers.0.projection")]
+    assert torch.equal(frozen, load_archive(bilm_archive).model.bilm.layers[0].projection)
+
+
+@pytest.mark.parametrize("config", ["default.jsonnet", "wang_chang/hierarchical.jsonnet"])
+def test_labels_first_seen_in_dev_are_errors(config, tmp_path):
+    dev = edited(DEV, tmp_path / "dev", upos="NEW", xpos="NEW", deprel="new")
+    metrics = metrics_of(train(config, tmp_path / "run", DEV_PATH=dev))
+    assert metrics["validation_LAS"] == metrics.get("validation_UPOS", 0) == 0
+
+
+def test_a_blank_column_is_not_learned_and_not_touched(tmp_path):
+    archive = train("default.jsonnet", tmp_path / "run", TRAIN_PATH=edited(TRAIN, tmp_path / "t", xpos="_"))
+    assert "validation_XPOS" not in metrics_of(archive)
+    gold = list(read_treebank(DEV))
+    assert evaluate(gold, list(Parser.load(archive).annotate(gold)))["XPOS"] == 100
+
+
+def test_training_data_without_trees_is_refused(tmp_path):
+    without_trees = edited(TRAIN, tmp_path / "t", head="_", deprel="_")
+    with pytest.raises(ConfigurationError, match="no trees"):
+        train("default.jsonnet", tmp_path / "run", TRAIN_PATH=without_trees)
+
+
+def test_a_cycle_in_training_data_is_named(tmp_path):
+    (tmp_path / "t").write_text(TRAIN.read_text().replace("0\troot", "2\troot", 1))
+    with pytest.raises(InputError, match="t:4: the heads form a cycle: 2 -> 3 -> 2"):
+        train("default.jsonnet", tmp_path / "run", TRAIN_PATH=tmp_path / "t")
+
+
+@pytest.fixture(params=["default.jsonnet", "bilm_cpu.jsonnet"])
+def job(request, raw_text):
+    """A config, its variables and the metric that it reports."""
+    if request.param == "default.jsonnet":
+        return CONFIGS / request.param, {"TRAIN_PATH": TRAIN, "DEV_PATH": DEV}, "LAS"
+    return CONFIGS / request.param, {"TRAIN_PATH": raw_text, "DEV_PATH": raw_text}, "perplexity"
+
+
+def test_a_killed_run_recovers_from_any_folder_with_an_empty_home(job, tmp_path, monkeypatch):
+    config, variables, metric = job
+    for name, value in (variables | {"HOME": tmp_path}).items():
+        monkeypatch.setenv(name, str(value))
+    monkeypatch.chdir(tmp_path)
+    overrides = {"trainer.num_epochs": 16, "data_loader": {"batch_size": 16}}
+    command = [Path(sys.executable).with_name("allennlp"), "train", config, "-s", "run", "-o", json.dumps(overrides)]
+    with open("log", "w") as log, subprocess.Popen(command, stdout=log, stderr=log) as process:
+        while process.poll() is None and not Path("run/metrics_epoch_2.json").exists():
+            time.sleep(0.01)
+        process.kill()
+    assert Path("run/metrics_epoch_2.json").exists(), Path("log").read_text()
+    assert not Path("run/model.tar.gz").exists()
+    first = Path("run/metrics_epoch_0.json").read_text()
+
+    archive = train(config, Path("run"), overrides, recover=True, **variables)
+    assert Path("run/metrics_epoch_0.json").read_text() == first
+    assert metrics_of(archive)["epoch"] == 15
+    assert metrics_of(archive)["validation_loss"] < json.loads(first)["validation_loss"]
+    assert f"best_validation_{metric}" in metrics_of(archive)
+    after_loading = Path("log").read_text().partition("dataset_reader.")[2]
+    assert after_loading and "Warning" not in after_loading and "nltk_data" not in Path("log").read_text()
+
+
+def test_two_processes_train_together(job, tmp_path):
+    config, variables, metric = job
+    overrides = QUICK | {"distributed": {"cuda_devices": [-1, -1], "primary_address": "127.0.0.1"}}
+    # One batch each, so that the two processes together score all of dev.
+    overrides |= {"validation_data_loader": {"batch_size": 1000}}
+    environment = variables | {"GLOO_SOCKET_IFNAME": "lo" if sys.platform == "linux" else "lo0"}
+    run("allennlp", "train", config, "-s", "run", "-o", json.dumps(overrides), environment=environment, cwd=tmp_path)
+    archive = tmp_path / "run/model.tar.gz"
+    allennlp("evaluate", archive, variables["DEV_PATH"], "--output-file", tmp_path / "scores.json")
+    alone = json.loads((tmp_path / "scores.json").read_text())[metric]
+    assert metrics_of(archive)[f"best_validation_{metric}"] == pytest.approx(alone, rel=1e-4)

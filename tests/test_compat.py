@@ -1,0 +1,43 @@
+import torch
+from allennlp.common import Params
+from allennlp.data import Token, Vocabulary
+from allennlp.data.token_indexers import PretrainedTransformerMismatchedIndexer
+from allennlp.training.learning_rate_schedulers import LearningRateScheduler
+from allennlp.training.moving_average import ExponentialMovingAverage
+from transformers import BertTokenizerFast
+
+
+def scheduled(**params):
+    optimizer = torch.optim.SGD([torch.nn.Parameter(torch.ones(1))], lr=1.0)
+    return optimizer, LearningRateScheduler.from_params(Params(params), optimizer=optimizer)
+
+
+def test_reduce_on_plateau_works():
+    optimizer, scheduler = scheduled(type="reduce_on_plateau", patience=0, factor=0.5)
+    scheduler.step(1.0)
+    scheduler.step(2.0)
+    assert optimizer.param_groups[0]["lr"] == 0.5
+
+
+def test_exponential_decay_counts_steps():
+    optimizer, scheduler = scheduled(type="hierparse_exponential_decay", factor=0.5, steps=10)
+    scheduler.step_batch(30)
+    scheduler.step()
+    assert optimizer.param_groups[0]["lr"] == 0.125
+
+
+def test_transformer_tokenizers_load(tmp_path):
+    (tmp_path / "vocab.txt").write_text("[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\na\nb\ndog\n##s\n")
+    BertTokenizerFast(str(tmp_path / "vocab.txt")).save_pretrained(tmp_path)
+    indexer = PretrainedTransformerMismatchedIndexer(str(tmp_path))
+    assert indexer.tokens_to_indices([Token("dogs")], Vocabulary())["token_ids"] == [2, 7, 8, 3]
+
+
+def test_a_recovered_average_follows_the_live_weights(tmp_path):
+    torch.save(ExponentialMovingAverage([("w", torch.ones(1))]).state_dict(), tmp_path / "state")
+    weight = torch.full((1,), 3.0)
+    average = ExponentialMovingAverage([("w", weight)], decay=0.5)
+    average.load_state_dict(torch.load(tmp_path / "state"))
+    average.apply()
+    average.assign_average_value()
+    assert weight.item() == 2
