@@ -2,7 +2,7 @@ from pathlib import Path
 
 from setuptools import find_packages, setup
 
-LIGHT = ["conllu>=4.4.2", "jinja2", "matplotlib>=3.6", "numba>=0.57", "numpy", "scipy", "tqdm"]
+LIGHT = ["conllu>=4.4.2", "jinja2", "matplotlib>=3.7", "numba>=0.57", "numpy", "scipy", "tqdm"]
 
 # On Python 3.10 AllenNLP's own pins still resolve, given an older numpy.
 LEGACY_STACK = ["allennlp==2.10.1", "allennlp-models==2.10.1", "numpy<2"]

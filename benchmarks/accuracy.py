@@ -49,7 +49,10 @@ def train(name: str, row: Row, data: Path) -> dict[str, Any]:
 
 
 def score(name: str, row: Row, data: Path) -> dict[str, Any]:
-    parser, treebank = Parser.load(RUNS / name / "model.tar.gz"), data / "treebanks" / str(row.treebank)
+    parser, treebank = (
+        Parser.load(RUNS / name / "model.tar.gz"),
+        data / "treebanks" / str(row.treebank),
+    )
     train_sentences = list(read_treebank(treebank / "train.conllu"))
     result = {}
     for split in ("dev", "test"):
@@ -64,7 +67,9 @@ def score(name: str, row: Row, data: Path) -> dict[str, Any]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("data", type=Path)
     parser.add_argument("names", nargs="+", choices=ROWS, metavar="NAME", help="\n".join(ROWS))
     arguments = parser.parse_args()

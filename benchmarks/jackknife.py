@@ -1,6 +1,6 @@
 """Jackknifes hu_szeged with the ELMo tagger, and scores that tagger.
 
-    python -m benchmarks.jackknife DATA
+python -m benchmarks.jackknife DATA
 """
 
 import json
@@ -28,7 +28,9 @@ def main(data: Path) -> None:
         scores = evaluate(list(read_treebank(path)), list(read_treebank(tagged[split])), train)
         result[split] = {"UPOS": round(scores["UPOS"], 2)}
         if split != "train":
-            result[split] |= {key: {"UPOS": round(scores[key]["UPOS"], 2)} for key in ("known", "unknown")}
+            result[split] |= {
+                key: {"UPOS": round(scores[key]["UPOS"], 2)} for key in ("known", "unknown")
+            }
     save_result("liu_tagger_elmo", result)
 
 

@@ -1,6 +1,6 @@
 """Splits the Hungarian raw text for the biLMs, and trains the fastText vectors of Table 5 on it.
 
-    python -m benchmarks.prepare_raw_text DATA
+python -m benchmarks.prepare_raw_text DATA
 """
 
 import itertools
@@ -22,7 +22,12 @@ def main(data: Path) -> None:
     with files.open_output(RUNS / "raw/train.txt") as stream:
         stream.writelines(lines)
     model = fasttext.FastText(
-        corpus_file=str(RUNS / "raw/train.txt"), vector_size=100, sg=1, epochs=2, bucket=200_000, workers=1
+        corpus_file=str(RUNS / "raw/train.txt"),
+        vector_size=100,
+        sg=1,
+        epochs=2,
+        bucket=200_000,
+        workers=1,
     )
     fasttext.save_facebook_model(model, str(RUNS / "raw/fasttext.bin"))
 

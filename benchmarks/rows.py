@@ -54,16 +54,24 @@ ROWS = {
     "elmo_own_hu": Row("elmo.jsonnet", variables=OWN_ELMO | {"VECTORS_PATH": ""}),
     "bilm_characters": Row("bilm_cpu.jsonnet", None, RAW_TEXT),
     "bilm_words": Row("bilm_cpu_words.jsonnet", None, RAW_TEXT),
-    "liu_tagger": Row("liu2019/tagger.jsonnet", variables=VECTORS, overrides=TAGGER, metrics=("UPOS",)),
+    "liu_tagger": Row(
+        "liu2019/tagger.jsonnet", variables=VECTORS, overrides=TAGGER, metrics=("UPOS",)
+    ),
     # The parsers need benchmarks/jackknife.py, which also scores the ELMo tagger.
     **{
         f"liu_{name}": Row(
-            f"liu2019/{name}.jsonnet", "hu_szeged", VECTORS | SUPPLIED_ELMO, PARSER, tagged_in="jackknife"
+            f"liu2019/{name}.jsonnet",
+            "hu_szeged",
+            VECTORS | SUPPLIED_ELMO,
+            PARSER,
+            tagged_in="jackknife",
         )
         for name in ("parser", "parser_elmo")
     },
     **{
-        f"table5_{name}": Row(f"liu2019/table5_{name}.jsonnet", "hu_szeged", VECTORS | FASTTEXT | OWN_ELMO, TABLE_5)
+        f"table5_{name}": Row(
+            f"liu2019/table5_{name}.jsonnet", "hu_szeged", VECTORS | FASTTEXT | OWN_ELMO, TABLE_5
+        )
         for name in ("word2vec", "fasttext", "character_cnn", "character_elmo", "word_elmo")
     },
     **{
@@ -71,7 +79,9 @@ ROWS = {
         for name in ("basic", "characters", "pos", "hierarchical")
     },
     **{
-        f"wang_chang_{decoder}_hu": Row("wang_chang/upos.jsonnet", "hu_szeged", {}, {"model.decoder": decoder}, TREES)
+        f"wang_chang_{decoder}_hu": Row(
+            "wang_chang/upos.jsonnet", "hu_szeged", {}, {"model.decoder": decoder}, TREES
+        )
         for decoder in ("eisner", "mst")
     },
 }

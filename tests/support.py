@@ -73,7 +73,9 @@ def run(program, *arguments, environment=(), check=True, **options):
     """A real command from this environment."""
     command = [Path(sys.executable).with_name(program), *map(str, arguments)]
     variables = os.environ | {name: str(value) for name, value in dict(environment).items()}
-    result = subprocess.run(command, capture_output=True, encoding="utf-8", env=variables, **options)
+    result = subprocess.run(
+        command, capture_output=True, encoding="utf-8", env=variables, **options
+    )
     assert result.returncode == 0 or not check, result.stdout[-3000:] + result.stderr[-3000:]
     return result
 

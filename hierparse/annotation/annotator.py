@@ -45,7 +45,9 @@ class Annotator:
             columns["head"] = [list(map(str, row)) for row in heads.tolist()]
             columns["deprel"] = _best(self.relations, scores.tree.relations(heads) + penalties)
         return [
-            sentence.with_columns({name: rows[k][: len(sentence)] for name, rows in columns.items()})
+            sentence.with_columns(
+                {name: rows[k][: len(sentence)] for name, rows in columns.items()}
+            )
             for k, sentence in enumerate(sentences)
         ]
 

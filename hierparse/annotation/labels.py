@@ -62,6 +62,9 @@ class RelationSet(LabelSet):
         named_root = {label for label in self.under_root if label.lower() == "root"}
         allowed = [set(self.under_word) - named_root, named_root or set(self.under_root)]
         return np.array(
-            [[0 if label in row or not row else -np.inf for label in self.labels] for row in allowed],
+            [
+                [0 if label in row or not row else -np.inf for label in self.labels]
+                for row in allowed
+            ],
             dtype=np.float32,
         )

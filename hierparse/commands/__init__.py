@@ -14,6 +14,11 @@ SUBCOMMANDS = {
     "configs": "write the training configs into a folder",
     "parse": "tag and parse CoNLL-U, tokenised sentences or raw text",
     "evaluate": "score a prediction against the gold annotation",
+    "report": "explain and compare predictions, as a page or as JSON",
+    "check": "find a treebank's faults before training on it",
+    "correlate": "relate a system's gains to the attributes of several treebanks",
+    "tsne": "plot unknown words under an embedder or a vector file",
+    "learning-curve": "train and score configs on growing parts of a treebank",
     "jackknife": "tag a treebank with taggers that have not seen it, to train a parser on",
 }
 

@@ -8,7 +8,9 @@ from hierparse.errors import InputError
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("folder", metavar="DIR", type=Path, help="receives default.jsonnet and the rest")
+    parser.add_argument(
+        "folder", metavar="DIR", type=Path, help="receives default.jsonnet and the rest"
+    )
     parser.add_argument("--force", action="store_true", help="overwrite configs that differ")
 
 

@@ -1,7 +1,6 @@
-import json
 from argparse import ArgumentParser, Namespace
-from typing import Any
 
+from hierparse.commands._output import print_json, print_text, table
 from hierparse.evaluation.marks import METRICS
 from hierparse.evaluation.scores import evaluate
 from hierparse.treebank.conll import read_treebank
@@ -27,14 +26,13 @@ def run(arguments: Namespace) -> None:
         None if arguments.train is None else list(read_treebank(arguments.train)),
         arguments.ignore_punctuation,
     )
-    print(json.dumps(scores, indent=2) if arguments.json else _table(scores))
-
-
-def _table(scores: dict[str, Any]) -> str:
-    groups = {"all": scores} | {name: scores[name] for name in ("known", "unknown") if name in scores}
-    rows = [["", *groups]]
-    for metric in (*METRICS, "Exact"):
-        values = [group[metric] for group in groups.values()]
-        rows.append([metric, *("-" if value is None else f"{value:.2f}" for value in values)])
-    rows.append(["words", *(str(group["words"]) for group in groups.values())])
-    return "\n".join(f"{name:8}" + "".join(f"{cell:>9}" for cell in cells) for name, *cells in rows)
+    if arguments.json:
+        print_json(scores)
+        return
+    groups = {"all": scores} | {
+        name: scores[name] for name in ("known", "unknown") if name in scores
+    }
+    rows = [
+        [key, *(group[key] for group in groups.values())] for key in (*METRICS, "Exact", "words")
+    ]
+    print_text(table([["", *groups], *rows]))

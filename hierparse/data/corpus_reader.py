@@ -9,8 +9,7 @@ from allennlp.data.fields import MetadataField
 
 from hierparse.modules.bilm.archive_format import CHARACTERS, WORDS
 from hierparse.modules.bilm.lexicon import SENTENCE_END, SENTENCE_START
-from hierparse.treebank import files
-from hierparse.treebank.plain_text import split_tokens
+from hierparse.treebank.plain_text import read_token_lines
 
 
 class ChunkField(MetadataField):
@@ -60,7 +59,6 @@ class CorpusReader(DatasetReader):
 
     def _sentences(self, file_path: Any) -> Iterator[list[str]]:
         patterns = file_path if isinstance(file_path, list) else [file_path]
-        for path in [path for pattern in patterns for path in files.expand(pattern)]:
-            for _, line in files.read_lines(path):
-                if words := split_tokens(line):
-                    yield [SENTENCE_START, *map(sys.intern, words), SENTENCE_END]
+        for pattern in patterns:
+            for words in read_token_lines(pattern):
+                yield [SENTENCE_START, *map(sys.intern, words), SENTENCE_END]

@@ -20,7 +20,9 @@ class SentenceField(MetadataField):
 
     def count_vocab_items(self, counter: dict[str, dict[str, int]]) -> None:
         for column in (*TAG_COLUMNS, "deprel"):
-            for word, value in zip(self.metadata.words, annotated_values(self.metadata, column), strict=True):
+            for word, value in zip(
+                self.metadata.words, annotated_values(self.metadata, column), strict=True
+            ):
                 if value is None:
                     continue
                 counter[label_namespace(column)][value] += 1

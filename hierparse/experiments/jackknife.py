@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from hierparse.errors import HierparseError, InputError
+from hierparse.errors import HierparseError
 from hierparse.experiments.training import train_once
 from hierparse.inference.parser import Parser
 from hierparse.treebank import files
@@ -29,10 +29,8 @@ def jackknife(
     folder = Path(folder)
     inputs = {"train": train, "dev": dev} | ({} if test is None else {"test": test})
     outputs = {split: folder / f"{split}.conllu" for split in inputs}
-    sources = {Path(path).resolve() for pattern in inputs.values() for path in files.expand(pattern)}
     for output in outputs.values():
-        if output.resolve() in sources:
-            raise InputError(output, None, "its gold tags would be lost; choose another folder")
+        files.refuse_overwriting(output, inputs.values())
     splits = {split: list(read_treebank(path)) for split, path in inputs.items()}
     sentences = splits.pop("train")
     if not 2 <= folds <= len(sentences):

@@ -39,9 +39,14 @@ class BidirectionalLanguageModel(Model):
             sizes = Architecture(**(architecture or {}))
         except (TypeError, ValueError) as error:
             raise ConfigurationError(f"architecture: {error}") from error
-        entries = {name: list(vocab.get_token_to_index_vocabulary(name))[2:] for name in (WORDS, CHARACTERS)}
+        entries = {
+            name: list(vocab.get_token_to_index_vocabulary(name))[2:]
+            for name in (WORDS, CHARACTERS)
+        }
         if not entries[WORDS]:
-            raise ConfigurationError("the training text is empty, or no word in it reaches min_count")
+            raise ConfigurationError(
+                "the training text is empty, or no word in it reaches min_count"
+            )
         self.bilm = bilm_for_vocabulary(sizes, entries)
         self.unknown = vocab.get_token_index(vocab._oov_token, WORDS)
         self.softmax = WindowSoftmax(
@@ -72,5 +77,3 @@ class BidirectionalLanguageModel(Model):
             totals, self.totals = dist_reduce_sum(totals), torch.zeros_like(totals)
         loss, predictions = totals.tolist()
         return {"perplexity": math.exp(loss / predictions)} if predictions else {}
-
-

@@ -37,8 +37,12 @@ class Tagger(SentenceModel):
     ) -> None:
         layer = tagger.construct(vocab=vocab, input_dim=text_field_embedder.get_output_dim())
         if not layer.tag_sets:
-            raise ConfigurationError("the training data has no tags: it is empty, or they are all _")
-        super().__init__(vocab, text_field_embedder, Annotator(layer.tag_sets), regularizer=regularizer)
+            raise ConfigurationError(
+                "the training data has no tags: it is empty, or they are all _"
+            )
+        super().__init__(
+            vocab, text_field_embedder, Annotator(layer.tag_sets), regularizer=regularizer
+        )
         self.dropout = SharedDropout(dropout)
         self.tagger = layer
         initializer(self)

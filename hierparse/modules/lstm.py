@@ -37,7 +37,9 @@ class Lstm(nn.LSTM):
         recurrent = nn.functional.dropout(self.weight_hh_l0, self.weight_dropout)
         weights = [self.weight_ih_l0, recurrent, self.bias_ih_l0, self.bias_hh_l0]
         start = inputs.new_zeros(1, len(inputs), self.hidden_size)
-        outputs, _, cell = torch.lstm(inputs, (start, start), weights, True, 1, 0, True, False, True)
+        outputs, _, cell = torch.lstm(
+            inputs, (start, start), weights, True, 1, 0, True, False, True
+        )
         return outputs, cell[0]
 
 
@@ -59,7 +61,9 @@ class BiLstm(nn.Module):
         self.dropout = SharedDropout(dropout)
 
     def forward(self, inputs: Tensor, lengths: Tensor) -> Tensor:
-        for depth, (rightward, leftward) in enumerate(zip(self.rightward, self.leftward, strict=True)):
+        for depth, (rightward, leftward) in enumerate(
+            zip(self.rightward, self.leftward, strict=True)
+        ):
             assert isinstance(rightward, Lstm) and isinstance(leftward, Lstm)
             if depth > 0:
                 inputs = self.dropout(inputs)

@@ -26,7 +26,9 @@ def margin_loss(
     Only the arcs of the two trees carry gradients. A gold tree that the decoder cannot build stays
     the target, and the loss stops at zero once it beats every tree that the decoder can.
     """
-    is_gold = torch.arange(scorer.output[0].out_features, device=heads.device) == relations[..., None]
+    is_gold = (
+        torch.arange(scorer.output[0].out_features, device=heads.device) == relations[..., None]
+    )
     on_gold_arcs = scorer.score_arcs(terms, heads)
     with torch.no_grad():
         arcs = scorer.best_relation_scores(terms) + margin
@@ -64,7 +66,9 @@ def warm_up_loss(
         reach = _NEAR if draw % 2 else heads.size(1)
         rivals = (words + torch.randint_like(heads, -reach, reach + 1)) % (lengths[:, None] + 1)
         is_void = (rivals == heads) | (rivals == words)
-        candidates.append(scorer.score_arcs(terms, rivals).masked_fill(is_void[..., None], -torch.inf))
+        candidates.append(
+            scorer.score_arcs(terms, rivals).masked_fill(is_void[..., None], -torch.inf)
+        )
     temperature = margin / 2
     scores = torch.cat(candidates, -1).transpose(1, 2) / temperature  # (batch, choices, words)
     losses = torch.nn.functional.cross_entropy(scores, relations, ignore_index=-1, reduction="none")

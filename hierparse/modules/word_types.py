@@ -27,5 +27,7 @@ def embed_by_type(
     lengths = (spellings != 0).sum(-1).clamp(min=1)
     bands = torch.div(lengths - 1, length_step, rounding_mode="floor")
     groups = [(bands == band).nonzero()[:, 0] for band in bands.unique()]
-    vectors = [encode(spellings[group, : int(lengths[group].max())], lengths[group]) for group in groups]
+    vectors = [
+        encode(spellings[group, : int(lengths[group].max())], lengths[group]) for group in groups
+    ]
     return torch.nn.functional.embedding(torch.cat(groups).argsort()[inverse], torch.cat(vectors))

@@ -40,6 +40,7 @@ class SentencePredictor(Predictor):
         language: str = "en",
     ) -> None:
         super().__init__(model, dataset_reader, frozen)
+        self.model = model
         self.language = language
 
     def annotate(self, sentences: Sequence[Sentence]) -> list[Sentence]:
@@ -48,7 +49,7 @@ class SentencePredictor(Predictor):
         lengths = [len(sentence) for sentence in sentences]
         order = sorted((k for k, length in enumerate(lengths) if length), key=lengths.__getitem__)
         for batch in batch_by_cost(lengths, order, _BATCH_WORDS):
-            instances = [self._to_instance(sentences[index]) for index in batch]
+            instances = [self.to_instance(sentences[index]) for index in batch]
             for index, result in zip(batch, self._model.annotate_instances(instances), strict=True):
                 results[index] = result
         return results
@@ -81,9 +82,9 @@ class SentencePredictor(Predictor):
         return outputs.get("conllu") or json.dumps(outputs, ensure_ascii=False) + "\n"
 
     def _json_to_instance(self, json_dict: JsonDict) -> Instance:
-        return self._to_instance(self._to_sentence(json_dict))
+        return self.to_instance(self._to_sentence(json_dict))
 
-    def _to_instance(self, sentence: Sentence) -> Instance:
+    def to_instance(self, sentence: Sentence) -> Instance:
         instance = self._dataset_reader.text_to_instance(sentence)
         self._dataset_reader.apply_token_indexers(instance)
         return instance

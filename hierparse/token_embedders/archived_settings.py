@@ -28,7 +28,9 @@ def recall(vocab: Vocabulary, name: str) -> dict[str, Any]:
         raise ConfigurationError(f"the embedder {name!r} needs a `pretrained_file`")
     settings = json.loads(vocab.get_token_from_index(0, _namespace(name)))
     if settings.pop("format") > FORMAT_VERSION:
-        raise ConfigurationError("this archive was written by a later hierparse; upgrade to load it")
+        raise ConfigurationError(
+            "this archive was written by a later hierparse; upgrade to load it"
+        )
     return settings
 
 

@@ -93,7 +93,9 @@ class ElmoEmbedder(TokenEmbedder):
     def _run_bilm(self, sentences: list[Words]) -> list[Tensor]:
         # In full precision, so that what is cached does not depend on who asked first.
         with torch.autocast("cuda", enabled=False):
-            results = [layers[self.layers] for layers in self.bilm.embed(sentences, max(self.layers))]
+            results = [
+                layers[self.layers] for layers in self.bilm.embed(sentences, max(self.layers))
+            ]
         if self.layer_norm:
             results = [nn.functional.layer_norm(layers, layers.shape[-1:]) for layers in results]
         return results

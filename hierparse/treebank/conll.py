@@ -69,9 +69,9 @@ def parse_block(comments: list[str], block: list[tuple[int, str]], source: str) 
     rows = []
     words = range_end = 0
     for number, line in block:
-        row = line.rstrip(" \t").split("\t")
-        if len(row) != 10 or "" in row or len(row[FORM]) > MAX_WORD_CHARACTERS:
-            raise InputError(source, number, _row_fault(row))
+        row = _split_row(line)
+        if cause := _row_fault(row):
+            raise InputError(source, number, cause)
         if row[ID] == str(words + 1):
             words += 1
             if words > MAX_SENTENCE_WORDS:
@@ -86,7 +86,20 @@ def parse_block(comments: list[str], block: list[tuple[int, str]], source: str) 
     return Sentence(rows, comments, source, block[0][0])
 
 
-def _row_fault(row: Row) -> str:
+def row_faults(block: list[tuple[int, str]], source: str) -> Iterator[InputError]:
+    """Every line of a block that is not a row of ten columns."""
+    for number, line in block:
+        if cause := _row_fault(_split_row(line)):
+            yield InputError(source, number, cause)
+
+
+def _split_row(line: str) -> Row:
+    return line.rstrip(" \t").split("\t")
+
+
+def _row_fault(row: Row) -> str | None:
+    if len(row) == 10 and "" not in row and len(row[FORM]) <= MAX_WORD_CHARACTERS:
+        return None
     if row[0].startswith("#"):
         return "a comment inside a sentence; is a blank line missing before it?"
     if len(row) != 10:

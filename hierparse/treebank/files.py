@@ -12,7 +12,7 @@ import shutil
 import sys
 import uuid
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, TextIO
@@ -28,7 +28,7 @@ MAX_LINE_CHARACTERS = 1_000_000
 _DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"\xfd7zXZ\x00": lzma.open,
-    b"BZh91AY&SY": bz2.open,
+    **{b"BZh%d1AY&SY" % level: bz2.open for level in range(1, 10)},
 }
 _NOT_TEXT = re.compile("[\x00\udc80-\udcff]")
 
@@ -46,6 +46,22 @@ def expand(pattern: PathLike) -> list[str]:
     if matches := sorted(glob.glob(name, recursive=True)):
         return matches
     raise InputError(name, None, "no such file")
+
+
+def short_names(paths: Sequence[PathLike]) -> list[str]:
+    """A name for each file: the part of its path, without endings, that tells it from the others."""
+    parts = [[*Path(path).parent.parts, Path(path).name.partition(".")[0]] for path in paths]
+    for depth in range(1, min(map(len, parts)) + 1):
+        names = [path[-depth] for path in parts]
+        if len(set(names)) == len(names) and not {"", "..", os.sep} & set(names):
+            return names
+    return [f"{number}_{Path(path).name}" for number, path in enumerate(paths, start=1)]
+
+
+def refuse_overwriting(output: PathLike, inputs: Iterable[PathLike]) -> None:
+    """For an output that could not take the place of an input."""
+    if Path(output).resolve() in {Path(path).resolve() for name in inputs for path in expand(name)}:
+        raise InputError(output, None, "this is an input and would be lost; choose another output")
 
 
 def local_path(path: PathLike) -> Path:

@@ -8,7 +8,8 @@ from functools import cache
 from typing import Any
 
 from hierparse.errors import HierparseError
-from hierparse.treebank.files import NumberedLines
+from hierparse.treebank import files
+from hierparse.treebank.files import NumberedLines, PathLike
 from hierparse.treebank.sentence import BLANK, Sentence
 
 # A longer paragraph is split as it is read, so that memory stays bounded.
@@ -22,13 +23,19 @@ def split_tokens(line: str) -> list[str]:
     return [] if line.isspace() else _TOKEN.findall(line)
 
 
+def read_token_lines(pattern: PathLike) -> Iterator[list[str]]:
+    """The words of each line of a corpus, which has no limit on sentences."""
+    for path in files.expand(pattern):
+        yield from filter(None, (split_tokens(line) for _, line in files.read_lines(path)))
+
+
 def parse_tokens(
     lines: NumberedLines, source: str, ids: Iterator[int] | None = None
 ) -> Iterator[Sentence]:
     """One sentence for each line that is not blank. `ids` numbers the sentences."""
     ids = ids or itertools.count(1)
     for number, line in lines:
-        if words := split_tokens(line):
+        if words := split_tokens(unicodedata.normalize("NFC", line)):
             comments = [f"# sent_id = {next(ids)}", f"# text = {' '.join(words)}"]
             yield Sentence.from_words(words, None, comments, source, number)
 

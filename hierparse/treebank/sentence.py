@@ -56,7 +56,9 @@ class Sentence:
 
     @classmethod
     def from_token_list(cls, tokens: TokenList, source: str, line: int) -> "Sentence":
-        comments = [f"# {key} = {text}" if text else f"# {key}" for key, text in tokens.metadata.items()]
+        comments = [
+            f"# {key} = {text}" if text else f"# {key}" for key, text in tokens.metadata.items()
+        ]
         rows = [[serialize_field(token.get(name)) for name in COLUMNS] for token in tokens]
         sentence = cls(rows, comments, source, line, row_per_line=False)
         forms = sentence.column("form")
@@ -78,10 +80,12 @@ class Sentence:
         index = COLUMNS[name]
         return [word[index] for word in self.words]
 
+    def line_of(self, word: int) -> int:
+        """The line of the word with this zero-based position."""
+        return self.line + (self.rows.index(self.words[word]) if self.row_per_line else 0)
+
     def error(self, cause: str, word: int = 0) -> InputError:
-        """An error that points at the line of the word with this zero-based position."""
-        offset = self.rows.index(self.words[word]) if self.row_per_line and self.words else 0
-        return InputError(self.source, self.line + offset, cause)
+        return InputError(self.source, self.line_of(word), cause)
 
     def with_columns(self, columns: Mapping[str, Sequence[str]]) -> "Sentence":
         """A copy with these columns replaced.

@@ -10,7 +10,15 @@ def gold_heads(sentence: Sentence) -> list[int]:
     """The annotated heads. Several roots pass, as CoNLL-X allows them; any other fault raises."""
     for fault in tree_faults(sentence, several_roots=True):
         raise fault
-    return [int(head) for head in sentence.column("head")]
+    return _read_heads(sentence)
+
+
+def written_heads(sentence: Sentence) -> list[int]:
+    """The heads, which need only be in range: some parsers write cycles."""
+    heads = _read_heads(sentence)
+    for fault in _range_faults(sentence, heads):
+        raise fault
+    return heads
 
 
 def has_heads(sentence: Sentence) -> bool:
@@ -19,14 +27,8 @@ def has_heads(sentence: Sentence) -> bool:
 
 def tree_faults(sentence: Sentence, several_roots: bool = False) -> Iterator[InputError]:
     """Every reason why the HEAD column is not a tree."""
-    heads = []
-    for position, text in enumerate(sentence.column("head")):
-        if text.isascii() and text.isdigit() and len(text) < 9 and int(text) <= len(sentence):
-            heads.append(int(text))
-        else:
-            heads.append(-1)
-            cause = f"the head {text[:20]!r} is not a number from 0 to {len(sentence)}"
-            yield sentence.error("the word has no head" if text == BLANK else cause, position)
+    heads = _read_heads(sentence)
+    yield from _range_faults(sentence, heads)
     for cycle in _cycles(heads):
         path = " -> ".join(map(str, [*cycle, cycle[0]]))
         yield sentence.error(f"the heads form a cycle: {path}", cycle[0] - 1)
@@ -34,6 +36,19 @@ def tree_faults(sentence: Sentence, several_roots: bool = False) -> Iterator[Inp
     if not several_roots:
         for position in roots[1:]:
             yield sentence.error(f"a second root; word {roots[0] + 1} is the first", position)
+
+
+def _read_heads(sentence: Sentence) -> list[int]:
+    """With -1 for what is not a head."""
+    numbers = {str(number): number for number in range(len(sentence) + 1)}
+    return [numbers.get(text, -1) for text in sentence.column("head")]
+
+
+def _range_faults(sentence: Sentence, heads: Sequence[int]) -> Iterator[InputError]:
+    for position, (head, text) in enumerate(zip(heads, sentence.column("head"), strict=True)):
+        if head < 0:
+            cause = f"the head {text[:20]!r} is not a number from 0 to {len(sentence)}"
+            yield sentence.error("the word has no head" if text == BLANK else cause, position)
 
 
 def _cycles(heads: Sequence[int]) -> Iterator[list[int]]:

@@ -9,9 +9,13 @@ from tests.support import sentence
 
 def test_the_root_relation_is_on_the_root_and_nowhere_else():
     generator = np.random.default_rng(0)
-    relations = RelationSet("deprel", ["obj", "root", "det"], ["root", "obj"], ["obj", "det", "root"])
+    relations = RelationSet(
+        "deprel", ["obj", "root", "det"], ["root", "obj"], ["obj", "det", "root"]
+    )
     sentences = [sentence(" ".join("w" * length)) for length in generator.integers(1, 9, size=50)]
-    tree = TreeScores(generator.normal(size=(50, 9, 9)), lambda _: generator.normal(size=(50, 8, 3)))
+    tree = TreeScores(
+        generator.normal(size=(50, 9, 9)), lambda _: generator.normal(size=(50, 8, 3))
+    )
     for result in Annotator(relations=relations).annotate(sentences, Scores(tree=tree)):
         heads = list(map(int, result.column("head")))
         assert is_tree(heads)

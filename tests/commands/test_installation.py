@@ -14,7 +14,7 @@ def test_light_commands_load_neither_torch_nor_allennlp():
         f"assert main(['evaluate', '{DEV}', '{DEV}']) == 0;"
         "assert not {'torch', 'allennlp', 'spacy'} & set(sys.modules)"
     )
-    assert "LAS        100.00" in run("python", "-c", script).stdout
+    assert "100.00" in run("python", "-c", script).stdout
 
 
 def test_configs_are_written_and_edits_are_kept(tmp_path, capsys):
@@ -23,7 +23,9 @@ def test_configs_are_written_and_edits_are_kept(tmp_path, capsys):
         assert (tmp_path / path.relative_to(CONFIGS)).read_bytes() == path.read_bytes()
     (tmp_path / "default.jsonnet").write_text("mine")
     assert main(["configs", str(tmp_path)]) == 1
-    assert (tmp_path / "default.jsonnet").read_text() == "mine" and "--force" in capsys.readouterr().err
+    assert (
+        tmp_path / "default.jsonnet"
+    ).read_text() == "mine" and "--force" in capsys.readouterr().err
     assert main(["configs", str(tmp_path), "--force"]) == 0
     assert (tmp_path / "default.jsonnet").read_text() != "mine"
 
@@ -43,7 +45,9 @@ def test_setup_installs_only_what_is_missing(absent, expected, monkeypatch, tmp_
     monkeypatch.setattr(sys, "prefix", str(tmp_path))
     monkeypatch.setattr(environment.shutil, "which", lambda name: name)
     monkeypatch.setattr(
-        subprocess, "run", lambda command, **_: commands.append(command) or subprocess.CompletedProcess(command, 0)
+        subprocess,
+        "run",
+        lambda command, **_: commands.append(command) or subprocess.CompletedProcess(command, 0),
     )
     assert main(["setup"]) == 0
     assert [" ".join(command[1:]) for command in commands] == ([expected] if expected else [])

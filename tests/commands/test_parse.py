@@ -11,7 +11,10 @@ def parse(archive, *arguments):
 
 
 def test_only_the_predicted_columns_change(joint_archive, tmp_path):
-    text = conllu("# newdoc", "# a = b = c", "1-2 du", "1 de L", "1.1 gap", "2 le _ _ _ _ _ _ _ K=v=w") + DEV.read_text()
+    text = (
+        conllu("# newdoc", "# a = b = c", "1-2 du", "1 de L", "1.1 gap", "2 le _ _ _ _ _ _ _ K=v=w")
+        + DEV.read_text()
+    )
     (tmp_path / "file").write_text(text)
     assert parse(joint_archive, tmp_path / "file", "-o", tmp_path / "file") == 0
     output = (tmp_path / "file").read_text()
@@ -25,7 +28,9 @@ def test_only_the_predicted_columns_change(joint_archive, tmp_path):
 
 @pytest.mark.parametrize("options", [[], ["--input-format", "tokens"]])
 def test_text_becomes_valid_conllu(joint_archive, options, tmp_path):
-    (tmp_path / "a.txt").write_text('She said: "Cats don\'t  swim."Really?\nYes\u00a0!\n\nCafe\u0301 time\n', "utf-8")
+    (tmp_path / "a.txt").write_text(
+        'She said: "Cats don\'t  swim."Really?\nYes\u00a0!\n\nCafe\u0301 time\n', "utf-8"
+    )
     (tmp_path / "b.txt").write_text("Dogs bark.")
     assert parse(joint_archive, tmp_path / "*.txt", "-o", tmp_path / "out", *options) == 0
     assert (tmp_path / "out").read_text("utf-8").count("# sent_id") >= 4
@@ -49,7 +54,15 @@ def test_a_fault_is_one_line_and_keeps_the_earlier_output(joint_archive, tmp_pat
 
 def test_the_real_command_is_a_quiet_utf8_filter(joint_archive, tmp_path):
     environment = {"HOME": tmp_path, "LC_ALL": "C", "PYTHONUTF8": 0, "PYTHONCOERCECLOCALE": 0}
-    result = run("hierparse", "parse", "-m", joint_archive, input="Árvíz 語.", environment=environment, cwd=tmp_path)
+    result = run(
+        "hierparse",
+        "parse",
+        "-m",
+        joint_archive,
+        input="Árvíz 語.",
+        environment=environment,
+        cwd=tmp_path,
+    )
     assert result.stdout.startswith("# sent_id = 1\n# text = Árvíz 語.\n1\tÁrvíz\t")
     assert result.stderr == ""
 

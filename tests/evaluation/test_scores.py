@@ -23,7 +23,10 @@ def spoil(gold, seed):
     }
     for original in gold:
         columns = {
-            name: [generator.choice(values) if generator.random() < 0.2 else v for v in original.column(name)]
+            name: [
+                generator.choice(values) if generator.random() < 0.2 else v
+                for v in original.column(name)
+            ]
             for name, values in wrong.items()
         }
         if generator.random() < 0.3:
@@ -36,7 +39,9 @@ def assert_equals_udeval(gold_path, seed, tmp_path, capsys):
     write_treebank(spoil(read_treebank(gold_path), seed), predicted)
     assert main(["evaluate", str(gold_path), str(predicted), "--json"]) == 0
     ours = json.loads(capsys.readouterr().out)
-    theirs = udeval.evaluate(*(udeval.load_conllu_file(str(path)) for path in (gold_path, predicted)))
+    theirs = udeval.evaluate(
+        *(udeval.load_conllu_file(str(path)) for path in (gold_path, predicted))
+    )
     for metric in METRICS:
         assert ours[metric] == pytest.approx(100 * theirs[metric].f1, abs=1e-9), metric
         assert ours[metric] < 100
@@ -53,7 +58,10 @@ def test_equals_udeval_on_real_treebanks(treebank, data, tmp_path, capsys):
 
 
 def test_known_and_unknown_words():
-    gold = [sentence("a b", head="0 1", deprel="root obj"), sentence("a c", head="0 1", deprel="root obj")]
+    gold = [
+        sentence("a b", head="0 1", deprel="root obj"),
+        sentence("a c", head="0 1", deprel="root obj"),
+    ]
     predicted = [gold[0], sentence("a c", head="0 1", deprel="root nsubj")]
     scores = evaluate(gold, predicted, train=[sentence("a b C")])
     assert (scores["LAS"], scores["Exact"]) == (75, 50)

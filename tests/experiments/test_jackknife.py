@@ -11,7 +11,15 @@ from tests.support import CONFIGS, DEV, QUICK, TRAIN
 def jackknife(folder, train=TRAIN, folds=2):
     options = {"--train": train, "--dev": DEV, "--test": DEV, "-o": folder, "--folds": folds}
     arguments = [str(part) for option in options.items() for part in option]
-    return main(["jackknife", str(CONFIGS / "default.jsonnet"), *arguments, "--overrides", json.dumps(QUICK)])
+    return main(
+        [
+            "jackknife",
+            str(CONFIGS / "default.jsonnet"),
+            *arguments,
+            "--overrides",
+            json.dumps(QUICK),
+        ]
+    )
 
 
 @pytest.fixture(scope="module")
@@ -31,14 +39,20 @@ def test_each_fold_is_tagged_by_the_others_and_keeps_its_trees(folder):
     tagged = list(read_treebank(folder / "out/train.conllu"))
     assert [set(s.column("upos")) for s in tagged] == [{"SECOND"}] * 15 + [{"FIRST"}] * 15
     for result, gold in zip(tagged, read_treebank(TRAIN), strict=True):
-        assert [row[:3] + row[6:] for row in result.rows] == [row[:3] + row[6:] for row in gold.rows]
+        assert [row[:3] + row[6:] for row in result.rows] == [
+            row[:3] + row[6:] for row in gold.rows
+        ]
     for split in ("dev", "test"):
-        tags = {tag for s in read_treebank(folder / f"out/{split}.conllu") for tag in s.column("upos")}
+        tags = {
+            tag for s in read_treebank(folder / f"out/{split}.conllu") for tag in s.column("upos")
+        }
         assert tags and tags <= {"FIRST", "SECOND"}
 
 
 def test_each_fold_has_its_own_vocabulary(folder):
-    first, second = ((folder / f"out/fold_{k}/run/vocabulary/tokens.txt").read_text().split() for k in (1, 2))
+    first, second = (
+        (folder / f"out/fold_{k}/run/vocabulary/tokens.txt").read_text().split() for k in (1, 2)
+    )
     assert "farmer" not in second and "river" in second and "river" not in first
 
 
@@ -57,4 +71,4 @@ def test_it_resumes_and_refuses_other_data(folder, capsys):
 
 def test_it_will_not_overwrite_its_input(tmp_path, capsys):
     assert jackknife(tmp_path, shutil.copy(TRAIN, tmp_path)) == 1
-    assert "gold tags would be lost" in capsys.readouterr().err
+    assert "is an input and would be lost" in capsys.readouterr().err

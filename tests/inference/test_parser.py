@@ -37,7 +37,13 @@ def test_gold_columns_change_nothing(parser):
 
 @pytest.mark.parametrize(
     "words",
-    [["!!!!"], ["12 500", "-" * 78, "_", "#"], ["@@PADDING@@", "@@UNKNOWN@@"], ["x" * 10_000, "."], ["a", "dog"] * 600],
+    [
+        ["!!!!"],
+        ["12 500", "-" * 78, "_", "#"],
+        ["@@PADDING@@", "@@UNKNOWN@@"],
+        ["x" * 10_000, "."],
+        ["a", "dog"] * 600,
+    ],
     ids=["one word", "odd forms", "special symbols", "long word", "long sentence"],
 )
 def test_any_words_get_a_valid_tree(parser, words):
@@ -78,7 +84,12 @@ def test_the_input_is_not_changed(parser):
 
 def test_what_is_not_a_parser_is_named(joint_archive, bilm_archive, tmp_path):
     (tmp_path / "cut.tar.gz").write_bytes(joint_archive.read_bytes()[:50_000])
-    faults = {tmp_path / "cut.tar.gz": "cut off", tmp_path / "none": "no such", bilm_archive: "hierparse_bilm", DEV: "not a model"}
+    faults = {
+        tmp_path / "cut.tar.gz": "cut off",
+        tmp_path / "none": "no such",
+        bilm_archive: "hierparse_bilm",
+        DEV: "not a model",
+    }
     for path, cause in faults.items():
         with pytest.raises(InputError, match=f"{path.name}: .*{cause}"):
             Parser.load(path)

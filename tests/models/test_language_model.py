@@ -46,7 +46,9 @@ def test_the_window_is_first_in_first_out_and_holds_the_batch():
     for targets, window in steps:
         loss = softmax(states[: len(targets)], torch.tensor(targets))
         scores = softmax.table(states)
-        expected = sum(scores[k, sorted(window)].logsumexp(0) - scores[k, t] for k, t in enumerate(targets))
+        expected = sum(
+            scores[k, sorted(window)].logsumexp(0) - scores[k, t] for k, t in enumerate(targets)
+        )
         torch.testing.assert_close(loss, expected)
 
 
@@ -58,9 +60,13 @@ def test_perplexity_is_over_all_words_and_sees_only_one_side(bilm_archive):
         states = [model.bilm([chunk[:k]])[-1][0, -1]] if k > 0 else []
         states += [model.bilm([chunk[k + 1 :]])[-1][1, 0]] if k < 3 else []
         for state in states:
-            total -= model.softmax.table(state).log_softmax(0)[model.vocab.get_token_index(word)].item()
+            total -= (
+                model.softmax.table(state).log_softmax(0)[model.vocab.get_token_index(word)].item()
+            )
     model([chunk])
-    assert model.get_metrics(reset=True)["perplexity"] == pytest.approx(math.exp(total / 6), rel=1e-4)
+    assert model.get_metrics(reset=True)["perplexity"] == pytest.approx(
+        math.exp(total / 6), rel=1e-4
+    )
 
 
 def test_it_learns(bilm_archive):

@@ -29,7 +29,9 @@ OURS = sorted(
 def edited(source, target, **columns):
     """A copy of a treebank with whole columns set to one value."""
     sentences = read_treebank(source)
-    write_treebank((s.with_columns({k: [v] * len(s) for k, v in columns.items()}) for s in sentences), target)
+    write_treebank(
+        (s.with_columns({k: [v] * len(s) for k, v in columns.items()}) for s in sentences), target
+    )
     return target
 
 
@@ -38,7 +40,11 @@ def test_an_archive_needs_none_of_its_files_and_scores_as_in_training(
     config, tmp_path, vectors_path, fasttext_path, bilm_archive
 ):
     (tmp_path / "files").mkdir()
-    sources = {"VECTORS_PATH": vectors_path, "FASTTEXT_PATH": fasttext_path, "ELMO_PATH": bilm_archive}
+    sources = {
+        "VECTORS_PATH": vectors_path,
+        "FASTTEXT_PATH": fasttext_path,
+        "ELMO_PATH": bilm_archive,
+    }
     variables = {name: shutil.copy(path, tmp_path / "files") for name, path in sources.items()}
     archive = train(config, tmp_path / "run", WORD_ELMO_PATH=variables["ELMO_PATH"], **variables)
     shutil.rmtree(tmp_path / "files")
@@ -58,7 +64,11 @@ def test_the_default_learns(joint_archive):
 
 
 def test_the_segment_parser_learns_through_its_margin_loss(tmp_path):
-    overrides = {"trainer.num_epochs": 14, "data_loader": {"batch_size": 3}, "model.warm_up_steps": 60}
+    overrides = {
+        "trainer.num_epochs": 14,
+        "data_loader": {"batch_size": 3},
+        "model.warm_up_steps": 60,
+    }
     archive = train("wang_chang/hierarchical.jsonnet", tmp_path / "run", overrides)
     assert metrics_of(archive)["validation_LAS"] > 70
 
@@ -72,7 +82,10 @@ def test_the_stock_parser_trains(config, tmp_path):
     first = json.loads((archive.parent / "metrics_epoch_0.json").read_text())
     assert metrics_of(archive)["validation_loss"] < first["validation_loss"]
     allennlp("evaluate", archive, DEV, "--output-file", tmp_path / "scores.json")
-    assert json.loads((tmp_path / "scores.json").read_text())["LAS"] == metrics_of(archive)["best_validation_LAS"]
+    assert (
+        json.loads((tmp_path / "scores.json").read_text())["LAS"]
+        == metrics_of(archive)["best_validation_LAS"]
+    )
 
 
 def test_each_parser_takes_the_others_embedders(tmp_path, bilm_archive):
@@ -104,7 +117,9 @@ def test_labels_first_seen_in_dev_are_errors(config, tmp_path):
 
 
 def test_a_blank_column_is_not_learned_and_not_touched(tmp_path):
-    archive = train("default.jsonnet", tmp_path / "run", TRAIN_PATH=edited(TRAIN, tmp_path / "t", xpos="_"))
+    archive = train(
+        "default.jsonnet", tmp_path / "run", TRAIN_PATH=edited(TRAIN, tmp_path / "t", xpos="_")
+    )
     assert "validation_XPOS" not in metrics_of(archive)
     gold = list(read_treebank(DEV))
     assert evaluate(gold, list(Parser.load(archive).annotate(gold)))["XPOS"] == 100
@@ -136,7 +151,15 @@ def test_a_killed_run_recovers_from_any_folder_with_an_empty_home(job, tmp_path,
         monkeypatch.setenv(name, str(value))
     monkeypatch.chdir(tmp_path)
     overrides = {"trainer.num_epochs": 16, "data_loader": {"batch_size": 16}}
-    command = [Path(sys.executable).with_name("allennlp"), "train", config, "-s", "run", "-o", json.dumps(overrides)]
+    command = [
+        Path(sys.executable).with_name("allennlp"),
+        "train",
+        config,
+        "-s",
+        "run",
+        "-o",
+        json.dumps(overrides),
+    ]
     with open("log", "w") as log, subprocess.Popen(command, stdout=log, stderr=log) as process:
         while process.poll() is None and not Path("run/metrics_epoch_2.json").exists():
             time.sleep(0.01)
@@ -151,7 +174,11 @@ def test_a_killed_run_recovers_from_any_folder_with_an_empty_home(job, tmp_path,
     assert metrics_of(archive)["validation_loss"] < json.loads(first)["validation_loss"]
     assert f"best_validation_{metric}" in metrics_of(archive)
     after_loading = Path("log").read_text().partition("dataset_reader.")[2]
-    assert after_loading and "Warning" not in after_loading and "nltk_data" not in Path("log").read_text()
+    assert (
+        after_loading
+        and "Warning" not in after_loading
+        and "nltk_data" not in Path("log").read_text()
+    )
 
 
 def test_two_processes_train_together(job, tmp_path):
@@ -160,7 +187,17 @@ def test_two_processes_train_together(job, tmp_path):
     # One batch each, so that the two processes together score all of dev.
     overrides |= {"validation_data_loader": {"batch_size": 1000}}
     environment = variables | {"GLOO_SOCKET_IFNAME": "lo" if sys.platform == "linux" else "lo0"}
-    run("allennlp", "train", config, "-s", "run", "-o", json.dumps(overrides), environment=environment, cwd=tmp_path)
+    run(
+        "allennlp",
+        "train",
+        config,
+        "-s",
+        "run",
+        "-o",
+        json.dumps(overrides),
+        environment=environment,
+        cwd=tmp_path,
+    )
     archive = tmp_path / "run/model.tar.gz"
     allennlp("evaluate", archive, variables["DEV_PATH"], "--output-file", tmp_path / "scores.json")
     alone = json.loads((tmp_path / "scores.json").read_text())[metric]

@@ -34,7 +34,10 @@ def original(tmp_path):
             file[name] = generator.normal(0, 0.5, shape).astype(np.float32)
     lstm = {"cell_clip": 1, "proj_clip": 1, "n_layers": 2, "projection_dim": 6, "dim": 10}
     cnn = {"embedding": {"dim": 4}, "filters": FILTERS, "n_highway": 2, "activation": "tanh"}
-    options = {"lstm": lstm | {"use_skip_connections": True}, "char_cnn": cnn | {"max_characters_per_token": 50}}
+    options = {
+        "lstm": lstm | {"use_skip_connections": True},
+        "char_cnn": cnn | {"max_characters_per_token": 50},
+    }
     (tmp_path / "toy_options.json").write_text(json.dumps(options))
     return tmp_path
 
@@ -44,12 +47,35 @@ def manylangs(tmp_path):
     """A random model over words in the ELMoForManyLangs format."""
     torch.manual_seed(0)
     torch.save(ElmoLstm(6, 6, 10, 2).state_dict(), tmp_path / "encoder.pkl")
-    weights = {"word_emb_layer.embedding.weight": (6, 3), "projection.weight": (6, 3), "projection.bias": (6,)}
-    torch.save({name: torch.randn(shape) for name, shape in weights.items()}, tmp_path / "token_embedder.pkl")
-    (tmp_path / "word.dic").write_bytes("<oov>\t0\n<bos>\t1\n<eos>\t2\n<pad>\t3\n\u3000\t4\na\t5\n".encode())
+    weights = {
+        "word_emb_layer.embedding.weight": (6, 3),
+        "projection.weight": (6, 3),
+        "projection.bias": (6,),
+    }
+    torch.save(
+        {name: torch.randn(shape) for name, shape in weights.items()},
+        tmp_path / "token_embedder.pkl",
+    )
+    (tmp_path / "word.dic").write_bytes(
+        "<oov>\t0\n<bos>\t1\n<eos>\t2\n<pad>\t3\n\u3000\t4\na\t5\n".encode()
+    )
     (tmp_path / "config.json").write_text(json.dumps({"config_path": "C:\\elsewhere\\sizes.json"}))
-    encoder = {"name": "elmo", "projection_dim": 6, "dim": 10, "n_layers": 2, "cell_clip": 3, "proj_clip": 3}
-    tokens = {"name": "cnn", "activation": "relu", "filters": [], "n_highway": 0, "word_dim": 3, "char_dim": 0}
+    encoder = {
+        "name": "elmo",
+        "projection_dim": 6,
+        "dim": 10,
+        "n_layers": 2,
+        "cell_clip": 3,
+        "proj_clip": 3,
+    }
+    tokens = {
+        "name": "cnn",
+        "activation": "relu",
+        "filters": [],
+        "n_highway": 0,
+        "word_dim": 3,
+        "char_dim": 0,
+    }
     sizes = {"encoder": encoder, "token_embedder": tokens | {"max_characters_per_token": 50}}
     (tmp_path / "sizes.json").write_text(json.dumps(sizes))
     return tmp_path
@@ -63,7 +89,9 @@ def assert_equals_allennlp(location, options, weights):
 
 @pytest.mark.parametrize("named", ["", "toy_options.json", "toy_weights.hdf5"])
 def test_the_original_format_equals_allennlp(original, named):
-    assert_equals_allennlp(original / named, original / "toy_options.json", original / "toy_weights.hdf5")
+    assert_equals_allennlp(
+        original / named, original / "toy_options.json", original / "toy_weights.hdf5"
+    )
 
 
 def test_allennlps_toy_model_equals_allennlp(data):
@@ -74,16 +102,25 @@ def test_allennlps_toy_model_equals_allennlp(data):
 @pytest.mark.parametrize("name", ["en", "hu", "manylangs-toy"])
 def test_real_models_equal_elmoformanylangs(data, name):
     folder = data / "elmo" / name
-    sentences, expected = json.loads((folder / "sentences.json").read_bytes()), np.load(folder / "expected.npz")
+    sentences, expected = (
+        json.loads((folder / "sentences.json").read_bytes()),
+        np.load(folder / "expected.npz"),
+    )
     assert sentences
     for index, found in enumerate(read_bilm(folder).embed(sentences)):
         np.testing.assert_allclose(found, expected[str(index)], atol=1e-4, rtol=0)
 
 
 def test_the_manylangs_format_equals_allennlps_lstm(manylangs):
-    weights, lstm = torch.load(manylangs / "token_embedder.pkl"), ElmoLstm(6, 6, 10, 2, False, 0, 3, 3)
+    weights, lstm = (
+        torch.load(manylangs / "token_embedder.pkl"),
+        ElmoLstm(6, 6, 10, 2, False, 0, 3, 3),
+    )
     lstm.load_state_dict(torch.load(manylangs / "encoder.pkl"))
-    tokens = weights["word_emb_layer.embedding.weight"][[1, 5, 4, 0, 2]] @ weights["projection.weight"].t()
+    tokens = (
+        weights["word_emb_layer.embedding.weight"][[1, 5, 4, 0, 2]]
+        @ weights["projection.weight"].t()
+    )
     expected = lstm((tokens + weights["projection.bias"])[None], torch.ones(1, 5, dtype=torch.bool))
     (found,) = read_bilm(manylangs).embed([["a", "\u3000", "new"]])
     torch.testing.assert_close(found[1:], expected[:, 0, 1:-1])
@@ -99,7 +136,10 @@ def test_our_archive_equals_the_model_that_allennlp_loads(bilm_archive):
 @pytest.mark.parametrize(
     ("model", "name"),
     [
-        *(("manylangs", n) for n in ("encoder.pkl", "token_embedder.pkl", "word.dic", "config.json")),
+        *(
+            ("manylangs", n)
+            for n in ("encoder.pkl", "token_embedder.pkl", "word.dic", "config.json")
+        ),
         ("original", "toy_weights.hdf5"),
         ("original", "toy_options.json"),
     ],

@@ -8,7 +8,10 @@ from hierparse.modules.lstm import BiLstm, Lstm
 
 def test_the_bilstm_equals_torchs_over_packed_sequences():
     torch.manual_seed(0)
-    ours, theirs = BiLstm(3, 4, layers=2), torch.nn.LSTM(3, 4, 2, batch_first=True, bidirectional=True)
+    ours, theirs = (
+        BiLstm(3, 4, layers=2),
+        torch.nn.LSTM(3, 4, 2, batch_first=True, bidirectional=True),
+    )
     for name, parameter in theirs.named_parameters():
         layers = ours.leftward if name.endswith("reverse") else ours.rightward
         kind, _, depth = name.removesuffix("_reverse").rpartition("_l")

@@ -105,7 +105,9 @@ def test_what_a_step_keeps_for_its_gradient_is_linear_in_length():
     def kept_values(words):
         scorer, sizes = make_scorer(), []
         lengths, zeros = torch.tensor([words]), torch.zeros(1, words, dtype=torch.long)
-        with torch.autograd.graph.saved_tensors_hooks(lambda t: sizes.append(t.numel()) or t, lambda t: t):
+        with torch.autograd.graph.saved_tensors_hooks(
+            lambda t: sizes.append(t.numel()) or t, lambda t: t
+        ):
             terms = scorer(torch.randn(1, words + 1, 5).double(), lengths)
             margin_loss(scorer, terms, torch.arange(words)[None], zeros, lengths, MARGIN, "eisner")
         return sum(sizes)

@@ -17,7 +17,10 @@ def predict(archive, path, tmp_path, *options):
 def test_conllu_equals_that_of_hierparse_parse(joint_archive, batch_size, tmp_path, capsys):
     assert main(["parse", "-m", str(joint_archive), str(DEV)]) == 0
     expected = capsys.readouterr().out
-    assert predict(joint_archive, DEV, tmp_path, "--use-dataset-reader", "--batch-size", batch_size) == expected
+    assert (
+        predict(joint_archive, DEV, tmp_path, "--use-dataset-reader", "--batch-size", batch_size)
+        == expected
+    )
 
 
 @pytest.mark.parametrize("batch_size", [1, 5])
@@ -48,10 +51,14 @@ def test_a_bad_line_is_named(joint_archive, line, cause, tmp_path):
 
 
 def test_the_real_command_needs_no_flag_no_home_and_no_locale(joint_archive, tmp_path):
-    (tmp_path / "in").write_text(conllu("1 Árvíztűrő _ _ _ _ 2", "2 語 _ _ _ _ 1"), encoding="utf-8")
+    (tmp_path / "in").write_text(
+        conllu("1 Árvíztűrő _ _ _ _ 2", "2 語 _ _ _ _ 1"), encoding="utf-8"
+    )
     environment = {"HOME": tmp_path, "LC_ALL": "C", "PYTHONUTF8": 0, "PYTHONCOERCECLOCALE": 0}
     options = ["--use-dataset-reader", "--output-file", "out"]
     run("allennlp", "predict", joint_archive, "in", *options, environment=environment, cwd=tmp_path)
-    rows = [line.split("\t") for line in (tmp_path / "out").read_text(encoding="utf-8").split("\n")[:2]]
+    rows = [
+        line.split("\t") for line in (tmp_path / "out").read_text(encoding="utf-8").split("\n")[:2]
+    ]
     assert [row[1] for row in rows] == ["Árvíztűrő", "語"]
     assert is_tree([int(row[6]) for row in rows])

@@ -66,7 +66,9 @@ def test_pretrained_vectors_are_frozen_and_cover_words_that_training_lacks(vecto
 
 
 def test_two_vector_files_need_two_names(vectors_path):
-    parts = f"a: inputs.vectors('{vectors_path}'), b: inputs.vectors('{vectors_path}', {{max_words: 2"
+    parts = (
+        f"a: inputs.vectors('{vectors_path}'), b: inputs.vectors('{vectors_path}', {{max_words: 2"
+    )
     with pytest.raises(ConfigurationError, match="its own `name`"):
         Input(f"inputs.sum({{{parts}}})}})")
     embed = Input(f"inputs.concatenation({{{parts}, name: 'short'}})}})")
@@ -79,4 +81,6 @@ def test_fasttext_equals_gensim_on_seen_and_unseen_words(fasttext_path):
     model, words = load_facebook_vectors(str(fasttext_path)), ["dog", "doghouses", "árvíz"]
     assert [word in model.key_to_index for word in words] == [True, False, False]
     expected = torch.from_numpy(model[words] / model.vectors.std())
-    torch.testing.assert_close(Input(f"inputs.fasttext('{fasttext_path}')")(" ".join(words))[0], expected)
+    torch.testing.assert_close(
+        Input(f"inputs.fasttext('{fasttext_path}')")(" ".join(words))[0], expected
+    )

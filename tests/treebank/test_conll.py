@@ -12,7 +12,9 @@ from tests.support import TRAIN, assert_valid, conllu, read
 
 AWKWARD = (
     "# newdoc\n# sent_id = a=b = c\n#no space\n"
-    + conllu("1-2 du", "1 de", "1.1 gap _ _ _ _ _ _ 1:dep", "2 le", "3 #", "4 _", "5 a\u00a0b\u2028c")
+    + conllu(
+        "1-2 du", "1 de", "1.1 gap _ _ _ _ _ _ 1:dep", "2 le", "3 #", "4 _", "5 a\u00a0b\u2028c"
+    )
     + "1\t12  500\t_\tNUM\t_\t_\t0\troot\t0\troot\n\n"
 )
 SAVED_AS = {

@@ -15,7 +15,9 @@ def test_conllu_is_recognised_by_content(tmp_path):
     assert forms("# note\n" + conllu("1 a", "2 b"), tmp_path) == [["a", "b"]]
 
 
-@pytest.mark.parametrize("text", ["1\tword\t_\n", "1 a _ X _ _ 0 root _ _\n", "# sent_id = 1\nHello\n"])
+@pytest.mark.parametrize(
+    "text", ["1\tword\t_\n", "1 a _ X _ _ 0 root _ _\n", "# sent_id = 1\nHello\n"]
+)
 def test_broken_conllu_is_never_read_as_text(text, tmp_path):
     with pytest.raises(InputError, match="10 tab-separated"):
         forms(text, tmp_path)
@@ -35,7 +37,10 @@ def test_text_wraps_at_line_breaks_and_stops_at_blank_lines(tmp_path):
 
 
 def test_tokens_split_at_spaces_only(tmp_path):
-    assert forms("12\u00a0500 km .\n \n#\t_\n", tmp_path, "tokens") == [["12\u00a0500", "km", "."], ["#", "_"]]
+    assert forms("12\u00a0500 km .\n \n#\t_\n", tmp_path, "tokens") == [
+        ["12\u00a0500", "km", "."],
+        ["#", "_"],
+    ]
 
 
 def test_a_long_paragraph_is_split_as_it_would_be_whole(monkeypatch):

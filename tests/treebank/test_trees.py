@@ -21,7 +21,9 @@ def test_nonprojective_arcs_are_found_where_arcs_cross():
     assert depths([2, 0, 2, 1]) == [2, 1, 2, 3]
 
 
-@pytest.mark.parametrize(("head", "cause"), [("7", "not a number from 0 to 2"), ("2", "cycle"), ("_", "no head")])
+@pytest.mark.parametrize(
+    ("head", "cause"), [("7", "not a number from 0 to 2"), ("2", "cycle"), ("_", "no head")]
+)
 def test_a_fault_points_at_its_word(head, cause):
     (faulty,) = read(conllu("# c", "1-2 ab", "1 a _ _ _ _ 0 root", f"2 b _ _ _ _ {head} dep"))
     with pytest.raises(InputError, match=f"text:4: .*{cause}"):

@@ -49,7 +49,9 @@ class BiLm(nn.Module):
     @torch.no_grad()
     def warm_up(self, sentences: Sequence[Sequence[str]]) -> None:
         """Fix the start state to the one that reading these sentences leaves behind."""
-        vectors = self.tokens([w for words in sentences for w in (SENTENCE_START, *words, SENTENCE_END)])
+        vectors = self.tokens(
+            [w for words in sentences for w in (SENTENCE_START, *words, SENTENCE_END)]
+        )
         states = torch.stack([vectors, vectors.flip(0)])
         for number, layer in enumerate(self.layers):
             assert isinstance(layer, ProjectedLstm)

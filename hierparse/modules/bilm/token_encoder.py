@@ -35,7 +35,9 @@ class TokenEncoder(nn.Module):
         device, width = self.projection.weight.device, self.architecture.max_characters
         parts = []
         if self.architecture.word_dim:
-            parts.append(self.words(torch.from_numpy(self.lexicon.word_ids(words, width)).to(device)))
+            parts.append(
+                self.words(torch.from_numpy(self.lexicon.word_ids(words, width)).to(device))
+            )
         if self.architecture.character_dim:
             ids = torch.from_numpy(self.lexicon.character_ids(words, width)).to(device)
             activation = getattr(torch, self.architecture.activation)
@@ -54,7 +56,9 @@ class TokenEncoder(nn.Module):
         widest = max(width for width, _ in self.architecture.filters)
         characters = self.characters(ids[:, : length + widest]).transpose(1, 2)
         pooled = []
-        for (width, _), convolution in zip(self.architecture.filters, self.convolutions, strict=True):
+        for (width, _), convolution in zip(
+            self.architecture.filters, self.convolutions, strict=True
+        ):
             convolved = convolution(characters[:, :, : length + width])  # (words, filters, windows)
             pooled.append(nn.functional.max_pool1d(convolved, convolved.size(-1))[..., 0])
         return torch.cat(pooled, -1)

@@ -42,7 +42,9 @@ class WindowSoftmax(nn.Module):
         return self.window
 
     @staticmethod
-    def _block_losses(states: Tensor, targets: Tensor, weight: Tensor, bias: Tensor) -> Iterator[Tensor]:
+    def _block_losses(
+        states: Tensor, targets: Tensor, weight: Tensor, bias: Tensor
+    ) -> Iterator[Tensor]:
         rows = max(256, _BLOCK_SCORES.get(states.device.type, 2**20) // len(bias))
         for block, gold in zip(states.split(rows), targets.split(rows), strict=True):
             scores = nn.functional.linear(block, weight, bias)

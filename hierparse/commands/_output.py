@@ -1,0 +1,31 @@
+"""What commands print."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from hierparse.treebank import files
+
+
+def print_text(text: str) -> None:
+    with files.open_output(files.STANDARD_STREAM) as stream:
+        print(text, file=stream)
+
+
+def print_json(data: Any) -> None:
+    print_text(json.dumps(data, indent=2, ensure_ascii=False))
+
+
+def table(rows: Sequence[Sequence[Any]]) -> str:
+    """Names on the left and values on the right, with two decimals and - for None."""
+    cells = [[cell(value) for value in row] for row in rows]
+    first, *widths = (max(map(len, column)) for column in zip(*cells, strict=True))
+    return "\n".join(
+        "  ".join([name.ljust(first), *map(str.rjust, values, widths)]) for name, *values in cells
+    )
+
+
+def cell(value: Any) -> str:
+    if value is None:
+        return "-"
+    return f"{value:.2f}" if isinstance(value, float) else str(value)

@@ -1,0 +1,42 @@
+from argparse import ArgumentParser, Namespace
+
+from hierparse.commands._output import cell, print_json, print_text, table
+from hierparse.evaluation.attributes import ATTRIBUTES
+from hierparse.evaluation.correlation import GAINS, Trial, correlate
+from hierparse.evaluation.figures import require_plot_name, save_figure
+from hierparse.evaluation.plots import plot_correlations
+from hierparse.treebank.conll import read_treebank
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--treebank",
+        action="append",
+        required=True,
+        nargs=5,
+        metavar=("NAME", "TRAIN", "GOLD", "BASELINE", "SYSTEM"),
+        help="one point: two predictions of GOLD; give at least three",
+    )
+    parser.add_argument("-o", "--output", metavar="PLOT", help="an .svg, .png or .pdf")
+    parser.add_argument("--json", action="store_true", help="print JSON, with each point")
+
+
+def run(arguments: Namespace) -> None:
+    if arguments.output:
+        require_plot_name(arguments.output)
+    result = correlate(
+        [
+            Trial(name, *(list(read_treebank(p)) for p in paths))
+            for name, *paths in arguments.treebank
+        ]
+    )
+    if arguments.output:
+        save_figure(plot_correlations(result), arguments.output)
+    if arguments.json:
+        print_json(result)
+        return
+    rows = [
+        [ATTRIBUTES[name], *(r and " / ".join(map(cell, r.values())) for r in by_gain.values())]
+        for name, by_gain in result["correlations"].items()
+    ]
+    print_text(table([["Pearson / Spearman", *GAINS.values()], *rows]))

@@ -1,0 +1,53 @@
+import json
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from hierparse.commands._output import print_text, table
+from hierparse.evaluation.figures import save_figure
+from hierparse.evaluation.plots import plot_learning_curves
+from hierparse.experiments.learning_curve import PAPER_PERCENTS, learning_curves
+from hierparse.treebank import files
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("configs", metavar="CONFIG", nargs="+", help="a curve each")
+    add("--train", required=True)
+    add("--dev", required=True, help="chooses each run's best epoch")
+    add("--test", help="what is scored (default: dev)")
+    add(
+        "-o",
+        "--output",
+        metavar="DIR",
+        required=True,
+        type=Path,
+        help="run again with it to resume",
+    )
+    add("--percents", nargs="+", type=float, default=PAPER_PERCENTS, help="(default: %(default)s)")
+    add("--full-models", nargs="+", default=[], metavar="MODEL", help="archives to reuse for 100")
+    add("--seed", type=int, default=0, help="chooses the sentences")
+    add("--overrides", default="", metavar="JSON", help="as in `allennlp train`")
+    parser.epilog = "Writes DIR/curves.svg and DIR/curves.json."
+
+
+def run(arguments: Namespace) -> None:
+    curves = learning_curves(
+        arguments.configs,
+        arguments.train,
+        arguments.dev,
+        arguments.test or arguments.dev,
+        arguments.output,
+        arguments.percents,
+        arguments.seed,
+        arguments.overrides,
+        arguments.full_models,
+    )
+    with files.open_output(arguments.output / "curves.json") as stream:
+        json.dump(curves, stream, indent=2)
+    save_figure(plot_learning_curves(curves), arguments.output / "curves.svg")
+    rows = [
+        [name, f"{point['percent']:g}", point["training_words"], point["UPOS"], point["LAS"]]
+        for name, points in curves.items()
+        for point in points
+    ]
+    print_text(table([["", "percent", "words", "UPOS", "LAS"], *rows]))

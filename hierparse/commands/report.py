@@ -1,0 +1,60 @@
+import sys
+from argparse import ArgumentParser, Namespace
+
+from hierparse.commands._output import print_json
+from hierparse.errors import HierparseError
+from hierparse.evaluation.analysis import analyse
+from hierparse.evaluation.significance import Bootstrap
+from hierparse.treebank import files
+from hierparse.treebank.conll import read_treebank
+from hierparse.treebank.plain_text import read_token_lines
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("gold", metavar="GOLD")
+    add("predicted", metavar="PRED", nargs="+", help="each is compared with those before it")
+    add("--train", required=True, help="decides which words are known and polysemous")
+    add("-o", "--output", metavar="HTML", help="the page to write")
+    add("--json", action="store_true", help="print the figures as JSON")
+    add("--lm-corpus", metavar="TEXT", help="the biLM's training text, a tokenised sentence a line")
+    add("--names", nargs="+", metavar="NAME", help="one for each PRED (default: from their paths)")
+    add("--worst", type=int, default=5, metavar="N", help="sentences to draw a system (default: 5)")
+    add("--samples", type=int, default=2000, help="of the bootstrap (default: 2000)")
+    add("--seed", type=int, default=0, help="of the bootstrap (default: 0)")
+
+
+def run(arguments: Namespace) -> None:
+    if not arguments.output and not arguments.json:
+        raise HierparseError("say where the report goes: -o report.html, --json, or both")
+    names = arguments.names or files.short_names(arguments.predicted)
+    if not len(names) == len(set(names)) == len(arguments.predicted):
+        raise HierparseError("--names needs a different name for each prediction")
+    if arguments.samples < 1 or arguments.worst < 0 or arguments.seed < 0:
+        raise HierparseError("--samples must be positive, and --worst and --seed not negative")
+    if arguments.output:
+        files.refuse_overwriting(
+            arguments.output, [arguments.gold, arguments.train, *arguments.predicted]
+        )
+    lm_words = None
+    if arguments.lm_corpus:
+        lm_words = (word for words in read_token_lines(arguments.lm_corpus) for word in words)
+    analysis = analyse(
+        list(read_treebank(arguments.gold)),
+        {
+            name: list(read_treebank(path))
+            for name, path in zip(names, arguments.predicted, strict=True)
+        },
+        list(read_treebank(arguments.train)),
+        lm_words,
+        Bootstrap(arguments.samples, arguments.seed),
+        arguments.worst,
+    )
+    if arguments.output:
+        from hierparse.evaluation.page import render_page  # matplotlib is slow to import
+
+        with files.open_output(arguments.output) as stream:
+            stream.write(render_page(analysis, f"Parsing report for {arguments.gold}"))
+        print(f"Wrote {arguments.output}.", file=sys.stderr)
+    if arguments.json:
+        print_json(analysis)

@@ -1,0 +1,50 @@
+from argparse import ArgumentParser, Namespace
+
+from hierparse.commands._output import print_json, print_text, table
+from hierparse.errors import HierparseError
+from hierparse.evaluation.figures import require_plot_name, save_figure
+from hierparse.evaluation.plots import plot_word_map
+from hierparse.evaluation.word_map import map_unknown_words
+from hierparse.inference import word_vectors
+from hierparse.treebank.conll import read_treebank
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("gold", metavar="GOLD", help="has the words and their UPOS")
+    add("--train", required=True, help="its words are left out")
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument("-m", "--model", help="a tagger or parser, whose embedder is used")
+    source.add_argument("--vectors", help="word2vec or GloVe text")
+    add("--part", help="one part of the model's embedder, such as elmo or characters")
+    add("--prototypes", nargs="+", default=[], metavar="WORD", help="words to mark and name")
+    add("-o", "--output", metavar="PLOT", required=True, help="an .svg, .png or .pdf")
+    add("--max-words", type=int, default=2000, help="a random sample of this many (default: 2000)")
+    add("--seed", type=int, default=0)
+    add("--json", action="store_true", help="print JSON, with each point")
+
+
+def run(arguments: Namespace) -> None:
+    require_plot_name(arguments.output)
+    if arguments.part and not arguments.model:
+        raise HierparseError("--part goes with --model")
+    if arguments.max_words < 3 or arguments.seed < 0:
+        raise HierparseError("--max-words must be at least 3, and --seed not negative")
+    gold, train = list(read_treebank(arguments.gold)), list(read_treebank(arguments.train))
+    if arguments.model:
+        embed = word_vectors.from_model(arguments.model, arguments.part)
+    else:
+        embed = word_vectors.from_vector_file(arguments.vectors)
+    result = map_unknown_words(
+        gold, train, embed, arguments.prototypes, arguments.max_words, arguments.seed
+    )
+    save_figure(plot_word_map(result), arguments.output)
+    if arguments.json:
+        print_json(result)
+        return
+    rows = [
+        ["words drawn", len(result["points"])],
+        ["words without a vector", result["without_vector"]],
+        ["nearest neighbours with the same UPOS (%)", result["neighbour_agreement"]],
+    ]
+    print_text(table(rows))

@@ -1,0 +1,101 @@
+"""What to know about a treebank before training on it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from hierparse.errors import InputError
+from hierparse.evaluation.attributes import projective_ceiling, treebank_attributes
+from hierparse.evaluation.marks import universal_relation
+from hierparse.treebank import files
+from hierparse.treebank.conll import parse_block, row_faults, split_blocks
+from hierparse.treebank.files import PathLike
+from hierparse.treebank.sentence import BLANK, DEPREL, HEAD, TAG_COLUMNS, Sentence
+from hierparse.treebank.trees import has_heads, tree_faults
+
+
+def check(patterns: Sequence[PathLike]) -> dict[str, Any]:
+    """Check the splits of one treebank. Figures cover the sentences that have no fault.
+
+    The training file is the one with `train` in its name, or else the first.
+    """
+    paths = list(dict.fromkeys(path for pattern in patterns for path in files.expand(pattern)))
+    train_path = next((path for path in paths if "train" in Path(path).name), paths[0])
+    paths.sort(key=lambda path: path != train_path)
+    splits: dict[str, list[Sentence]] = {}
+    faults: list[InputError] = []
+    for path in paths:
+        splits[path], found = _read_leniently(path)
+        faults += found
+    train = splits[train_path]
+
+    summaries = {}
+    for position, (path, sentences) in enumerate(splits.items()):
+        summaries[path] = {
+            "sentences": len(sentences),
+            "words": sum(map(len, sentences)),
+            "projective_ceiling": projective_ceiling(sentences),
+            "new_labels": _new_labels(sentences, train),
+            "shared": _shared(sentences, [s for other in paths[:position] for s in splits[other]]),
+        }
+    held_out = [sentence for path in paths[1:] for sentence in splits[path]]
+    return {
+        "train": train_path,
+        "faults": [{"file": f.source, "line": f.line, "cause": f.cause} for f in faults],
+        "files": summaries,
+        "attributes": treebank_attributes(train, held_out) if train else {},
+    }
+
+
+def _read_leniently(path: str) -> tuple[list[Sentence], list[InputError]]:
+    source = files.source_name(path)
+    sentences: list[Sentence] = []
+    faults: list[InputError] = []
+    try:
+        for comments, block in split_blocks(files.read_lines(path), source):
+            try:
+                sentences.append(parse_block(comments, block, source))
+            except InputError as first:
+                faults += [first, *(f for f in row_faults(block, source) if f.line != first.line)]
+    except InputError as fatal:
+        faults.append(fatal)
+    if not sentences and not faults:
+        faults.append(InputError(source, None, "the file has no sentences"))
+    if any(map(has_heads, sentences)):  # a file for a tagger has no trees at all
+        checked = [(s, [*tree_faults(s), *_relation_faults(s)]) for s in sentences]
+        sentences = [sentence for sentence, found in checked if not found]
+        faults += [fault for _, found in checked for fault in found]
+    return sentences, sorted(faults, key=lambda fault: fault.line or 0)
+
+
+def _relation_faults(sentence: Sentence) -> list[InputError]:
+    faults = []
+    for position, word in enumerate(sentence.words):
+        if word[HEAD] != BLANK and word[DEPREL] == BLANK:
+            faults.append(sentence.error("the word has a head but no relation", position))
+        elif word[HEAD] != "0" and universal_relation(word[DEPREL]).lower() == "root":
+            faults.append(
+                sentence.error("the root relation on a word whose head is not 0", position)
+            )
+    return faults
+
+
+def _new_labels(sentences: list[Sentence], train: list[Sentence]) -> list[dict[str, Any]]:
+    found: dict[tuple[str, str], dict[str, Any]] = {}
+    for column in (*TAG_COLUMNS, "deprel"):
+        known = {label for sentence in train for label in sentence.column(column)} | {BLANK}
+        for sentence in sentences:
+            for position, label in enumerate(sentence.column(column)):
+                if label not in known:
+                    first = {"column": column, "label": label, "line": sentence.line_of(position)}
+                    found.setdefault((column, label), first | {"count": 0})["count"] += 1
+    return list(found.values())
+
+
+def _shared(sentences: list[Sentence], earlier: list[Sentence]) -> list[dict[str, Any]]:
+    first = {tuple(sentence.column("form")): sentence for sentence in reversed(earlier)}
+    return [
+        {"line": s.line, "words": len(s), "other_file": other.source, "other_line": other.line}
+        for s in sentences
+        if (other := first.get(tuple(s.column("form")))) is not None
+    ]

@@ -1,0 +1,62 @@
+"""Which attribute of a treebank goes with a system's gain (Liu et al., Table 2 and Figure 4)."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from scipy import stats
+
+from hierparse.errors import HierparseError
+from hierparse.evaluation.attributes import ATTRIBUTES, treebank_attributes
+from hierparse.evaluation.marks import mark
+from hierparse.evaluation.significance import error_reduction
+from hierparse.treebank.sentence import Sentence
+
+GAINS = {
+    "UPOS_gain": "UPOS gain",
+    "UPOS_error_reduction": "UPOS error reduction (%)",
+    "LAS_gain": "LAS gain",
+    "LAS_error_reduction": "LAS error reduction (%)",
+}
+
+
+class Trial(NamedTuple):
+    """Two systems' predictions for one treebank's test set."""
+
+    name: str
+    train: Sequence[Sentence]
+    gold: Sequence[Sentence]
+    baseline: Sequence[Sentence]
+    system: Sequence[Sentence]
+
+
+def correlate(trials: Sequence[Trial]) -> dict[str, Any]:
+    """Each trial's attributes and gains as `points`, and their `correlations`.
+
+    A correlation is None where fewer than three points have both values, or one never varies.
+    """
+    if len(trials) < 3:
+        raise HierparseError(f"a correlation needs at least 3 treebanks, not {len(trials)}")
+    points = [_point(trial) for trial in trials]
+    correlations = {a: {gain: _correlation(points, a, gain) for gain in GAINS} for a in ATTRIBUTES}
+    return {"points": points, "correlations": correlations}
+
+
+def _point(trial: Trial) -> dict[str, Any]:
+    point: dict[str, Any] = {"name": trial.name, **treebank_attributes(trial.train, trial.gold)}
+    baseline, system = mark(trial.gold, trial.baseline), mark(trial.gold, trial.system)
+    for metric in ("UPOS", "LAS"):
+        before, after = baseline.score(metric), system.score(metric)
+        point[f"{metric}_gain"] = None if before is None or after is None else after - before
+        point[f"{metric}_error_reduction"] = error_reduction(before, after)
+    return point
+
+
+def _correlation(points: list[dict[str, Any]], first: str, second: str) -> dict[str, float] | None:
+    complete = [point for point in points if None not in (point[first], point[second])]
+    xs, ys = ([point[key] for point in complete] for key in (first, second))
+    if len(complete) < 3 or len(set(xs)) == 1 or len(set(ys)) == 1:
+        return None
+    return {
+        "pearson": float(stats.pearsonr(xs, ys)[0]),
+        "spearman": float(stats.spearmanr(xs, ys)[0]),
+    }

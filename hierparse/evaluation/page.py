@@ -1,0 +1,49 @@
+"""An analysis as one self-contained HTML page."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import jinja2
+
+from hierparse.evaluation import plots
+from hierparse.evaluation.arc_diagram import lay_out
+from hierparse.evaluation.figures import to_svg
+from hierparse.evaluation.marks import METRICS
+from hierparse.evaluation.word_groups import GROUPS
+
+
+def render_page(analysis: Mapping[str, Any], title: str) -> str:
+    systems = analysis["systems"]
+    arcs = {name: system["arcs"] for name, system in systems.items() if "arcs" in system}
+    tags = {
+        name: system["tag_errors"] for name, system in systems.items() if "tag_errors" in system
+    }
+    arc_plots = [
+        to_svg(plots.plot_arcs(arcs, kind, measure))
+        for kind in ("length", "depth", "siblings")
+        for measure in ("precision", "recall")
+        if arcs
+    ]
+    mistagged = {name: errors["by_tag"] for name, errors in tags.items()}
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("hierparse.evaluation"),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["number"] = _number
+    return environment.get_template("report.html").render(
+        analysis,
+        title=title,
+        metrics=[m for m in METRICS if any(m in s["scores"]["all"] for s in systems.values())],
+        group_names=GROUPS,
+        arcs=arcs,
+        tags=tags,
+        arc_plots=arc_plots,
+        tag_plot=to_svg(plots.plot_tag_errors(mistagged)) if any(mistagged.values()) else "",
+        lay_out=lay_out,
+    )
+
+
+def _number(value: Any, form: str = ".2f") -> str:
+    return format(value, form) if isinstance(value, int | float) else "–"

@@ -1,0 +1,61 @@
+"""Context-free word vectors, from a vector file or from a trained model's embedder."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from hierparse.errors import InputError
+from hierparse.evaluation.word_map import Embed
+from hierparse.inference.archives import load_predictor
+from hierparse.treebank.files import PathLike
+from hierparse.treebank.sentence import Sentence
+from hierparse.treebank.vectors import look_up, read_vectors
+
+if TYPE_CHECKING:
+    from torch import nn
+
+    from hierparse.predictors.sentence_predictor import SentencePredictor
+
+_BATCH_WORDS = 500
+
+
+def from_vector_file(path: PathLike) -> Embed:
+    words, table = read_vectors(path)
+    rows = {word: row for row, word in enumerate(words, start=1)}
+    table = np.concatenate([np.zeros_like(table[:1]), table])
+    return lambda words: table[[look_up(word, rows) or 0 for word in words]]
+
+
+def from_model(path: PathLike, part: str | None = None) -> Embed:
+    """Each word is embedded as a sentence of its own. `part` names one part of the embedder."""
+    predictor = load_predictor(path, cuda_device=-1)
+    embedder = predictor.model.text_field_embedder
+    parts = {
+        name.rpartition("token_embedder_")[2]: module
+        for name, module in embedder.named_modules()
+        if name.rpartition(".")[2].startswith("token_embedder_")
+    }
+    if part is not None and part not in parts:
+        raise InputError(path, None, f"its embedder has the parts {sorted(parts)}, not {part!r}")
+    return partial(_embed, predictor, embedder if part is None else parts[part])
+
+
+def _embed(predictor: "SentencePredictor", module: "nn.Module", words: list[str]) -> np.ndarray:
+    import torch
+    from allennlp.data import Batch
+
+    vectors: list[np.ndarray] = []
+    hook = module.register_forward_hook(lambda _, __, output: vectors.append(output[:, 0].numpy()))
+    try:
+        for start in range(0, len(words), _BATCH_WORDS):
+            sentences = [
+                Sentence.from_words([word]) for word in words[start : start + _BATCH_WORDS]
+            ]
+            batch = Batch(list(map(predictor.to_instance, sentences)))
+            batch.index_instances(predictor.model.vocab)
+            with torch.no_grad():
+                predictor.model.text_field_embedder(batch.as_tensor_dict()["words"])
+    finally:
+        hook.remove()
+    return np.concatenate(vectors)
