@@ -44,9 +44,9 @@ def on_a_cpu(epochs: int) -> dict[str, Any]:
     return {f"{sampler}.max_words": 400, f"{sampler}.min_batches": 1, "trainer.num_epochs": epochs}
 
 
-TAGGER, PARSER = on_a_cpu(12), on_a_cpu(30)
+TAGGER, PARSER = on_a_cpu(12), on_a_cpu(25)
 CHINESE = {"trainer.optimizer.lr": 0.05, "trainer.num_epochs": 20}
-TABLE_5 = {"trainer.num_epochs": 26}
+TABLE_5 = {"trainer.num_epochs": 21}
 
 ROWS = {
     "default_hu": Row("default.jsonnet"),
@@ -80,7 +80,11 @@ ROWS = {
     },
     **{
         f"wang_chang_{decoder}_hu": Row(
-            "wang_chang/upos.jsonnet", "hu_szeged", {}, {"model.decoder": decoder}, TREES
+            "wang_chang/upos.jsonnet",
+            "hu_szeged",
+            {},
+            {"model.decoder": decoder, "trainer.num_epochs": 50},
+            TREES,
         )
         for decoder in ("eisner", "mst")
     },
