@@ -11,6 +11,9 @@ from hierparse.modules.bilm.archive_format import CHARACTERS, WORDS
 from hierparse.modules.bilm.lexicon import SENTENCE_END, SENTENCE_START
 from hierparse.treebank.plain_text import read_token_lines
 
+# With more word types than this, counting forgets the rarer half, so that memory stays bounded.
+MAX_COUNTED_TYPES = 3_000_000
+
 
 class ChunkField(MetadataField):
     """A run of words, which reaches the model as strings."""
@@ -23,6 +26,9 @@ class ChunkField(MetadataField):
                 for character in word.lstrip("\t"):
                     characters[character] += 1
             words[word] += 1
+        if len(words) > MAX_COUNTED_TYPES:
+            for word in sorted(words, key=words.__getitem__)[: len(words) // 2]:
+                del words[word]
 
 
 @DatasetReader.register("hierparse_corpus")

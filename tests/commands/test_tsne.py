@@ -1,0 +1,40 @@
+import json
+from xml.etree import ElementTree
+
+import pytest
+
+from hierparse.commands import main
+from hierparse.evaluation.scores import vocabulary
+from hierparse.treebank.conll import read_treebank
+from tests.support import DEV, TRAIN
+
+UNKNOWN = vocabulary(list(read_treebank(DEV))) - vocabulary(list(read_treebank(TRAIN)))
+
+
+def tsne(*options):
+    return main(list(map(str, ["tsne", DEV, "--train", TRAIN, "--json", *options])))
+
+
+@pytest.mark.parametrize("part", [[], ["--part", "characters"]])
+def test_a_model_places_every_unknown_word(joint_archive, tmp_path, capsys, part):
+    prototypes = ["$x$<b>&", "漢字"]
+    plot = tmp_path / "map.svg"
+    assert tsne("-m", joint_archive, "-o", plot, *part, "--prototypes", *prototypes) == 0
+    points = json.loads(capsys.readouterr().out)["points"]
+    assert {point["word"] for point in points} == UNKNOWN | set(prototypes)
+    assert set(ElementTree.parse(plot).getroot().itertext()) >= set(prototypes)
+
+
+def test_a_vector_file_places_the_words_it_has(tmp_path, capsys):
+    vectors, words = tmp_path / "vectors.txt", sorted(UNKNOWN)[-4:]
+    vectors.write_text("".join(f"{word} 1 {k}\n" for k, word in enumerate(words)))
+    assert tsne("--vectors", vectors, "-o", tmp_path / "map.png") == 0
+    result = json.loads(capsys.readouterr().out)
+    assert sorted(point["word"] for point in result["points"]) == words
+    assert result["without_vector"] == len(UNKNOWN) - 4
+    assert (tmp_path / "map.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_wrong_part_lists_the_right_ones(joint_archive, tmp_path, capsys):
+    assert tsne("-m", joint_archive, "--part", "elmo", "-o", tmp_path / "map.svg") == 1
+    assert "['characters', 'tokens', 'words'], not 'elmo'" in capsys.readouterr().err
