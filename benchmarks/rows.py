@@ -1,4 +1,4 @@
-"""Every training run behind docs/results.md. In a path, {data} and {runs} stand for those folders."""
+"""Every training run behind the docs. In a path, {data} and {runs} stand for those folders."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -46,7 +46,7 @@ def on_a_cpu(epochs: int) -> dict[str, Any]:
 
 TAGGER, PARSER = on_a_cpu(12), on_a_cpu(25)
 CHINESE = {"trainer.optimizer.lr": 0.05, "trainer.num_epochs": 20}
-TABLE_5 = {"trainer.num_epochs": 21}
+TABLE_5 = {"trainer.num_epochs": 20}
 
 ROWS = {
     "default_hu": Row("default.jsonnet"),

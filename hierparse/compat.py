@@ -4,13 +4,16 @@ import functools
 import inspect
 import io
 import sys
+import zipfile
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import torch
 import transformers
 from allennlp.commands import predict
 from allennlp.common import cached_transformers
+from allennlp.training.checkpointer import Checkpointer
 from allennlp.training.moving_average import MovingAverage
 
 from hierparse.treebank import files
@@ -21,6 +24,7 @@ def apply() -> None:
     _accept_verbose_in_plateau_scheduler()
     _drop_special_tokens_argument()
     _keep_averaging_after_recovery()
+    _recover_from_whole_checkpoints()
     _predict_in_utf8()
 
 
@@ -39,7 +43,7 @@ def _accept_verbose_in_plateau_scheduler() -> None:
 
 
 def _drop_special_tokens_argument() -> None:
-    """Tokenizers no longer take `add_special_tokens` when built; AllenNLP passes it per call too."""
+    """Tokenizers refuse `add_special_tokens` when built; AllenNLP passes it per call too."""
     if tuple(map(int, transformers.__version__.split(".")[:2])) < (4, 21):
         return
     get_tokenizer = cached_transformers.get_tokenizer
@@ -64,6 +68,23 @@ def _keep_averaging_after_recovery() -> None:
 
     MovingAverage.load_state_dict = load_state_dict
     MovingAverage.state_dict = state_dict
+
+
+def _recover_from_whole_checkpoints() -> None:
+    """A run killed while saving leaves a cut-off checkpoint, and `--recover` would choose it."""
+    load_checkpoint = Checkpointer.load_checkpoint
+
+    @functools.wraps(load_checkpoint)
+    def load_whole_checkpoint(self: Any) -> Any:
+        for point in self._find_all_checkpoints():
+            paths = self._model_state_path(*point), self._training_state_path(*point)
+            # torch writes a zip file, whose index comes last.
+            if not all(map(zipfile.is_zipfile, paths)):
+                for path in paths:
+                    Path(path).unlink(missing_ok=True)
+        return load_checkpoint(self)
+
+    Checkpointer.load_checkpoint = load_whole_checkpoint
 
 
 def _predict_in_utf8() -> None:

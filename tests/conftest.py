@@ -23,7 +23,7 @@ def data():
 def joint_archive(tmp_path_factory):
     """default.jsonnet, trained until it has learned the fixtures."""
     overrides = {
-        "trainer.num_epochs": 6,
+        "trainer.num_epochs": 10,
         "trainer.learning_rate_scheduler.warmup_steps": 10,
         "data_loader.batch_sampler.max_words": 80,
     }

@@ -2,6 +2,7 @@ import torch
 from allennlp.common import Params
 from allennlp.data import Token, Vocabulary
 from allennlp.data.token_indexers import PretrainedTransformerMismatchedIndexer
+from allennlp.training import Checkpointer
 from allennlp.training.learning_rate_schedulers import LearningRateScheduler
 from allennlp.training.moving_average import ExponentialMovingAverage
 from transformers import BertTokenizerFast
@@ -31,6 +32,15 @@ def test_transformer_tokenizers_load(tmp_path):
     BertTokenizerFast(str(tmp_path / "vocab.txt")).save_pretrained(tmp_path)
     indexer = PretrainedTransformerMismatchedIndexer(str(tmp_path))
     assert indexer.tokens_to_indices([Token("dogs")], Vocabulary())["token_ids"] == [2, 7, 8, 3]
+
+
+def test_recovery_passes_over_a_cut_off_checkpoint(tmp_path):
+    for epoch in (1, 2):
+        for kind in ("model", "training"):
+            torch.save({"epoch": epoch}, tmp_path / f"{kind}_state_e{epoch}_b0.th")
+    newest = tmp_path / "training_state_e2_b0.th"
+    newest.write_bytes(newest.read_bytes()[:-30])
+    assert tuple(Checkpointer(tmp_path).load_checkpoint()) == ({"epoch": 1}, {"epoch": 1})
 
 
 def test_a_recovered_average_follows_the_live_weights(tmp_path):

@@ -1,4 +1,4 @@
-"""Where the parts of a tree drawing go. The gold tree is above the words, the predicted one below."""
+"""Where the parts of a drawing go. The gold tree is above the words, the predicted one below."""
 
 import unicodedata
 from collections.abc import Mapping, Sequence

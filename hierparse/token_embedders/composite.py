@@ -7,7 +7,7 @@ from hierparse.data.bundle_indexer import keys_to_parts
 
 
 class CompositeEmbedder(TokenEmbedder):
-    """The base of embedders made of named parts, fed by a `hierparse_bundle` with the same names."""
+    """The base of embedders made of named parts, fed by a `hierparse_bundle` named alike."""
 
     def __init__(self, parts: dict[str, TokenEmbedder]) -> None:
         super().__init__()

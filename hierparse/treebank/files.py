@@ -49,7 +49,7 @@ def expand(pattern: PathLike) -> list[str]:
 
 
 def short_names(paths: Sequence[PathLike]) -> list[str]:
-    """A name for each file: the part of its path, without endings, that tells it from the others."""
+    """A name for each file: the part of its path, without endings, that sets it apart."""
     parts = [[*Path(path).parent.parts, Path(path).name.partition(".")[0]] for path in paths]
     for depth in range(1, min(map(len, parts)) + 1):
         names = [path[-depth] for path in parts]

@@ -17,7 +17,8 @@ _LINES_TO_INSPECT = 100
 _CONLL_NAME = re.compile(r"\.conll[ux]?(\.(gz|xz|bz2))?$", re.IGNORECASE)
 # Loose on purpose: broken CoNLL-U must reach the CoNLL-U reader and be refused there.
 _CONLL_LINE = re.compile(
-    r"#\s*(sent_id|text|global\.columns)\s*=|\s*\d+([-.]\d+)?(\t[^\t ]+(\t|$)|\t.*\t|\s.*\s_\s+_\s*$)"
+    r"#\s*(sent_id|text|global\.columns)\s*="
+    r"|\s*\d+([-.]\d+)?(\t[^\t ]+(\t|$)|\t.*\t|\s.*\s_\s+_\s*$)"
 )
 
 

@@ -45,6 +45,9 @@ def test_an_archive_needs_none_of_its_files_and_scores_as_in_training(
         "FASTTEXT_PATH": fasttext_path,
         "ELMO_PATH": bilm_archive,
     }
+    if config == "wang_chang/pretrained.jsonnet":
+        sources["VECTORS_PATH"] = tmp_path / "wide.txt"
+        sources["VECTORS_PATH"].write_text("the" + " 0.1" * 100)
     variables = {name: shutil.copy(path, tmp_path / "files") for name, path in sources.items()}
     archive = train(config, tmp_path / "run", WORD_ELMO_PATH=variables["ELMO_PATH"], **variables)
     shutil.rmtree(tmp_path / "files")
@@ -56,6 +59,15 @@ def test_an_archive_needs_none_of_its_files_and_scores_as_in_training(
     metric = "UPOS" if "tagger" in config else "UAS"
     assert evaluated["loss"] == pytest.approx(trained["best_validation_loss"], rel=1e-4)
     assert evaluated[metric] == parsed[metric] == trained[f"best_validation_{metric}"]
+
+
+def test_the_archive_holds_the_epoch_that_scored_best(tmp_path):
+    overrides = QUICK | {"trainer.num_epochs": 8, "trainer.validation_metric": "-loss"}
+    archive = train("default.jsonnet", tmp_path / "run", overrides)
+    allennlp("evaluate", archive, DEV, "--output-file", tmp_path / "scores.json")
+    assert metrics_of(archive)["best_epoch"] == 7
+    loss = json.loads((tmp_path / "scores.json").read_text())["loss"]
+    assert loss == pytest.approx(metrics_of(archive)["best_validation_loss"], rel=1e-5)
 
 
 def test_the_default_learns(joint_archive):

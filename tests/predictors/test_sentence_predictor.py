@@ -25,7 +25,8 @@ def test_conllu_equals_that_of_hierparse_parse(joint_archive, batch_size, tmp_pa
 
 @pytest.mark.parametrize("batch_size", [1, 5])
 def test_json_lines(joint_archive, batch_size, tmp_path):
-    lines = '{"sentence": "The dog  sleeps."}\r\n\r\n{"words": ["The", "dog", "sleeps", "."]}\r\n{"words": []}'
+    lines = '{"sentence": "The dog  sleeps."}\r\n\r\n{"words": ["The", "dog", "sleeps", "."]}'
+    lines += '\r\n{"words": []}'
     (tmp_path / "in").write_bytes(lines.encode("utf-8-sig"))
     output = predict(joint_archive, tmp_path / "in", tmp_path, "--batch-size", batch_size)
     from_text, from_words, empty = map(json.loads, output.splitlines())

@@ -9,7 +9,6 @@ local inputs = import 'inputs.libsonnet';
   input:: inputs.concatenation($.parts, { vector_dropout: 0.1 }),
   batch_words:: 600,
   dropout:: 0.3,
-  epochs:: 50,
 
   local bilstm(layers) = { type: 'hierparse_bilstm', hidden_dim: 200, layers: layers, dropout: $.dropout, weight_dropout: 0.2 },
   model+: {
@@ -22,9 +21,8 @@ local inputs = import 'inputs.libsonnet';
   },
   data_loader+: { batch_sampler+: { min_batches: 8 } },
   trainer+: {
-    // Dev is scored after epochs 0, 5, 10 and so on, and the last epoch is one of them.
-    num_epochs: $.epochs + 1,
-    callbacks: [{ type: 'should_validate_callback', validation_interval: 5 }],
+    num_epochs: 50,
+    callbacks: [{ type: 'hierparse_validation_interval', epochs: 5 }],
     optimizer: (import 'fused.libsonnet') { type: 'adamw', lr: 0.004, betas: [0.9, 0.95], weight_decay: 0.02 },
     learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 60 },
     grad_norm: 5,

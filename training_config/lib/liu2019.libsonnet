@@ -36,8 +36,9 @@ local shared = (import 'base.libsonnet') {
 
   parser: shared {
     local tags(column) = inputs.tags(column, 100, { initial_range: 1 }),
+    local parser = self,
     input:: inputs.concatenation(
-      { word: inputs.sum(self.terms), tags: inputs.sum({ upos: tags('upos'), xpos: tags('xpos') }) },
+      { word: inputs.sum(parser.terms), tags: inputs.sum({ upos: tags('upos'), xpos: tags('xpos') }) },
       { vector_dropout: 0.33 },
     ),
     model+: { type: 'hierparse_biaffine_parser', encoder: bilstm(3, 0.33), arc_dim: 400, relation_dim: 100, dropout: 0.33 },

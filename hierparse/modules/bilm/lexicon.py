@@ -14,7 +14,7 @@ _BYTE_MARKS = {"<bos>": 256, "<eos>": 257, "<bow>": 258, "<eow>": 259, "<pad>": 
 
 @dataclass(frozen=True)
 class Lexicon:
-    """Turns words into a biLM's ids. `words` and `characters` use ELMoForManyLangs' special names."""
+    """Turns words into a biLM's ids. Special entries have ELMoForManyLangs' names."""
 
     words: dict[str, int]
     characters: dict[str, int]

@@ -52,7 +52,7 @@ class TokenEncoder(nn.Module):
         return torch.cat(pooled).index_select(0, torch.cat(groups).argsort())
 
     def _convolve(self, ids: Tensor, length: int) -> Tensor:
-        """Padding is not masked, but all windows of pure padding agree, so one stands for the rest."""
+        """Padding is not masked, but windows of pure padding agree, so one stands for all."""
         widest = max(width for width, _ in self.architecture.filters)
         characters = self.characters(ids[:, : length + widest]).transpose(1, 2)
         pooled = []

@@ -1,0 +1,25 @@
+from typing import Any
+
+from allennlp.common.checks import ConfigurationError
+from allennlp.training import GradientDescentTrainer, TrainerCallback
+
+
+@TrainerCallback.register("hierparse_validation_interval")
+class ValidationInterval(TrainerCallback):
+    """Scores dev only now and then. Registered as `hierparse_validation_interval`.
+
+    AllenNLP's `should_validate_callback` archives the weights of another epoch than it scored.
+
+    epochs: how many epochs apart. The first and the last epoch are always scored.
+    """
+
+    def __init__(self, serialization_dir: str, epochs: int) -> None:
+        super().__init__(serialization_dir)
+        if epochs < 1:
+            raise ConfigurationError(f"epochs must be positive, not {epochs}")
+        self.epochs = epochs
+
+    def on_batch(self, trainer: GradientDescentTrainer, *args: Any, **kwargs: Any) -> None:
+        epoch = trainer._epochs_completed
+        is_last = epoch + 1 == trainer._num_epochs
+        trainer._should_validate_this_epoch = epoch % self.epochs == 0 or is_last
