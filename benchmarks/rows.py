@@ -45,7 +45,7 @@ def on_a_cpu(epochs: int) -> dict[str, Any]:
 
 
 TAGGER, PARSER = on_a_cpu(12), on_a_cpu(25)
-CHINESE = {"trainer.optimizer.lr": 0.05, "trainer.num_epochs": 20}
+CHINESE = {"trainer.num_epochs": 16}
 TABLE_5 = {"trainer.num_epochs": 20}
 
 ROWS = {
@@ -83,7 +83,7 @@ ROWS = {
             "wang_chang/upos.jsonnet",
             "hu_szeged",
             {},
-            {"model.decoder": decoder, "trainer.num_epochs": 50},
+            {"model.decoder": decoder, "trainer.num_epochs": 30},
             TREES,
         )
         for decoder in ("eisner", "mst")

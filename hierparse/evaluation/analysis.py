@@ -45,11 +45,11 @@ def analyse(
     def score(*cell: Any) -> dict[str, Any]:
         return {"score": scores[cell], "interval": interval(resampled[cell])}
 
-    def difference(baseline: str, system: str, *cell: Any) -> dict[str, Any] | None:
-        before, after = scores[(baseline, *cell)], scores[(system, *cell)]
+    def difference(baseline: str, system: str, group: str, metric: str) -> dict[str, Any] | None:
+        before, after = scores[baseline, group, metric], scores[system, group, metric]
         if before is None or after is None:
             return None
-        gains = resampled[(system, *cell)] - resampled[(baseline, *cell)]
+        gains = resampled[system, group, metric] - resampled[baseline, group, metric]
         return {
             "gain": after - before,
             "interval": interval(gains),

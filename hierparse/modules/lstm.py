@@ -19,6 +19,11 @@ def reverse_within(sequences: Tensor, lengths: Tensor) -> Tensor:
 class Lstm(nn.LSTM):
     """One layer in one direction. `weight_dropout` drops recurrent weights, anew for each batch."""
 
+    weight_ih_l0: Tensor
+    weight_hh_l0: Tensor
+    bias_ih_l0: Tensor
+    bias_hh_l0: Tensor
+
     def __init__(self, input_dim: int, hidden_dim: int, weight_dropout: float = 0.0) -> None:
         super().__init__(input_dim, hidden_dim, batch_first=True)
         self.weight_dropout = weight_dropout

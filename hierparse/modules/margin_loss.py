@@ -26,10 +26,8 @@ def margin_loss(
     Only the arcs of the two trees carry gradients. A gold tree that the decoder cannot build stays
     the target, and the loss stops at zero once it beats every tree that the decoder can.
     """
-    is_gold = (
-        torch.arange(scorer.output[0].out_features, device=heads.device) == relations[..., None]
-    )
     on_gold_arcs = scorer.score_arcs(terms, heads)
+    is_gold = torch.arange(on_gold_arcs.size(-1), device=heads.device) == relations[..., None]
     with torch.no_grad():
         arcs = scorer.best_relation_scores(terms) + margin
         on_gold = (on_gold_arcs + margin * ~is_gold).amax(-1, keepdim=True)
@@ -57,7 +55,8 @@ def warm_up_loss(
 
     While no head and relation of a word is right more than half of the time, the margin loss is
     lowest when all scores are equal, and a new network gets there by silencing its hidden layer.
-    This loss has no such minimum. Its temperature gives scores the scale of the margin.
+    This loss has no such minimum. Its temperature gives scores and gradients the margin loss's
+    scale, which AdaGrad would otherwise remember.
     """
     words = torch.arange(1, heads.size(1) + 1, device=heads.device)
     candidates = [scorer.score_arcs(terms, heads)]
@@ -72,4 +71,4 @@ def warm_up_loss(
     temperature = margin / 2
     scores = torch.cat(candidates, -1).transpose(1, 2) / temperature  # (batch, choices, words)
     losses = torch.nn.functional.cross_entropy(scores, relations, ignore_index=-1, reduction="none")
-    return losses.sum(1)
+    return temperature * losses.sum(1)

@@ -50,7 +50,7 @@ class FastTextEmbedder(TokenEmbedder):
         if pretrained_file is not None:
             self.table[: len(self.rows)] = torch.from_numpy(model.vectors)
             self.table[len(self.rows) :] = torch.from_numpy(model.vectors_ngrams)
-            self.table /= float(model.vectors.std()) or 1
+            self.table.div_(float(model.vectors.std()) or 1)
         self.projection = nn.Linear(dim, output_dim, bias=False) if output_dim else nn.Identity()
         self.output_dim = output_dim or dim
         self.lowercase = lowercase

@@ -52,7 +52,7 @@ def _parse_entry(line: str, dim: int, path: PathLike, number: int) -> tuple[str,
     try:
         vector = np.array(values, dtype=np.float32)
     except ValueError:
-        vector = np.empty(0)
+        vector = np.empty(0, dtype=np.float32)
     # More numbers than `dim` would pass for part of the word, but a word has no decimals in it.
     overflows = " " in word and word.rpartition(" ")[2].lstrip("-").startswith("0.")
     if not dim or len(vector) != dim or overflows or not np.isfinite(vector).all():

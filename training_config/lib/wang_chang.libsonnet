@@ -22,7 +22,7 @@ local inputs = import 'inputs.libsonnet';
     dropout: 0.2,
     margin: 0.3,
     // Not in the paper. From these small weights the margin loss alone collapses to equal scores.
-    warm_up_steps: 600,
+    warm_up_steps: 200,
     decoder: 'eisner',
     initializer: {
       regexes: [['embedding\\.weight$', uniform(0.3)], ['^(?!.*embedding\\.weight$)', uniform(0.05)]],
@@ -32,12 +32,14 @@ local inputs = import 'inputs.libsonnet';
   },
   data_loader: { batch_sampler: { type: 'bucket', batch_size: 20, sorting_keys: ['words'] } },
   trainer+: {
-    num_epochs: 80,
-    patience: 20,
+    num_epochs: 50,
+    patience: 10,
+    // The paper gives neither AdaGrad's rate nor its start, and does not average weights.
+    moving_average: { type: 'exponential', decay: 0.995 },
     optimizer: {
       type: 'adagrad',
-      lr: 0.1,  // 0.05 for Chinese
-      initial_accumulator_value: 1,
+      lr: 0.03,
+      initial_accumulator_value: 1e-3,
       weight_decay: 1e-4,
       parameter_groups: [[['bias'], { weight_decay: 0 }]],
     },

@@ -25,7 +25,8 @@ class WindowSoftmax(nn.Module):
 
     def forward(self, states: Tensor, targets: Tensor) -> Tensor:
         """The summed negative log-likelihood of (positions,) targets given (positions, dim)."""
-        weight, bias = self.table.weight, self.table.bias
+        weight: Tensor = self.table.weight
+        bias: Tensor = self.table.bias
         if self.training:
             classes = self._advance(targets).sort().values
             weight, bias = weight.index_select(0, classes), bias.index_select(0, classes)
