@@ -50,6 +50,7 @@ TABLE_5 = {"trainer.num_epochs": 20}
 
 ROWS = {
     "default_hu": Row("default.jsonnet"),
+    "compact_ewt": Row("compact.jsonnet", "en_ewt_2.16", overrides={"trainer.num_epochs": 20}),
     "elmo_supplied_hu": Row("elmo.jsonnet", variables=SUPPLIED_ELMO | {"VECTORS_PATH": ""}),
     "elmo_own_hu": Row("elmo.jsonnet", variables=OWN_ELMO | {"VECTORS_PATH": ""}),
     "bilm_characters": Row("bilm_cpu.jsonnet", None, RAW_TEXT),

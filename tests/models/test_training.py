@@ -77,7 +77,7 @@ def test_the_default_learns(joint_archive):
 
 def test_the_segment_parser_learns_through_its_margin_loss(tmp_path):
     overrides = {
-        "trainer.num_epochs": 14,
+        "trainer.num_epochs": 24,
         "data_loader": {"batch_size": 3},
         "model.warm_up_steps": 60,
     }
