@@ -2,7 +2,10 @@ from pathlib import Path
 
 from setuptools import find_packages, setup
 
-LIGHT = ["conllu>=4.4.2", "jinja2", "matplotlib>=3.7", "numba>=0.57", "numpy", "scipy", "tqdm"]
+# All that parsing with an export needs.
+RUNTIME = ["conllu>=4.4.2", "filelock", "numba>=0.57", "numpy", "onnxruntime>=1.16", "tqdm"]
+TOOLS = ["jinja2", "matplotlib>=3.7", "onnx>=1.14", "scipy"]
+FASTTEXT, DASK = ["gensim>=4.3"], ["dask[distributed]>=2023.10"]
 
 # On Python 3.10 AllenNLP's own pins still resolve, given an older numpy.
 LEGACY_STACK = ["allennlp==2.10.1", "allennlp-models==2.10.1", "numpy<2"]
@@ -19,7 +22,6 @@ CURRENT_STACK = [
     "base58",
     "cached-path",
     "dill",
-    "filelock",
     "ftfy",
     "h5py",
     "jsonnet",
@@ -47,18 +49,20 @@ setup(
     packages=[*find_packages(include=["hierparse", "hierparse.*"]), "hierparse.training_config"],
     package_dir={"hierparse.training_config": "training_config"},
     package_data={
-        "hierparse": ["py.typed"],
+        "hierparse": ["py.typed", "bundled/*"],
         "hierparse.evaluation": ["templates/*"],
         "hierparse.training_config": ["*sonnet", "*/*sonnet"],
     },
     install_requires=[
-        *LIGHT,
+        *RUNTIME,
+        *TOOLS,
         *(f"{name}; python_version < '3.11'" for name in LEGACY_STACK),
         *(f"{name}; python_version >= '3.11'" for name in CURRENT_STACK),
     ],
     extras_require={
-        "fasttext": ["gensim>=4.3"],
-        "dev": ["gensim>=4.3", "import-linter", "mypy", "networkx", "pytest", "ruff", "udtools"],
+        "fasttext": FASTTEXT,
+        "dask": DASK,
+        "dev": [*FASTTEXT, *DASK, "import-linter", "mypy", "networkx", "pytest", "ruff", "udtools"],
     },
     entry_points={"console_scripts": ["hierparse = hierparse.commands:main"]},
 )

@@ -1,5 +1,7 @@
 """Errors that a user can mend. The `hierparse` command prints them without a traceback."""
 
+from collections.abc import Callable
+
 
 class HierparseError(Exception):
     """Something is wrong with the request or the environment, and the message says what."""
@@ -15,3 +17,11 @@ class InputError(HierparseError, ValueError):
     def __str__(self) -> str:
         place = self.source if self.line is None else f"{self.source}:{self.line}"
         return f"{place}: {self.cause}"
+
+
+# Hears of a bad sentence. If it returns, the sentence is passed through and the work goes on.
+FaultHandler = Callable[[InputError], None]
+
+
+def stop(fault: InputError) -> None:
+    raise fault

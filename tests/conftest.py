@@ -31,6 +31,15 @@ def joint_archive(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def joint_export(tmp_path_factory, joint_archive):
+    from hierparse.inference.archives import export_archive
+
+    path = tmp_path_factory.mktemp("export") / "joint.hierparse"
+    export_archive(joint_archive, path, int8=True)
+    return path
+
+
+@pytest.fixture(scope="session")
 def segment_archive(tmp_path_factory):
     return train("wang_chang/characters.jsonnet", tmp_path_factory.mktemp("segment") / "run")
 

@@ -13,6 +13,7 @@ SUBCOMMANDS = {
     "setup": "add AllenNLP to this environment",
     "configs": "write the training configs into a folder",
     "parse": "tag and parse CoNLL-U, tokenised sentences or raw text",
+    "export": "write a model as a file that runs without torch and AllenNLP",
     "evaluate": "score a prediction against the gold annotation",
     "report": "explain and compare predictions, as a page or as JSON",
     "check": "find a treebank's faults before training on it",

@@ -2,6 +2,7 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.data import Token, TokenIndexer, Vocabulary
 from allennlp.data.token_indexers.token_indexer import IndexedTokenList
 
+from hierparse.annotation.words import shorten
 from hierparse.data.ragged_indexer import RaggedIndexer
 
 
@@ -31,5 +32,4 @@ class CharacterIndexer(RaggedIndexer):
         return {"token_characters": self.to_array(rows)}
 
     def _shorten(self, word: str) -> str:
-        half = self.max_characters // 2
-        return word if len(word) <= self.max_characters else word[:half] + word[-half:]
+        return shorten(word, self.max_characters)

@@ -2,10 +2,9 @@ from allennlp.data import Token, TokenIndexer, Vocabulary
 from allennlp.data.token_indexers.token_indexer import IndexedTokenList
 from torch import Tensor
 
+from hierparse.annotation.words import MAX_SPELLING
 from hierparse.data.ragged_indexer import RaggedIndexer
 from hierparse.modules.word_types import distinct_spellings
-
-MAX_SPELLING = 64
 
 
 @TokenIndexer.register("hierparse_spelling")

@@ -2,9 +2,10 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.data import TokenIndexer, Vocabulary
 from allennlp.data.token_indexers import SingleIdTokenIndexer
 
+from hierparse.annotation.words import require_tags
 from hierparse.treebank.sentence import BLANK, Sentence
 
-_TOKEN_FEATURES = {"upos": "pos_", "xpos": "tag_"}
+TOKEN_FEATURES = {"upos": "pos_", "xpos": "tag_"}
 
 
 @TokenIndexer.register("hierparse_tags")
@@ -15,22 +16,16 @@ class TagIndexer(SingleIdTokenIndexer):
     """
 
     def __init__(self, column: str) -> None:
-        if column not in _TOKEN_FEATURES:
+        if column not in TOKEN_FEATURES:
             raise ConfigurationError(f"column must be upos or xpos, not {column!r}")
-        super().__init__(f"given_{column}", feature_name=_TOKEN_FEATURES[column])
+        super().__init__(f"given_{column}", feature_name=TOKEN_FEATURES[column])
 
 
 def require_given_tags(sentences: list[Sentence], vocab: Vocabulary) -> None:
     """Refuse a sentence without the tags that every training word had."""
-    for column in _TOKEN_FEATURES:
+    for column in TOKEN_FEATURES:
         namespace = f"given_{column}"
         if namespace not in vocab.get_namespaces():
             continue
-        if BLANK in vocab.get_token_to_index_vocabulary(namespace):
-            continue
-        for sentence in sentences:
-            if set(sentence.column(column)) == {BLANK}:
-                raise sentence.error(
-                    f"this model takes {column.upper()} tags as input, and the sentence has none; "
-                    "tag it first, as in `hierparse parse -m TAGGER -m PARSER`"
-                )
+        if BLANK not in vocab.get_token_to_index_vocabulary(namespace):
+            require_tags(sentences, column)

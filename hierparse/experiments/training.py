@@ -67,12 +67,9 @@ def _claim(folder: Path, config: dict[str, object], sentences: Sequence[Sentence
     for sentence in sentences:
         digest.update(sentence.to_conllu().encode())
     record = folder / "fingerprint"
-    if not record.exists():
-        if folder.exists() and any(not path.name.startswith(".") for path in folder.iterdir()):
-            raise HierparseError(f"{folder} holds other files; choose a new output folder")
-        with files.open_output(record) as stream:
-            stream.write(digest.hexdigest())
-    elif record.read_text() != digest.hexdigest():
+    if not record.exists() and any(folder.glob("[!.]*")):
+        raise HierparseError(f"{folder} holds other files; choose a new output folder")
+    if not files.claim(record, digest.hexdigest()):
         raise HierparseError(
             f"{folder} was begun with another config or other data; choose a new output folder"
         )

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from hierparse.environment import require_allennlp
 from hierparse.errors import InputError
+from hierparse.exports.file import is_export, write_export
 from hierparse.treebank import files
 from hierparse.treebank.files import PathLike
 
@@ -21,6 +22,8 @@ def load_predictor(path: PathLike, cuda_device: int | None = None) -> "SentenceP
     archive_path = files.local_path(path)
     if not archive_path.exists():
         raise InputError(path, None, "no such model")
+    if is_export(archive_path):
+        raise InputError(path, None, "this is an export; name the model.tar.gz that it came from")
     require_allennlp()
     import torch
     from allennlp.models.archival import load_archive
@@ -38,3 +41,12 @@ def load_predictor(path: PathLike, cuda_device: int | None = None) -> "SentenceP
         kind = archive.config["model"]["type"]
         raise InputError(path, None, f"it holds a {kind} model, not a hierparse tagger or parser")
     return plugin.SentencePredictor(archive.model, archive.validation_dataset_reader)
+
+
+def export_archive(archive: PathLike, output: PathLike, int8: bool = False) -> None:
+    """Write a tagger or a biaffine parser as a file that runs without torch and AllenNLP."""
+    files.refuse_overwriting(output, [archive])
+    predictor = load_predictor(archive, cuda_device=-1)
+    from hierparse.exports.conversion import convert
+
+    write_export(convert(predictor, int8), output)

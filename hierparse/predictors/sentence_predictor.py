@@ -5,14 +5,14 @@ from allennlp.common.util import JsonDict
 from allennlp.data import Instance
 from allennlp.predictors import Predictor
 
-from hierparse.annotation.batching import batch_by_cost
+from hierparse.annotation.batching import annotate_in_batches
 from hierparse.data.treebank_reader import TreebankReader
 from hierparse.errors import InputError
 from hierparse.models.sentence_model import SentenceModel
 from hierparse.treebank.plain_text import tokenize_sentence
 from hierparse.treebank.sentence import TAG_COLUMNS, Sentence
 
-_BATCH_WORDS = 2_000
+_CPU_BATCH_WORDS, _GPU_BATCH_WORDS = 2_000, 20_000
 
 
 class _Request(dict):
@@ -41,18 +41,17 @@ class SentencePredictor(Predictor):
     ) -> None:
         super().__init__(model, dataset_reader, frozen)
         self.model = model
+        self.reader = dataset_reader
         self.language = language
 
     def annotate(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         """Predict in batches of similar length, and return the sentences in their order."""
-        results = list(sentences)
-        lengths = [len(sentence) for sentence in sentences]
-        order = sorted((k for k, length in enumerate(lengths) if length), key=lengths.__getitem__)
-        for batch in batch_by_cost(lengths, order, _BATCH_WORDS):
-            instances = [self.to_instance(sentences[index]) for index in batch]
-            for index, result in zip(batch, self._model.annotate_instances(instances), strict=True):
-                results[index] = result
-        return results
+
+        def annotate_batch(batch: list[int]) -> list[Sentence]:
+            return self.model.annotate_instances([self.to_instance(sentences[k]) for k in batch])
+
+        budget = _GPU_BATCH_WORDS if self.cuda_device >= 0 else _CPU_BATCH_WORDS
+        return annotate_in_batches(sentences, annotate_batch, budget)
 
     def predict_instance(self, instance: Instance) -> JsonDict:
         return self.predict_batch_instance([instance])[0]

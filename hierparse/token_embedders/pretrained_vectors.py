@@ -5,7 +5,8 @@ from allennlp.data import Vocabulary
 from allennlp.modules import TokenEmbedder
 from torch import Tensor, nn
 
-from hierparse.data.spelling_indexer import MAX_SPELLING, read_spellings
+from hierparse.annotation.words import MAX_SPELLING
+from hierparse.data.spelling_indexer import read_spellings
 from hierparse.token_embedders.archived_settings import recall, remember
 from hierparse.treebank.vectors import look_up, read_vectors
 

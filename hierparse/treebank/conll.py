@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from conllu.exceptions import ParseException
 from conllu.parser import DEFAULT_FIELDS, parse_id_value
 
-from hierparse.errors import InputError
+from hierparse.errors import FaultHandler, InputError, stop
 from hierparse.treebank import files
 from hierparse.treebank.files import NumberedLines, PathLike
 from hierparse.treebank.sentence import (
@@ -34,9 +34,16 @@ def write_treebank(sentences: Iterable[Sentence], path: PathLike) -> None:
             stream.write(sentence.to_conllu())
 
 
-def parse_conll(lines: NumberedLines, source: str) -> Iterator[Sentence]:
+def parse_conll(
+    lines: NumberedLines, source: str, on_fault: FaultHandler = stop
+) -> Iterator[Sentence]:
     for comments, block in split_blocks(lines, source):
-        yield parse_block(comments, block, source)
+        try:
+            sentence = parse_block(comments, block, source)
+        except InputError as fault:
+            on_fault(fault)
+            sentence = Sentence.unread([*comments, *(line for _, line in block)])
+        yield sentence
 
 
 def split_blocks(

@@ -133,6 +133,14 @@ def open_output(path: PathLike) -> Iterator[TextIO]:
         yield stack.enter_context(opener(destination, "wt", encoding="utf-8", newline="\n"))
 
 
+def claim(record: Path, fingerprint: str) -> bool:
+    """Whether resumable work may go on: the record is new, or holds this fingerprint."""
+    if not record.exists():
+        with open_output(record) as stream:
+            stream.write(fingerprint)
+    return record.read_text() == fingerprint
+
+
 def _is_url(name: str) -> bool:
     return re.match(r"(https?|s3|gs|hf)://", name) is not None
 

@@ -4,7 +4,7 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator
 
-from hierparse.errors import HierparseError
+from hierparse.errors import FaultHandler, HierparseError, stop
 from hierparse.treebank import files
 from hierparse.treebank.conll import parse_conll
 from hierparse.treebank.files import PathLike
@@ -23,7 +23,10 @@ _CONLL_LINE = re.compile(
 
 
 def read_sentences(
-    patterns: Iterable[PathLike], input_format: str | None = None, language: str = "en"
+    patterns: Iterable[PathLike],
+    input_format: str | None = None,
+    language: str = "en",
+    on_fault: FaultHandler = stop,
 ) -> Iterator[Sentence]:
     """Stream the sentences of files, globs and URLs. `language` chooses the raw-text tokeniser."""
     if input_format not in (None, *INPUT_FORMATS):
@@ -34,11 +37,11 @@ def read_sentences(
         start = list(itertools.islice(rest, _LINES_TO_INSPECT))
         lines = itertools.chain(start, rest)
         if input_format == "conllu" or (input_format is None and _is_conll(path, start)):
-            yield from parse_conll(lines, source)
+            yield from parse_conll(lines, source, on_fault)
         elif input_format == "tokens":
-            yield from parse_tokens(lines, source, ids)
+            yield from parse_tokens(lines, source, ids, on_fault)
         else:
-            yield from parse_text(lines, source, language, ids)
+            yield from parse_text(lines, source, language, ids, on_fault)
 
 
 def _is_conll(path: str, start: list[tuple[int, str]]) -> bool:

@@ -1,16 +1,16 @@
 """Unannotated text: a tokenised sentence a line, or running text."""
 
+import dataclasses
 import itertools
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import cache
-from typing import Any
 
-from hierparse.errors import HierparseError
-from hierparse.treebank import files
+from hierparse.errors import FaultHandler, InputError, stop
+from hierparse.treebank import english, files
 from hierparse.treebank.files import NumberedLines, PathLike
-from hierparse.treebank.sentence import BLANK, Sentence
+from hierparse.treebank.sentence import BLANK, Sentence, blank_rows
+from hierparse.treebank.tokenizer import Tokenized, split_sentences, split_words
 
 # A longer paragraph is split as it is read, so that memory stays bounded.
 _BUFFER_CHARACTERS = 50_000
@@ -30,18 +30,25 @@ def read_token_lines(pattern: PathLike) -> Iterator[list[str]]:
 
 
 def parse_tokens(
-    lines: NumberedLines, source: str, ids: Iterator[int] | None = None
+    lines: NumberedLines,
+    source: str,
+    ids: Iterator[int] | None = None,
+    on_fault: FaultHandler = stop,
 ) -> Iterator[Sentence]:
     """One sentence for each line that is not blank. `ids` numbers the sentences."""
     ids = ids or itertools.count(1)
     for number, line in lines:
         if words := split_tokens(unicodedata.normalize("NFC", line)):
-            comments = [f"# sent_id = {next(ids)}", f"# text = {' '.join(words)}"]
-            yield Sentence.from_words(words, None, comments, source, number)
+            found = Tokenized(0, " ".join(words), words, [True] * len(words))
+            yield _to_sentence(found, None, next(ids), source, number, on_fault)
 
 
 def parse_text(
-    lines: NumberedLines, source: str, language: str, ids: Iterator[int] | None = None
+    lines: NumberedLines,
+    source: str,
+    language: str,
+    ids: Iterator[int] | None = None,
+    on_fault: FaultHandler = stop,
 ) -> Iterator[Sentence]:
     """Split running text. A blank line ends a sentence; a single line break is a space."""
     ids = ids or itertools.count(1)
@@ -53,12 +60,13 @@ def parse_text(
             buffer += line + " "
         if not buffer or (line and len(buffer) < _BUFFER_CHARACTERS):
             continue
-        spans = list(_pipeline(language)(buffer).sents)
+        spans = split_sentences(buffer, language)
         # In mid-paragraph the last sentence may go on, so it waits for the next line.
         finished = spans[:-1] if line and len(spans) > 1 else spans
         for span in finished:
-            yield _to_sentence(span, next(ids), source, _line_at(starts, span.start_char))
-        kept = spans[-1].start_char if len(finished) < len(spans) else len(buffer)
+            first_line = _line_at(starts, span.start)
+            yield _to_sentence(span, language, next(ids), source, first_line, on_fault)
+        kept = spans[-1].start if len(finished) < len(spans) else len(buffer)
         buffer = buffer[kept:]
         later = [(start - kept, number) for start, number in starts if start > kept]
         starts = [(0, _line_at(starts, kept)), *later] if buffer else []
@@ -66,7 +74,7 @@ def parse_text(
 
 def tokenize_sentence(text: str, language: str, source: str, line: int) -> Sentence:
     """Split one sentence into words."""
-    return _to_sentence(_pipeline(language).make_doc(_normalise(text))[:], line, source, line)
+    return _to_sentence(split_words(_normalise(text), language), language, line, source, line)
 
 
 def _normalise(text: str) -> str:
@@ -77,22 +85,22 @@ def _line_at(starts: list[tuple[int, int]], character: int) -> int:
     return next(number for start, number in reversed(starts) if start <= character)
 
 
-def _to_sentence(span: Any, sentence_id: int, source: str, line: int) -> Sentence:
-    last = len(span.doc) - 1
-    misc = [BLANK if token.whitespace_ or token.i == last else "SpaceAfter=No" for token in span]
-    comments = [f"# sent_id = {sentence_id}", f"# text = {span.text}"]
-    words = [token.text for token in span]
-    return Sentence.from_words(words, {"misc": misc}, comments, source, line)
-
-
-@cache
-def _pipeline(language: str) -> Any:
-    import spacy  # slow to import
-
+def _to_sentence(
+    found: Tokenized,
+    language: str | None,
+    sentence_id: int,
+    source: str,
+    line: int,
+    on_fault: FaultHandler = stop,
+) -> Sentence:
+    comments = [f"# sent_id = {sentence_id}", f"# text = {found.text}"]
+    columns = {"misc": [BLANK if is_spaced else "SpaceAfter=No" for is_spaced in found.space_after]}
     try:
-        pipeline = spacy.blank(language)
-    except ImportError as error:
-        raise HierparseError(f"spaCy cannot tokenise the language {language!r}: {error}") from error
-    pipeline.add_pipe("sentencizer")
-    pipeline.max_length *= 4  # the limit on a line applies first
-    return pipeline
+        sentence = Sentence.from_words(found.words, columns, comments, source, line)
+    except InputError as fault:
+        on_fault(fault)
+        rows = blank_rows({"form": found.words, **columns})
+        return Sentence.unread([*comments, *map("\t".join, rows)])
+    if language != "en":
+        return sentence
+    return dataclasses.replace(sentence, rows=english.with_contractions(sentence.rows))

@@ -48,11 +48,12 @@ class Sentence:
         for name, values in given.items():
             if cause := _column_fault("words" if name == "form" else name, values, words):
                 raise InputError(source, line, cause)
-        rows = [[str(number), *[BLANK] * 9] for number in range(1, len(words) + 1)]
-        for name, values in given.items():
-            for row, value in zip(rows, values, strict=True):
-                row[COLUMNS[name]] = value
-        return cls(rows, list(comments), source, line, row_per_line=False)
+        return cls(blank_rows(given), list(comments), source, line, row_per_line=False)
+
+    @classmethod
+    def unread(cls, lines: list[str]) -> "Sentence":
+        """Lines to write out as they are. It has no words, so models leave it alone."""
+        return cls([], lines)
 
     @classmethod
     def from_token_list(cls, tokens: TokenList, source: str, line: int) -> "Sentence":
@@ -114,6 +115,15 @@ class Sentence:
             key, _, value = comment[1:].partition("=")
             metadata[key.strip()] = value.strip() or None
         return TokenList([_to_token(row) for row in self.rows], metadata)
+
+
+def blank_rows(columns: Mapping[str, Sequence[str]]) -> list[Row]:
+    """Numbered rows with `_` outside these columns, of which `form` must be one."""
+    rows = [[str(number), *[BLANK] * 9] for number in range(1, len(columns["form"]) + 1)]
+    for name, values in columns.items():
+        for row, value in zip(rows, values, strict=True):
+            row[COLUMNS[name]] = value
+    return rows
 
 
 def _to_token(row: Row) -> Token:

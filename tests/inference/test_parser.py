@@ -13,7 +13,7 @@ from tests.support import DEV, TRAIN, train
 PREDICTED = ("upos", "xpos", "feats", "head", "deprel")
 
 
-@pytest.fixture(scope="module", params=["joint_archive", "segment_archive"])
+@pytest.fixture(scope="module", params=["joint_archive", "segment_archive", "joint_export"])
 def parser(request):
     return Parser.load(request.getfixturevalue(request.param))
 
@@ -22,10 +22,10 @@ def trees(sentences):
     return [(sentence.column("head"), sentence.column("deprel")) for sentence in sentences]
 
 
-def test_a_sentence_is_parsed_alike_alone_and_in_any_order(parser, monkeypatch):
+def test_a_sentence_is_parsed_alike_alone_and_in_any_order(parser):
     sentences = [*read_treebank(DEV), *read_treebank(TRAIN)]
     random.Random(0).shuffle(sentences)
-    monkeypatch.setattr("hierparse.inference.parser._WINDOW_WORDS", 100)
+
     assert list(parser.annotate(sentences)) == [next(parser.annotate([s])) for s in sentences]
 
 

@@ -1,0 +1,18 @@
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from hierparse.inference.archives import export_archive
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("archive", metavar="ARCHIVE", help="the model.tar.gz of a tagger or a biaffine parser")
+    add("-o", "--output", metavar="MODEL", required=True, help="such as hungarian.hierparse")
+    add("--int8", action="store_true", help="store weights in 8 bits, for a quarter of the size")
+
+
+def run(arguments: Namespace) -> None:
+    export_archive(arguments.archive, arguments.output, arguments.int8)
+    megabytes = Path(arguments.output).stat().st_size / 1e6
+    print(f"Wrote {arguments.output} ({megabytes:.1f} MB).", file=sys.stderr)

@@ -1,0 +1,106 @@
+"""Builds an ONNX graph from torch layers. A value in the graph is its name.
+
+Tracing with `torch.onnx` would keep our padded one-way LSTMs, which run slower than ONNX's own
+two-way operator, and would differ from one torch to the next.
+"""
+
+import itertools
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from onnx import TensorProto, helper, numpy_helper
+from torch import Tensor, nn
+
+FLOAT, INT32, INT64 = TensorProto.FLOAT, TensorProto.INT32, TensorProto.INT64
+
+_OPSET, _IR_VERSION = 17, 8
+
+
+class Graph:
+    """With `int8`, matrices are stored in 8 bits with a scale for each row.
+
+    They are widened again on loading. Quantising activations as well would make a sentence's
+    result depend on its batch, which shares their scale.
+    """
+
+    def __init__(self, int8: bool) -> None:
+        self._int8 = int8
+        self._names = (f"v{number}" for number in itertools.count())
+        self._nodes: list[Any] = []
+        self._inputs: list[Any] = []
+        self._constants: list[Any] = []
+
+    def input(self, name: str, kind: int, rank: int) -> str:
+        self._inputs.append(helper.make_tensor_value_info(name, kind, [None] * rank))
+        return name
+
+    def node(self, operator: str, *inputs: str, **attributes: Any) -> str:
+        return self._node(operator, inputs, 1, attributes)[0]
+
+    def constant(self, values: Any, dtype: Any = np.int64) -> str:
+        name = next(self._names)
+        self._constants.append(numpy_helper.from_array(np.array(values, dtype=dtype), name))
+        return name
+
+    def floats(self, values: Tensor) -> str:
+        return self.constant(values.detach().numpy(), np.float32)
+
+    def matrix(self, weight: Tensor) -> str:
+        if not self._int8:
+            return self.floats(weight)
+        scale = weight.abs().amax(-1, keepdim=True).clamp(min=1e-20) / 127
+        stored = self.constant((weight / scale).round().detach().numpy(), np.int8)
+        return self.node("Mul", self.node("Cast", stored, to=FLOAT), self.floats(scale))
+
+    def reshape(self, value: str, *shape: int) -> str:
+        """A 0 keeps that size."""
+        return self.node("Reshape", value, self.constant(shape))
+
+    def layer(self, module: nn.Module, value: str) -> str:
+        """A linear layer or an `Mlp`. Dropout and `Identity` add nothing."""
+        if isinstance(module, nn.Sequential):
+            for child in module:
+                value = self.layer(child, value)
+        elif isinstance(module, nn.Linear):
+            value = self.node("MatMul", value, self.node("Transpose", self.matrix(module.weight)))
+            if module.bias is not None:
+                value = self.node("Add", value, self.floats(module.bias))
+        elif isinstance(module, nn.LeakyReLU):
+            value = self.node("LeakyRelu", value, alpha=module.negative_slope)
+        return value
+
+    def lstm(self, directions: Sequence[Any], value: str, lengths: str) -> list[str]:
+        """Over (steps, batch, dim): (steps, direction, batch, dim), the last output and cell."""
+
+        def stacked(name: str) -> Tensor:
+            weights = torch.stack([getattr(direction, f"{name}_l0") for direction in directions])
+            admit, keep, candidate, emit = weights.chunk(4, 1)
+            return torch.cat([admit, emit, keep, candidate], 1)  # ONNX's order of gates
+
+        weights = [self.matrix(stacked("weight_ih")), self.matrix(stacked("weight_hh"))]
+        bias = self.floats(torch.cat([stacked("bias_ih"), stacked("bias_hh")], 1))
+        attributes = {
+            "hidden_size": directions[0].hidden_size,
+            "direction": "bidirectional" if len(directions) == 2 else "forward",
+        }
+        return self._node("LSTM", [value, *weights, bias, lengths], 3, attributes)
+
+    def finish(self, **outputs: str) -> bytes:
+        nodes = [
+            *self._nodes,
+            *(helper.make_node("Identity", [v], [n]) for n, v in outputs.items()),
+        ]
+        results = [helper.make_tensor_value_info(name, FLOAT, None) for name in outputs]
+        graph = helper.make_graph(nodes, "hierparse", self._inputs, results, self._constants)
+        opsets = [helper.make_opsetid("", _OPSET)]
+        model = helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION)
+        return bytes(model.SerializeToString())
+
+    def _node(
+        self, operator: str, inputs: Sequence[str], count: int, attributes: dict[str, Any]
+    ) -> list[str]:
+        outputs = list(itertools.islice(self._names, count))
+        self._nodes.append(helper.make_node(operator, inputs, outputs, **attributes))
+        return outputs

@@ -1,0 +1,97 @@
+"""Runs an export on onnxruntime."""
+
+from collections.abc import Sequence
+from operator import itemgetter
+from typing import Any
+
+import numpy as np
+import onnxruntime
+
+from hierparse.annotation.annotator import Annotator, Scores, TreeScores
+from hierparse.annotation.batching import annotate_in_batches
+from hierparse.annotation.labels import LabelSet, RelationSet
+from hierparse.annotation.words import require_tags
+from hierparse.errors import HierparseError
+from hierparse.exports.file import Export
+from hierparse.exports.inputs import Input
+from hierparse.treebank.sentence import BLANK, COLUMNS, FORM, Sentence
+
+_GPU = "CUDAExecutionProvider"
+# On a CPU, small batches stay in the cache.
+_CPU_BATCH_WORDS, _GPU_BATCH_WORDS = 600, 20_000
+_BATCH_TYPES = 256
+
+
+class ExportedModel:
+    """Each call uses one core, and any number of threads may call at once."""
+
+    def __init__(self, export: Export, cuda_device: int | None = None) -> None:
+        has_gpu = _GPU in onnxruntime.get_available_providers()
+        if cuda_device is not None and cuda_device >= 0 and not has_gpu:
+            raise HierparseError("an export needs the onnxruntime-gpu package to run on a GPU")
+        self.on_gpu = has_gpu and cuda_device != -1
+        providers: list[Any] = [(_GPU, {"device_id": cuda_device or 0})] if self.on_gpu else []
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.enable_mem_pattern = False  # it would keep a plan for every shape of batch
+        self._graphs = {
+            name: onnxruntime.InferenceSession(graph, options, [*providers, "CPUExecutionProvider"])
+            for name, graph in export.graphs.items()
+        }
+        settings = export.settings
+        self._inputs = [Input(**fields) for fields in settings["inputs"]]
+        self._annotator = Annotator(
+            [LabelSet(**fields) for fields in settings["tags"]],
+            settings["relations"] and RelationSet(**settings["relations"]),
+            settings["decoder"],
+        )
+
+    def annotate(self, sentences: Sequence[Sentence]) -> list[Sentence]:
+        if not any(map(len, sentences)):
+            return list(sentences)
+        for given in self._inputs:
+            if given.column != "form" and BLANK not in given.entries:
+                require_tags(sentences, given.column)
+        vectors, rows = self._embed(sentences)
+        lengths = np.array(list(map(len, sentences)), dtype=np.int32)
+        starts = lengths.cumsum() - lengths
+
+        def annotate_batch(batch: list[int]) -> list[Sentence]:
+            # (words, batch), where padding repeats the last word
+            steps = np.minimum(np.arange(lengths[batch].max())[:, None], lengths[batch] - 1)
+            scores = self._score(vectors[rows[starts[batch] + steps]], lengths[batch])
+            return self._annotator.annotate([sentences[index] for index in batch], scores)
+
+        budget = _GPU_BATCH_WORDS if self.on_gpu else _CPU_BATCH_WORDS
+        return annotate_in_batches(sentences, annotate_batch, budget)
+
+    def _embed(self, sentences: Sequence[Sentence]) -> tuple[np.ndarray, np.ndarray]:
+        """A vector for each distinct word with its given tags, and every word's row among them."""
+        key = itemgetter(FORM, *(COLUMNS[given.column] for given in self._inputs))
+        keys = [key(word) for sentence in sentences for word in sentence.words]
+        types = sorted(dict.fromkeys(keys), key=lambda values: len(values[0]))
+        vectors = []
+        for start in range(0, len(types), _BATCH_TYPES):
+            _, *columns = zip(*types[start : start + _BATCH_TYPES], strict=True)
+            arrays: dict[str, np.ndarray] = {}
+            for given, values in zip(self._inputs, columns, strict=True):
+                arrays |= given.arrays(values)
+            vectors.append(self._run("embedder", **arrays)["vectors"])
+        rows = {values: row for row, values in enumerate(types)}
+        return np.concatenate(vectors), np.array([rows[values] for values in keys])
+
+    def _score(self, words: np.ndarray, lengths: np.ndarray) -> Scores:
+        outputs = self._run("encoder", words=words, lengths=lengths)
+        if "arcs" not in outputs:
+            return Scores(outputs)
+        arcs, states = outputs.pop("arcs"), outputs.pop("states")
+
+        def relations(heads: np.ndarray) -> np.ndarray:
+            return self._run("relations", states=states, heads=heads[..., None])["relations"]
+
+        return Scores(outputs, TreeScores(arcs, relations))
+
+    def _run(self, name: str, **arrays: np.ndarray) -> dict[str, np.ndarray]:
+        graph = self._graphs[name]
+        names = [output.name for output in graph.get_outputs()]
+        return dict(zip(names, graph.run(names, arrays), strict=True))

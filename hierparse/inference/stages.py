@@ -1,0 +1,60 @@
+"""Loads any kind of model as a step from sentences to sentences."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from hierparse.errors import InputError
+from hierparse.exports.file import is_export, read_export
+from hierparse.inference.archives import load_predictor
+from hierparse.treebank import files
+from hierparse.treebank.files import PathLike
+from hierparse.treebank.sentence import Sentence
+
+BUNDLED_MODEL = Path(__file__).parent.parent / "bundled/english.hierparse"
+
+# Sentences are sorted by length within a window. Larger ones waste less on padding.
+WINDOW_WORDS, _GPU_WINDOW_WORDS = 6_000, 100_000
+# Python's share of the work runs on one core, so further threads would only wait for it.
+_MAX_THREADS = 6
+
+
+@dataclass(frozen=True)
+class Stage:
+    """`threads` is how many windows it should be given at once."""
+
+    annotate: Callable[[Sequence[Sentence]], list[Sentence]]
+    threads: int
+    window_words: int
+
+
+def model_paths(models: Sequence[PathLike]) -> list[Path]:
+    """Local files, or the bundled model if none is named."""
+    paths = [files.local_path(model) for model in models] or [BUNDLED_MODEL]
+    for path in paths:
+        if not path.exists():
+            raise InputError(path, None, "no such model")
+    return paths
+
+
+def load_stage(path: Path, cuda_device: int | None) -> Stage:
+    if is_export(path):
+        from hierparse.exports.runtime import ExportedModel
+
+        model = ExportedModel(read_export(path), cuda_device)
+        annotate, on_gpu, threads = model.annotate, model.on_gpu, min(_cores(), _MAX_THREADS)
+    else:
+        predictor = load_predictor(path, cuda_device)
+        # torch spreads one batch over the cores itself.
+        annotate, on_gpu, threads = predictor.annotate, predictor.cuda_device >= 0, 1
+    # While one window is on the GPU, the other is indexed or decoded.
+    return (
+        Stage(annotate, 2, _GPU_WINDOW_WORDS) if on_gpu else Stage(annotate, threads, WINDOW_WORDS)
+    )
+
+
+def _cores() -> int:
+    if (limit := os.environ.get("OMP_NUM_THREADS", "")).isdecimal() and int(limit):
+        return int(limit)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,104 @@
+"""An export is checked against the archive that it came from."""
+
+import json
+import zipfile
+
+import numpy as np
+import pytest
+
+from hierparse import Parser
+from hierparse.annotation.annotator import Annotator
+from hierparse.commands import main
+from hierparse.errors import InputError
+from hierparse.treebank.conll import read_treebank
+from tests.support import DEV, TRAIN, run, sentence, train
+
+ODD = sentence(f"Zebra @@PADDING@@ {'é語x' * 30} THE", upos="X NOUN X DET", xpos="X NN X DT")
+SENTENCES = [*read_treebank(DEV), *read_treebank(TRAIN), ODD]
+
+
+def export(archive, path, *options):
+    return main(["export", str(archive), "-o", str(path), *options])
+
+
+def scores_of(model, monkeypatch):
+    """Every score that reaches the annotator, by sentence, with relations for a fixed tree."""
+    found, annotate = {}, Annotator.annotate
+
+    def recording(self, sentences, scores):
+        for row, one in enumerate(sentences):
+            size = len(one)
+            parts = [scores.tags[column][row, :size] for column in sorted(scores.tags)]
+            if scores.tree:
+                chain = np.tile(np.arange(scores.tree.arcs.shape[1] - 1), (len(sentences), 1))
+                parts += [scores.tree.arcs[row, 1 : size + 1, : size + 1]]
+                parts += [scores.tree.relations(chain)[row, :size]]
+            found[tuple(one.column("form"))] = [part / np.abs(part).max() for part in parts]
+        return annotate(self, sentences, scores)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Annotator, "annotate", recording)
+        list(Parser.load(model).annotate(SENTENCES))
+    return np.concatenate([part.ravel() for key in sorted(found) for part in found[key]])
+
+
+@pytest.mark.parametrize("config", ["compact", "liu2019/tagger", "liu2019/parser"])
+def test_scores_equal_the_archives(config, vectors_path, tmp_path, monkeypatch):
+    overrides = {"trainer.num_epochs": 2, "data_loader": {"batch_size": 5}}
+    archive = train(f"{config}.jsonnet", tmp_path / "run", overrides, VECTORS_PATH=vectors_path)
+    assert export(archive, tmp_path / "full") == export(archive, tmp_path / "small", "--int8") == 0
+    expected = scores_of(archive, monkeypatch)
+    assert abs(scores_of(tmp_path / "full", monkeypatch) - expected).max() < 1e-4
+    assert abs(scores_of(tmp_path / "small", monkeypatch) - expected).max() < 0.1
+    assert (tmp_path / "small").stat().st_size < 0.35 * (tmp_path / "full").stat().st_size
+    if config == "liu2019/parser":
+        with pytest.raises(InputError, match="takes UPOS tags as input"):
+            Parser.load(tmp_path / "full").parse([["Dogs", "bark"]])
+
+
+def test_the_annotation_equals_the_archives(joint_archive, tmp_path):
+    assert export(joint_archive, tmp_path / "model") == 0
+    results = [
+        list(Parser.load(m).annotate(SENTENCES)) for m in (joint_archive, tmp_path / "model")
+    ]
+    assert results[0] == results[1]
+
+
+@pytest.mark.parametrize(
+    ("config", "part"),
+    [
+        ("wang_chang/basic", "the model, which is a SegmentParser"),
+        ("elmo", "the embedder 'tokens.elmo', which is a ElmoEmbedder"),
+        ("allennlp_models/our_parser_stock_parts", "'tokens.characters', which is a TokenChar"),
+    ],
+)
+def test_other_parts_are_refused_by_name(config, part, bilm_archive, tmp_path, capsys):
+    archive = train(f"{config}.jsonnet", tmp_path / "run", ELMO_PATH=bilm_archive, VECTORS_PATH="")
+    assert export(archive, tmp_path / "model") == 1
+    assert part in capsys.readouterr().err
+    assert not (tmp_path / "model").exists()
+
+
+def test_a_cut_off_or_later_export_is_named(joint_export, tmp_path):
+    (tmp_path / "cut").write_bytes(joint_export.read_bytes()[:-100])
+    with pytest.raises(InputError, match="cut: .*cut off"):
+        Parser.load(tmp_path / "cut")
+    with zipfile.ZipFile(tmp_path / "later", "w") as later:
+        later.writestr("model.json", json.dumps({"format": 2}))
+    with pytest.raises(InputError, match="later: .*upgrade"):
+        Parser.load(tmp_path / "later")
+
+
+@pytest.mark.parametrize(
+    ("text", "absent"), [("", "torch allennlp spacy"), ("Hi.", "torch allennlp")]
+)
+def test_parsing_imports_no_training_stack(joint_export, text, absent):
+    script = (
+        "import sys; from hierparse.commands import main\n"
+        "assert main(['parse', '-m', sys.argv[1]]) == 0\n"
+        "sys.exit(sorted(set(sys.argv[2:]) & set(sys.modules)) or 0)"
+    )
+    result = run(
+        "python", "-c", script, joint_export, *absent.split(), input=text or DEV.read_text()
+    )
+    assert "\troot\t" in result.stdout and result.stderr == ""

@@ -1,0 +1,49 @@
+import os
+import signal
+
+import distributed
+
+from hierparse import Parser
+from hierparse.commands import main
+from hierparse.inference.cluster import open_cluster
+from hierparse.treebank.conll import read_treebank
+from tests.support import TRAIN, run
+
+
+def test_a_killed_worker_changes_nothing(joint_export):
+    sentences = list(read_treebank(TRAIN)) * 350
+    local = distributed.LocalCluster(
+        n_workers=2,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+    )
+    with local, distributed.Client(local, set_as_default=False) as client:
+        with open_cluster([joint_export], local.scheduler_address) as cluster:
+            victim = min(client.run(os.getpid).values())
+            results = cluster.annotate(sentences)
+            first = next(results)
+            os.kill(victim, signal.SIGKILL)
+            parsed = [first, *results]
+            assert victim not in client.run(os.getpid).values()
+        client.wait_for_workers(2)
+        plugins = client.run(lambda dask_worker: list(dask_worker.plugins))
+        assert not any("hierparse" in name for names in plugins.values() for name in names)
+    assert parsed == list(Parser.load(joint_export).annotate(sentences[:30])) * 350
+
+
+def test_local_workers_write_what_one_process_writes(joint_export, tmp_path):
+    result = run(
+        "hierparse",
+        "parse",
+        "-m",
+        joint_export,
+        TRAIN,
+        "--workers",
+        2,
+        "--output-dir",
+        tmp_path / "out",
+    )
+    assert main(["parse", "-m", str(joint_export), str(TRAIN), "-o", str(tmp_path / "one")]) == 0
+    assert (tmp_path / "out/train.conllu").read_bytes() == (tmp_path / "one").read_bytes()
+    assert result.stderr == ""
