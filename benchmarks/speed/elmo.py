@@ -1,15 +1,13 @@
 """Embeds hu_szeged's test set with hierparse and with ELMoForManyLangs, turn by turn.
 
-    pip install --no-deps --target runs/peer elmoformanylangs==0.0.4.post2 overrides==3.1.0
-    PYTHONPATH=runs/peer python -m benchmarks.elmo_speed DATA
+    python -m benchmarks.speed.elmo DATA
 
-The peer needs Python 3.11 or older. Both mean the three layers, and nothing is cached.
+Both average the three layers, and nothing is cached.
 """
 
 import logging
-import statistics
 import sys
-import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +17,7 @@ from allennlp.data.fields import TextField
 from elmoformanylangs import Embedder
 
 from benchmarks.records import commit, hardware, save_result
+from benchmarks.speed.timing import median_seconds
 from hierparse.annotation.batching import batch_by_cost
 from hierparse.plugin import ElmoEmbedder, SpellingIndexer
 from hierparse.treebank.conll import read_treebank
@@ -48,15 +47,12 @@ def main(data: Path) -> None:
     # Only the peer's first call starts from a zero state.
     difference = np.abs(peer.sents2elmo(sentences[:1])[0] - embed(ours, sentences[:1])[0]).max()
 
-    systems = {"hierparse": lambda s: embed(ours, s), "elmoformanylangs": peer.sents2elmo}
-    seconds: dict[str, list[float]] = {name: [] for name in systems}
-    for _ in range(ROUNDS):
-        for name, run in systems.items():
-            start = time.perf_counter()
-            run(sentences)
-            seconds[name].append(time.perf_counter() - start)
+    jobs = {
+        "hierparse": partial(embed, ours, sentences),
+        "elmoformanylangs": partial(peer.sents2elmo, sentences),
+    }
     words = sum(map(len, sentences))
-    speeds = {name: round(words / statistics.median(times)) for name, times in seconds.items()}
+    speeds = {name: round(words / time) for name, time in median_seconds(jobs, ROUNDS).items()}
     result = {
         "commit": commit(),
         "hardware": hardware(),
@@ -64,7 +60,7 @@ def main(data: Path) -> None:
         "ratio": round(speeds["hierparse"] / speeds["elmoformanylangs"], 2),
         "largest_difference": float(difference),
     }
-    save_result("elmo_speed", result)
+    save_result("speed_elmo", result)
 
 
 if __name__ == "__main__":

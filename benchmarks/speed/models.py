@@ -1,0 +1,51 @@
+"""Trains SuPar, the stock parser and ours briefly and alike, for the parsing benchmark.
+
+python -m benchmarks.speed.models DATA
+"""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+from benchmarks.records import ROOT, RUNS
+from hierparse.experiments.training import train_once
+from hierparse.treebank.conll import read_treebank
+from hierparse.treebank.sampling import sample_sentences
+
+FOLDER = RUNS / "speed"
+SUPAR = FOLDER / "supar/model"
+STOCK, OURS = (FOLDER / name / "run/model.tar.gz" for name in ("stock", "ours"))
+
+EPOCHS, BATCH_WORDS = 2, 250
+
+
+def main(data: Path) -> None:
+    import allennlp_models.structured_prediction  # noqa: F401
+
+    sentences = list(read_treebank(data / "treebanks/en_ewt/train.conllu"))
+    train, dev = sample_sentences(sentences, 0.08, seed=0), sentences[:20]
+    sampler = {"type": "hierparse_cost", "max_words": BATCH_WORDS}
+    overrides = json.dumps({"trainer.num_epochs": EPOCHS, "data_loader.batch_sampler": sampler})
+    configs = {
+        "ours": Path(__file__).with_name("supar_size.jsonnet"),
+        "stock": ROOT / "training_config/allennlp_models/stock_parser.jsonnet",
+    }
+    for name, config in configs.items():
+        train_once(config, train, dev, FOLDER / name, overrides)
+
+    SUPAR.parent.mkdir(exist_ok=True)
+    settings = SUPAR.with_name("settings.ini")
+    settings.write_text(
+        "[Optimizer]\nlr = 2e-3\nmu = 0.9\nnu = 0.9\neps = 1e-12\nweight_decay = 0\n"
+        f"decay = 0.75\ndecay_steps = 5000\nepochs = {EPOCHS}\nbatch_size = {BATCH_WORDS}\n"
+    )
+    command = [sys.executable, "-m", "supar.cmds.biaffine_dep", "train", "--build", "-t", "1"]
+    command += ["-p", SUPAR, "-c", settings, "-f", "char", "--embed", ""]
+    for option, split in {"--train": "train", "--dev": "dev", "--test": "dev"}.items():
+        command += [option, FOLDER / f"ours/{split}.conllu"]
+    subprocess.run(command, check=True)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
