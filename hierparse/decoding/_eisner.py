@@ -14,6 +14,8 @@ import numpy as np
 
 from hierparse.decoding._compiled import compiled
 
+_ONE = np.uint64(1)
+
 
 @compiled
 def best_projective_tree(scores: np.ndarray, heads: np.ndarray) -> bool:
@@ -23,23 +25,21 @@ def best_projective_tree(scores: np.ndarray, heads: np.ndarray) -> bool:
     complete = np.zeros((size, size))
     by_end = np.zeros((size, size))  # `complete` transposed, so that every scan is contiguous
     incomplete = np.zeros((size, size))
-    split = np.zeros((size, size), np.int32)
-    via = np.zeros((size, size), np.int32)
 
+    # Only the maxima are kept. Where they lie is found again for the few spans of the best tree.
     for width in range(1, last):
-        for left in range(1, size - width):
-            right = left + width
-            joined, k = _best_sum(complete, left, complete, right, 1, left, right)
-            split[left, right] = k
+        for start in range(1, size - width):
+            # Unsigned indices spare the loop its checks for negative ones.
+            left, right = np.uint64(start), np.uint64(start + width)
+            joined, rightward, leftward = complete[right, left + _ONE], -np.inf, -np.inf
+            for k in range(left + _ONE, right):
+                joined = max(joined, complete[left, k] + complete[right, k + _ONE])
+                rightward = max(rightward, incomplete[left, k] + by_end[right, k])
+                leftward = max(leftward, incomplete[right, k] + by_end[left, k])
             incomplete[left, right] = joined + scores[right, left]
             incomplete[right, left] = joined + scores[left, right]
-
-            best, k = _best_sum(incomplete, left, by_end, right, 0, left + 1, right + 1)
-            complete[left, right] = by_end[right, left] = best
-            via[left, right] = k
-            best, k = _best_sum(incomplete, right, by_end, left, 0, left, right)
-            complete[right, left] = by_end[left, right] = best
-            via[right, left] = k
+            complete[left, right] = by_end[right, left] = max(rightward, incomplete[left, right])
+            complete[right, left] = by_end[left, right] = max(leftward, incomplete[right, left])
 
     best, root = -np.inf, 0
     for word in range(1, size):
@@ -54,10 +54,11 @@ def best_projective_tree(scores: np.ndarray, heads: np.ndarray) -> bool:
     while spans:
         head, end = spans.pop()
         if head != end:
-            dependent = int(via[head, end])
+            start, stop = (head + 1, end + 1) if head < end else (end, head)
+            dependent = _best_split(incomplete[head], by_end[end], start, stop)
             heads[dependent] = head
             left, right = min(head, dependent), max(head, dependent)
-            k = int(split[left, right])
+            k = _best_split(complete[left], complete[right, 1:], left, right)
             spans.append((dependent, end))
             spans.append((left, k))
             spans.append((right, k + 1))
@@ -65,13 +66,10 @@ def best_projective_tree(scores: np.ndarray, heads: np.ndarray) -> bool:
 
 
 @compiled
-def _best_sum(
-    first: np.ndarray, row: int, second: np.ndarray, other: int, shift: int, start: int, stop: int
-) -> tuple[float, int]:
-    """The maximum of first[row, k] + second[other, k + shift], and the first k that gives it."""
+def _best_split(first: np.ndarray, second: np.ndarray, start: int, stop: int) -> int:
+    """The first k that maximises first[k] + second[k]."""
     best, where = -np.inf, start
     for k in range(start, stop):
-        total = first[row, k] + second[other, k + shift]
-        if total > best:
-            best, where = total, k
-    return best, where
+        if first[k] + second[k] > best:
+            best, where = first[k] + second[k], k
+    return where

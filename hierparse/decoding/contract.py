@@ -6,13 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 import numba
 import numpy as np
 
-from hierparse.decoding._eisner import best_projective_tree
-from hierparse.decoding._mst import best_spanning_tree
+from hierparse.decoding._batch import FAULTS, decode_each
 
 NO_HEAD = -1
-
-_KERNELS = {"mst": best_spanning_tree, "eisner": best_projective_tree}
-DECODERS = tuple(_KERNELS)
+DECODERS = ("mst", "eisner")
 
 # Below this many scores, starting threads costs more than it saves.
 _SCORES_WORTH_A_THREAD = 100_000
@@ -30,7 +27,7 @@ def decode(
     arc. NaN, `+inf`, and a sentence with no tree left raise `ValueError`. Ties are broken by
     position alone, so the same scores give the same tree in any batch.
     """
-    if decoder not in _KERNELS:
+    if decoder not in DECODERS:
         raise ValueError(f"the decoder {decoder!r} is not one of {DECODERS}")
     if scores.ndim != 3 or scores.shape[1] != scores.shape[2] or len(lengths) != len(scores):
         raise ValueError(f"expected {len(lengths)} square score matrices, got {scores.shape}")
@@ -38,21 +35,19 @@ def decode(
         raise ValueError(f"lengths must lie between 0 and {scores.shape[1] - 1}")
     heads = np.full(scores.shape[:2], NO_HEAD, dtype=np.int64)
 
-    def decode_share(sentences: range) -> None:
-        for index in sentences:
-            size = lengths[index] + 1
-            arcs = scores[index, :size, :size].astype(np.float64, order="C")
-            arcs[0] = arcs.flat[:: size + 1] = -np.inf
-            if not arcs.max() < np.inf:
-                raise ValueError(f"sentence {index} has an arc score that is NaN or +inf")
-            if size > 1 and not _KERNELS[decoder](arcs, heads[index]):
-                raise ValueError(f"every tree of sentence {index} needs a forbidden arc")
+    scores = np.ascontiguousarray(scores, np.float32 if scores.dtype == np.float32 else np.float64)
+    sizes = np.asarray(lengths, dtype=np.int64) + 1
+
+    def decode_share(first: int, step: int) -> None:
+        index, fault = decode_each(scores, sizes, decoder == "eisner", first, step, heads)
+        if fault:
+            raise ValueError(f"sentence {index} {FAULTS[fault]}")
 
     cores: int = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
     threads = min(cores, len(scores), scores.size // _SCORES_WORTH_A_THREAD)
     if threads <= 1:
-        decode_share(range(len(scores)))
+        decode_share(0, 1)
     else:
         with ThreadPoolExecutor(threads) as pool:
-            list(pool.map(decode_share, [range(k, len(scores), threads) for k in range(threads)]))
+            list(pool.map(decode_share, range(threads), [threads] * threads))
     return heads

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from hierparse.errors import FaultHandler, HierparseError, InputError, stop
 from hierparse.inference.parser import Parser
@@ -88,5 +88,5 @@ class _Models(distributed.WorkerPlugin):
 
 
 def _annotate(plugin_name: str, window: list[Sentence]) -> Outcomes:
-    parser: Parser = distributed.get_worker().plugins[plugin_name].parser
-    return parser.annotate_window(window)
+    models = cast(_Models, distributed.get_worker().plugins[plugin_name])
+    return models.parser.annotate_window(window)

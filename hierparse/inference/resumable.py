@@ -33,7 +33,8 @@ class ResumableOutput:
         is_current = self._identity.items() <= record.items()
         self.is_finished = is_current and target.exists() and not self._part.exists()
         can_go_on = is_current and self._part.exists()
-        self.sentences, self._size = record["written"] if can_go_on else (0, 0)
+        written: list[int] = record["written"] if can_go_on else [0, 0]
+        self.sentences, self._size = written
 
     def write(self, sentences: Iterable[Sentence]) -> None:
         """Add the sentences, and give the file its name once they end."""
