@@ -50,6 +50,10 @@ TABLE_5 = {"trainer.num_epochs": 20}
 
 ROWS = {
     "default_hu": Row("default.jsonnet"),
+    "default_gum": Row("default.jsonnet", "en_gum", overrides={"trainer.num_epochs": 25}),
+    "half_sentences_hu": Row("default.jsonnet", overrides={"dataset_reader.fraction": 0.5}),
+    # This needs benchmarks/remove_arcs.py.
+    "half_arcs_hu": Row("default.jsonnet", variables={"TRAIN_PATH": "{runs}/half_arcs.conllu"}),
     "compact_ewt": Row("compact.jsonnet", "en_ewt_2.16", overrides={"trainer.num_epochs": 20}),
     "elmo_supplied_hu": Row("elmo.jsonnet", variables=SUPPLIED_ELMO | {"VECTORS_PATH": ""}),
     "elmo_own_hu": Row("elmo.jsonnet", variables=OWN_ELMO | {"VECTORS_PATH": ""}),

@@ -19,6 +19,7 @@ from hierparse.models.language_model import BidirectionalLanguageModel
 from hierparse.models.segment_parser import SegmentParser
 from hierparse.models.tagger import Tagger
 from hierparse.models.validation_interval import ValidationInterval
+from hierparse.predictors.calibration_callback import CalibrationCallback
 from hierparse.predictors.sentence_predictor import SentencePredictor
 from hierparse.token_embedders.character_attention import CharacterAttentionEmbedder
 from hierparse.token_embedders.character_bilstm import CharacterBiLstmEmbedder

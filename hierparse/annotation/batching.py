@@ -1,6 +1,6 @@
 """Batches budgeted by cost, so that one long sentence does not swell the others."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from hierparse.treebank.sentence import Sentence
 
@@ -28,16 +28,8 @@ def batch_by_cost(lengths: Sequence[int], order: Iterable[int], max_words: int) 
     return batches
 
 
-def annotate_in_batches(
-    sentences: Sequence[Sentence],
-    annotate: Callable[[list[int]], list[Sentence]],
-    max_words: int,
-) -> list[Sentence]:
-    """Hand `annotate` the positions of sentences of similar length, and restore their order."""
-    results = list(sentences)
+def sorted_batches(sentences: Sequence[Sentence], max_words: int) -> list[list[int]]:
+    """The positions of the sentences that have words, in batches of similar length."""
     lengths = [len(sentence) for sentence in sentences]
     order = sorted((k for k, length in enumerate(lengths) if length), key=lengths.__getitem__)
-    for batch in batch_by_cost(lengths, order, max_words):
-        for index, result in zip(batch, annotate(batch), strict=True):
-            results[index] = result
-    return results
+    return batch_by_cost(lengths, order, max_words)

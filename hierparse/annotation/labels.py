@@ -39,6 +39,10 @@ class LabelSet:
     def _ids(self) -> dict[str | None, int]:
         return {label: index for index, label in enumerate(self.labels)}
 
+    def best(self, scores: np.ndarray) -> list[list[str]]:
+        """From (sentences, words, labels)."""
+        return [[self.labels[index] for index in row] for row in scores.argmax(-1).tolist()]
+
     def gold_ids(self, sentences: Sequence[Sentence]) -> np.ndarray:
         """(sentences, words), with `NO_LABEL` where there is nothing to learn."""
         ids = np.full((len(sentences), max(map(len, sentences))), NO_LABEL, dtype=np.int64)
@@ -54,6 +58,17 @@ class RelationSet(LabelSet):
 
     under_root: Sequence[str]
     under_word: Sequence[str]
+
+    def restrict(self, scores: np.ndarray, heads: np.ndarray) -> np.ndarray:
+        """(sentences, words, relations) scores, with `-inf` for what these heads rule out."""
+        return scores + self.penalties[(heads == 0).astype(np.intp)]
+
+    def places(self, relation: str) -> tuple[bool, bool]:
+        """Whether any relation, known or not, may stand under a word, and under ROOT."""
+        is_root = relation.partition(":")[0].lower() == "root"
+        if is_root or "root" in map(str.lower, self.under_root):
+            return not is_root, is_root
+        return relation in self.under_word or relation not in self.under_root, True
 
     @cached_property
     def penalties(self) -> np.ndarray:

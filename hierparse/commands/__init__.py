@@ -13,6 +13,8 @@ SUBCOMMANDS = {
     "setup": "add AllenNLP to this environment",
     "configs": "write the training configs into a folder",
     "parse": "tag and parse CoNLL-U, tokenised sentences or raw text",
+    "select": "choose the sentences that a parser is least sure of, to annotate next",
+    "calibrate": "fit a finished parser's confidence to held-out sentences",
     "export": "write a model as a file that runs without torch and AllenNLP",
     "evaluate": "score a prediction against the gold annotation",
     "report": "explain and compare predictions, as a page or as JSON",

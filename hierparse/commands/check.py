@@ -15,11 +15,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     help_text = "a treebank's splits; the one named train, or else the first, is the training file"
     parser.add_argument("files", metavar="FILE", nargs="+", help=help_text)
     parser.add_argument("--json", action="store_true", help="print JSON, with every note")
+    parser.add_argument("--partial", action="store_true", help="allow _ for heads and relations")
     parser.epilog = "The exit status is 1 if there is a fault, whatever the notes say."
 
 
 def run(arguments: Namespace) -> int:
-    result = check(arguments.files)
+    result = check(arguments.files, arguments.partial)
     if arguments.json:
         print_json(result)
     else:

@@ -3,7 +3,7 @@ from typing import Any
 from allennlp.data.fields import MetadataField
 
 from hierparse.annotation.labels import annotated_values
-from hierparse.treebank.sentence import DEPREL, HEAD, TAG_COLUMNS, Sentence
+from hierparse.treebank.sentence import BLANK, DEPREL, HEAD, TAG_COLUMNS, Sentence
 
 UNDER_ROOT, UNDER_WORD = "deprel_under_root_labels", "deprel_under_word_labels"
 
@@ -26,7 +26,7 @@ class SentenceField(MetadataField):
                 if value is None:
                     continue
                 counter[label_namespace(column)][value] += 1
-                if column == "deprel":
+                if column == "deprel" and word[HEAD] != BLANK:
                     counter[UNDER_ROOT if word[HEAD] == "0" else UNDER_WORD][word[DEPREL]] += 1
 
     def human_readable_repr(self) -> Any:

@@ -10,11 +10,7 @@ from hierparse.decoding._compiled import compiled_strictly
 from hierparse.decoding._eisner import best_projective_tree
 from hierparse.decoding._mst import best_spanning_tree
 
-_NOT_A_NUMBER, _NO_TREE = 1, 2
-FAULTS = {
-    _NOT_A_NUMBER: "has an arc score that is NaN or +inf",
-    _NO_TREE: "has no tree without a forbidden arc",
-}
+NOT_A_NUMBER, NO_TREE = 1, 2
 
 
 @compiled_strictly
@@ -36,9 +32,9 @@ def decode_each(
                 arcs[word, head] = scores[index, word, head] if 0 != word != head else -np.inf
                 faults += not arcs[word, head] < np.inf
         if faults:
-            return index, _NOT_A_NUMBER
+            return index, NOT_A_NUMBER
         if size > 1 and projective and not best_projective_tree(arcs, heads[index]):
-            return index, _NO_TREE
+            return index, NO_TREE
         if size > 1 and not projective and not best_spanning_tree(arcs, heads[index]):
-            return index, _NO_TREE
+            return index, NO_TREE
     return 0, 0

@@ -57,11 +57,11 @@ def best_projective_tree(scores: np.ndarray, heads: np.ndarray) -> bool:
             start, stop = (head + 1, end + 1) if head < end else (end, head)
             dependent = _best_split(incomplete[head], by_end[end], start, stop)
             heads[dependent] = head
-            left, right = min(head, dependent), max(head, dependent)
-            k = _best_split(complete[left], complete[right, 1:], left, right)
+            start, stop = min(head, dependent), max(head, dependent)
+            split = _best_split(complete[start], complete[stop, 1:], start, stop)
             spans.append((dependent, end))
-            spans.append((left, k))
-            spans.append((right, k + 1))
+            spans.append((start, split))
+            spans.append((stop, split + 1))
     return True
 
 

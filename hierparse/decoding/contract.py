@@ -6,13 +6,17 @@ from concurrent.futures import ThreadPoolExecutor
 import numba
 import numpy as np
 
-from hierparse.decoding._batch import FAULTS, decode_each
+from hierparse.decoding._batch import NO_TREE, NOT_A_NUMBER, decode_each
 
 NO_HEAD = -1
 DECODERS = ("mst", "eisner")
 
 # Below this many scores, starting threads costs more than it saves.
 _SCORES_WORTH_A_THREAD = 100_000
+
+
+class NoTreeError(ValueError):
+    """Every tree of a sentence has a forbidden arc."""
 
 
 def decode(
@@ -40,8 +44,10 @@ def decode(
 
     def decode_share(first: int, step: int) -> None:
         index, fault = decode_each(scores, sizes, decoder == "eisner", first, step, heads)
-        if fault:
-            raise ValueError(f"sentence {index} {FAULTS[fault]}")
+        if fault == NOT_A_NUMBER:
+            raise ValueError(f"sentence {index} has an arc score that is NaN or +inf")
+        if fault == NO_TREE:
+            raise NoTreeError(f"every tree of sentence {index} needs a forbidden arc")
 
     cores: int = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
     threads = min(cores, len(scores), scores.size // _SCORES_WORTH_A_THREAD)

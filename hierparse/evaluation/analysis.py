@@ -9,6 +9,7 @@ import numpy as np
 from hierparse.errors import HierparseError
 from hierparse.evaluation.breakdowns import describe_arcs, precision_and_recall, tag_errors
 from hierparse.evaluation.marks import METRICS, Marks, mark
+from hierparse.evaluation.reliability import reliability
 from hierparse.evaluation.significance import Bootstrap, error_reduction, interval, p_value
 from hierparse.evaluation.word_groups import word_groups
 from hierparse.treebank.sentence import BLANK, Sentence
@@ -70,6 +71,7 @@ def analyse(
                 kind: precision_and_recall(gold_arcs[kind], bins, marks[name].earned["LAS"])
                 for kind, bins in describe_arcs(predicted).items()
             }
+            results[name]["reliability"] = reliability(gold, predicted)
             results[name]["worst"] = _worst_sentences(gold, predicted, marks[name], worst)
     comparisons = [
         {

@@ -11,7 +11,7 @@ from hierparse.errors import HierparseError
 from hierparse.evaluation.marks import percentage
 from hierparse.evaluation.scores import forms_in, vocabulary
 from hierparse.treebank.sentence import BLANK, FORM, UPOS, Sentence
-from hierparse.treebank.trees import gold_heads, has_heads, nonprojective_arcs
+from hierparse.treebank.trees import gold_heads, has_tree, nonprojective_arcs
 
 ATTRIBUTES = {
     "training_size": "training size (log10 words)",
@@ -29,7 +29,7 @@ def treebank_attributes(
     counts = Counter(word[FORM] for sentence in train for word in sentence.words)
     if not (words := counts.total()):
         raise HierparseError("the training file has no sentences")
-    crossing = [arc for s in train if has_heads(s) for arc in nonprojective_arcs(gold_heads(s))]
+    crossing = [arc for s in train if has_tree(s) for arc in nonprojective_arcs(gold_heads(s))]
     known = forms_in(test, vocabulary(train))
     return {
         "training_size": math.log10(words),
@@ -52,7 +52,7 @@ def polysemous_forms(train: Sequence[Sentence]) -> set[str]:
 def projective_ceiling(sentences: Sequence[Sentence]) -> float | None:
     """The best UAS that single-root projective trees can reach on these gold trees."""
     reachable = words = 0
-    for sentence in filter(has_heads, sentences):
+    for sentence in filter(has_tree, sentences):
         heads, size = gold_heads(sentence), len(sentence)
         is_gold = np.zeros((1, size + 1, size + 1))
         is_gold[0, range(1, size + 1), heads] = 1

@@ -14,10 +14,11 @@ from hierparse.treebank.sentence import BLANK, DEPREL, HEAD, TAG_COLUMNS, Senten
 from hierparse.treebank.trees import has_heads, tree_faults
 
 
-def check(patterns: Sequence[PathLike]) -> dict[str, Any]:
+def check(patterns: Sequence[PathLike], partial: bool = False) -> dict[str, Any]:
     """Check the splits of one treebank. Figures cover the sentences that have no fault.
 
-    The training file is the one with `train` in its name, or else the first.
+    The training file is the one with `train` in its name, or else the first. With `partial`, a
+    word may lack its head or its relation.
     """
     paths = list(dict.fromkeys(path for pattern in patterns for path in files.expand(pattern)))
     train_path = next((path for path in paths if "train" in Path(path).name), paths[0])
@@ -25,7 +26,7 @@ def check(patterns: Sequence[PathLike]) -> dict[str, Any]:
     splits: dict[str, list[Sentence]] = {}
     faults: list[InputError] = []
     for path in paths:
-        splits[path], found = _read_leniently(path)
+        splits[path], found = _read_leniently(path, partial)
         faults += found
     train = splits[train_path]
 
@@ -47,7 +48,7 @@ def check(patterns: Sequence[PathLike]) -> dict[str, Any]:
     }
 
 
-def _read_leniently(path: str) -> tuple[list[Sentence], list[InputError]]:
+def _read_leniently(path: str, partial: bool) -> tuple[list[Sentence], list[InputError]]:
     source = files.source_name(path)
     sentences: list[Sentence] = []
     faults: list[InputError] = []
@@ -62,18 +63,21 @@ def _read_leniently(path: str) -> tuple[list[Sentence], list[InputError]]:
     if not sentences and not faults:
         faults.append(InputError(source, None, "the file has no sentences"))
     if any(map(has_heads, sentences)):  # a file for a tagger has no trees at all
-        checked = [(s, [*tree_faults(s), *_relation_faults(s)]) for s in sentences]
+        checked = [
+            (s, [*tree_faults(s, partial=partial), *_relation_faults(s, partial)])
+            for s in sentences
+        ]
         sentences = [sentence for sentence, found in checked if not found]
         faults += [fault for _, found in checked for fault in found]
     return sentences, sorted(faults, key=lambda fault: fault.line or 0)
 
 
-def _relation_faults(sentence: Sentence) -> list[InputError]:
+def _relation_faults(sentence: Sentence, partial: bool) -> list[InputError]:
     faults = []
     for position, word in enumerate(sentence.words):
-        if word[HEAD] != BLANK and word[DEPREL] == BLANK:
+        if word[HEAD] != BLANK and word[DEPREL] == BLANK and not partial:
             faults.append(sentence.error("the word has a head but no relation", position))
-        elif word[HEAD] != "0" and universal_relation(word[DEPREL]).lower() == "root":
+        elif word[HEAD] not in ("0", BLANK) and universal_relation(word[DEPREL]).lower() == "root":
             faults.append(
                 sentence.error("the root relation on a word whose head is not 0", position)
             )

@@ -25,6 +25,7 @@ def render_page(analysis: Mapping[str, Any], title: str) -> str:
         if arcs
     ]
     mistagged = {name: errors["by_tag"] for name, errors in tags.items()}
+    calibration = {name: s["reliability"] for name, s in systems.items() if s.get("reliability")}
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("hierparse.evaluation"),
         autoescape=True,
@@ -41,6 +42,7 @@ def render_page(analysis: Mapping[str, Any], title: str) -> str:
         tags=tags,
         arc_plots=arc_plots,
         tag_plot=to_svg(plots.plot_tag_errors(mistagged)) if any(mistagged.values()) else "",
+        reliability_plot=to_svg(plots.plot_reliability(calibration)) if calibration else "",
         lay_out=lay_out,
     )
 

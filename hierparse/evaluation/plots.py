@@ -50,6 +50,22 @@ def plot_tag_errors(systems: Mapping[str, Mapping[str, int]]) -> Figure:
 
 
 @styled()
+def plot_reliability(systems: Mapping[str, Any]) -> Figure:
+    """`systems` maps a name to its `reliability`. A point's area follows its number of words."""
+    figure = Figure((_PANEL[0], _PANEL[0]))
+    axes = figure.subplots(subplot_kw={"xlabel": "confidence (%)", "ylabel": "words right (%)"})
+    axes.plot([0, 100], [0, 100], color="#9aa3b0", linewidth=1, linestyle="--")
+    lines = []
+    for found in systems.values():
+        keys = ("confidence", "accuracy", "words")
+        xs, ys, words = (np.array([row[key] for row in found["bins"]]) for key in keys)
+        lines += axes.plot(xs, ys)
+        axes.scatter(xs, ys, 4 + 300 * words / words.sum(), color=lines[-1].get_color())
+    axes.legend(lines, [f"{name}: error {found['error']:.2f}" for name, found in systems.items()])
+    return figure
+
+
+@styled()
 def plot_correlations(result: Mapping[str, Any]) -> Figure:
     """Figure 4, with the coefficients of Table 2 over each panel."""
     figure, points = Figure((12, 9)), result["points"]

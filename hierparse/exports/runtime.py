@@ -1,15 +1,16 @@
 """Runs an export on onnxruntime."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from operator import itemgetter
 from typing import Any
 
 import numpy as np
 import onnxruntime
 
-from hierparse.annotation.annotator import Annotator, Scores, TreeScores
-from hierparse.annotation.batching import annotate_in_batches
+from hierparse.annotation.annotator import Annotator
+from hierparse.annotation.batching import sorted_batches
 from hierparse.annotation.labels import LabelSet, RelationSet
+from hierparse.annotation.scores import Scores, Temperatures, TreeScores
 from hierparse.annotation.words import require_tags
 from hierparse.errors import HierparseError
 from hierparse.exports.file import Export
@@ -40,30 +41,27 @@ class ExportedModel:
         }
         settings = export.settings
         self._inputs = [Input(**fields) for fields in settings["inputs"]]
-        self._annotator = Annotator(
+        self.annotator = Annotator(
             [LabelSet(**fields) for fields in settings["tags"]],
             settings["relations"] and RelationSet(**settings["relations"]),
             settings["decoder"],
+            settings["temperatures"] and Temperatures(**settings["temperatures"]),
         )
 
-    def annotate(self, sentences: Sequence[Sentence]) -> list[Sentence]:
+    def score(self, sentences: Sequence[Sentence]) -> Iterator[tuple[list[int], Scores]]:
         if not any(map(len, sentences)):
-            return list(sentences)
+            return
         for given in self._inputs:
             if given.column != "form" and BLANK not in given.entries:
                 require_tags(sentences, given.column)
         vectors, rows = self._embed(sentences)
         lengths = np.array(list(map(len, sentences)), dtype=np.int32)
         starts = lengths.cumsum() - lengths
-
-        def annotate_batch(batch: list[int]) -> list[Sentence]:
+        budget = _GPU_BATCH_WORDS if self.on_gpu else _CPU_BATCH_WORDS
+        for batch in sorted_batches(sentences, budget):
             # (words, batch), where padding repeats the last word
             steps = np.minimum(np.arange(lengths[batch].max())[:, None], lengths[batch] - 1)
-            scores = self._score(vectors[rows[starts[batch] + steps]], lengths[batch])
-            return self._annotator.annotate([sentences[index] for index in batch], scores)
-
-        budget = _GPU_BATCH_WORDS if self.on_gpu else _CPU_BATCH_WORDS
-        return annotate_in_batches(sentences, annotate_batch, budget)
+            yield batch, self._score(vectors[rows[starts[batch] + steps]], lengths[batch])
 
     def _embed(self, sentences: Sequence[Sentence]) -> tuple[np.ndarray, np.ndarray]:
         """A vector for each distinct word with its given tags, and every word's row among them."""

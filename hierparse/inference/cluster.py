@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
+from hierparse.annotation.options import Options
 from hierparse.errors import FaultHandler, HierparseError, InputError, stop
 from hierparse.inference.parser import Parser
 from hierparse.inference.stages import WINDOW_WORDS, model_paths
@@ -28,12 +29,12 @@ class Cluster:
         self._client, self._plugin_name = client, plugin_name
 
     def annotate(
-        self, sentences: Iterable[Sentence], on_fault: FaultHandler = stop
+        self, sentences: Iterable[Sentence], on_fault: FaultHandler = stop, **options: Any
     ) -> Iterator[Sentence]:
         # Two windows for each thread, so that none waits for the network.
         ahead = 2 * max(1, sum(self._client.nthreads().values()))
         annotate, executor = (
-            partial(_annotate, self._plugin_name),
+            partial(_annotate, self._plugin_name, Options(**options)),
             self._client.get_executor(pure=False),
         )
         try:
@@ -87,6 +88,6 @@ class _Models(distributed.WorkerPlugin):
             self.parser = Parser.load(*copies, cuda_device=self._cuda_device)
 
 
-def _annotate(plugin_name: str, window: list[Sentence]) -> Outcomes:
+def _annotate(plugin_name: str, options: Options, window: list[Sentence]) -> Outcomes:
     models = cast(_Models, distributed.get_worker().plugins[plugin_name])
-    return models.parser.annotate_window(window)
+    return models.parser.window_annotator(options)(window)

@@ -6,9 +6,11 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import filelock
 
+from hierparse.annotation.options import Options
 from hierparse.errors import FaultHandler, HierparseError, InputError, stop
 from hierparse.inference.resumable import RECORDS, ResumableOutput
 from hierparse.inference.stages import model_paths
@@ -17,7 +19,7 @@ from hierparse.treebank.files import PathLike
 from hierparse.treebank.formats import read_sentences
 from hierparse.treebank.sentence import Sentence
 
-Annotate = Callable[[Iterable[Sentence], FaultHandler], Iterable[Sentence]]
+Annotate = Callable[..., Iterable[Sentence]]
 
 _ENDINGS = re.compile(r"(\.(txt|conll[ux]?))?(\.(gz|xz|bz2))?$", re.IGNORECASE)
 
@@ -30,6 +32,7 @@ def parse_corpus(
     input_format: str | None = None,
     language: str = "en",
     on_fault: FaultHandler = stop,
+    **options: Any,
 ) -> list[Path]:
     """Write a CoNLL-U file for each input, in folders like theirs, and return the paths.
 
@@ -44,7 +47,7 @@ def parse_corpus(
     except filelock.Timeout:
         raise HierparseError(f"another run is writing to {folder}") from None
     with lock:
-        _claim(folder, models, f"{input_format} {language}")
+        _claim(folder, models, f"{input_format} {language} {Options(**options)}")
         outputs = [ResumableOutput(source, target, folder) for source, target in targets.items()]
         unfinished = [output for output in outputs if not output.is_finished]
 
@@ -55,7 +58,7 @@ def parse_corpus(
                 yield from itertools.islice(sentences, output.sentences, None)
                 yield Sentence([])
 
-        annotated = iter(annotate(read(), on_fault))
+        annotated = iter(annotate(read(), on_fault, **options))
         for output in unfinished:
             output.write(itertools.takewhile(lambda s: s.rows or s.comments, annotated))
     return list(targets.values())

@@ -1,19 +1,25 @@
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 from conllu import TokenList
 
+from hierparse.annotation.options import Options
+from hierparse.annotation.scorer import annotate_with, require_probabilities
 from hierparse.errors import FaultHandler, stop
 from hierparse.inference.stages import Stage, load_stage, model_paths
-from hierparse.inference.streaming import Outcomes, annotate_stream, isolating_faults
+from hierparse.inference.streaming import AnnotateWindow, annotate_stream, isolating_faults
 from hierparse.treebank.files import PathLike
 from hierparse.treebank.plain_text import parse_text
 from hierparse.treebank.sentence import Sentence
 
 
 class Parser:
-    """One trained model, or several that run in order, such as a tagger and then a parser."""
+    """One trained model, or several that run in order, such as a tagger and then a parser.
+
+    The `options` of its methods are `confidence`, `minimum_risk`, `keep_annotation` and `k_best`.
+    """
 
     def __init__(self, stages: Sequence[Stage]) -> None:
         self._stages = stages
@@ -26,19 +32,20 @@ class Parser:
         """
         return cls([load_stage(path, cuda_device) for path in model_paths(models)])
 
-    def parse(self, sentences: Iterable[Sequence[str] | TokenList]) -> list[TokenList]:
-        """Parse lists of words, or `TokenList`s, which may carry tags."""
+    def parse(
+        self, sentences: Iterable[Sequence[str] | TokenList], **options: Any
+    ) -> list[TokenList]:
+        """Parse lists of words, or `TokenList`s, which may carry annotation."""
         inputs = (_to_sentence(words, number) for number, words in enumerate(sentences, start=1))
-        return [sentence.to_token_list() for sentence in self.annotate(inputs)]
+        return _to_token_lists(self.annotate(inputs, **options))
 
-    def parse_text(self, text: str, language: str = "en") -> list[TokenList]:
+    def parse_text(self, text: str, language: str = "en", **options: Any) -> list[TokenList]:
         """Split running text with spaCy's rules for `language`, and parse it."""
         lines = enumerate(io.StringIO(text.removeprefix("\ufeff"), newline=None), start=1)
-        sentences = self.annotate(parse_text(lines, "<text>", language))
-        return [sentence.to_token_list() for sentence in sentences]
+        return _to_token_lists(self.annotate(parse_text(lines, "<text>", language), **options))
 
     def annotate(
-        self, sentences: Iterable[Sentence], on_fault: FaultHandler = stop
+        self, sentences: Iterable[Sentence], on_fault: FaultHandler = stop, **options: Any
     ) -> Iterator[Sentence]:
         """Stream annotated sentences in their order, with all else kept as it was read.
 
@@ -46,19 +53,27 @@ class Parser:
         """
         threads = min(stage.threads for stage in self._stages)
         size = max(stage.window_words for stage in self._stages)
+        annotate = self.window_annotator(Options(**options))
         with ThreadPoolExecutor(threads) as pool:
-            yield from annotate_stream(
-                sentences, self.annotate_window, pool, threads, size, on_fault
-            )
+            yield from annotate_stream(sentences, annotate, pool, threads, size, on_fault)
 
-    def annotate_window(self, window: list[Sentence]) -> Outcomes:
-        """Annotate in this thread. A sentence that a model refuses comes back as the reason."""
-        return isolating_faults(self._run_stages)(window)
+    def window_annotator(self, options: Options) -> AnnotateWindow:
+        """A function that runs all the models in its caller's thread."""
+        *earlier, last = (stage.scorer for stage in self._stages)
+        require_probabilities(last, options)
 
-    def _run_stages(self, sentences: list[Sentence]) -> list[Sentence]:
-        for stage in self._stages:
-            sentences = stage.annotate(sentences)
-        return sentences
+        def annotate(sentences: list[Sentence]) -> list[Sentence]:
+            for scorer in earlier:
+                sentences = annotate_with(
+                    scorer, sentences, Options(keep_annotation=options.keep_annotation)
+                )
+            return annotate_with(last, sentences, options)
+
+        return isolating_faults(annotate)
+
+
+def _to_token_lists(sentences: Iterable[Sentence]) -> list[TokenList]:
+    return [tree.to_token_list() for best in sentences for tree in (best, *best.alternatives)]
 
 
 def _to_sentence(words: Sequence[str] | TokenList, number: int) -> Sentence:

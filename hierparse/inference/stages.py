@@ -1,16 +1,16 @@
 """Loads any kind of model as a step from sentences to sentences."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from hierparse.annotation.scorer import Scorer
 from hierparse.errors import InputError
 from hierparse.exports.file import is_export, read_export
 from hierparse.inference.archives import load_predictor
 from hierparse.treebank import files
 from hierparse.treebank.files import PathLike
-from hierparse.treebank.sentence import Sentence
 
 BUNDLED_MODEL = Path(__file__).parent.parent / "bundled/english.hierparse"
 
@@ -24,7 +24,7 @@ _MAX_THREADS = 6
 class Stage:
     """`threads` is how many windows it should be given at once."""
 
-    annotate: Callable[[Sequence[Sentence]], list[Sentence]]
+    scorer: Scorer
     threads: int
     window_words: int
 
@@ -43,14 +43,15 @@ def load_stage(path: Path, cuda_device: int | None) -> Stage:
         from hierparse.exports.runtime import ExportedModel
 
         model = ExportedModel(read_export(path), cuda_device)
-        annotate, on_gpu, threads = model.annotate, model.on_gpu, min(_cores(), _MAX_THREADS)
-    else:
-        predictor = load_predictor(path, cuda_device)
-        # torch spreads one batch over the cores itself.
-        annotate, on_gpu, threads = predictor.annotate, predictor.cuda_device >= 0, 1
+        return _stage(model, model.on_gpu, min(_cores(), _MAX_THREADS))
+    predictor = load_predictor(path, cuda_device)
+    return _stage(predictor, predictor.cuda_device >= 0, 1)  # torch has threads of its own
+
+
+def _stage(scorer: Scorer, on_gpu: bool, cpu_threads: int) -> Stage:
     # While one window is on the GPU, the other is indexed or decoded.
     return (
-        Stage(annotate, 2, _GPU_WINDOW_WORDS) if on_gpu else Stage(annotate, threads, WINDOW_WORDS)
+        Stage(scorer, 2, _GPU_WINDOW_WORDS) if on_gpu else Stage(scorer, cpu_threads, WINDOW_WORDS)
     )
 
 

@@ -9,6 +9,7 @@ from allennlp.nn import InitializerApplicator, RegularizerApplicator
 from torch import Tensor, nn
 
 from hierparse.annotation.annotator import Annotator
+from hierparse.annotation.labels import NO_LABEL
 from hierparse.models.label_sets import relation_set
 from hierparse.models.sentence_model import Analysis, SentenceModel
 from hierparse.models.tagging_layer import TaggingLayer
@@ -81,6 +82,7 @@ class BiaffineParser(SentenceModel):
         def loss() -> Tensor:
             heads = gold_head_tensor(sentences, arcs.device)
             relations = gold_labels(self.relations, sentences, arcs.device)
+            relations[heads == NO_LABEL] = NO_LABEL
             total = cross_entropy(arcs[:, 1:].masked_fill(~mask[:, None], -torch.inf), heads)
             total += cross_entropy(self.relation_scorer(states, heads.clamp(min=0)), relations)
             return total if self.tagger is None else total + self.tagger.loss(tags, sentences)

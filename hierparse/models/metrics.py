@@ -4,12 +4,29 @@ import numpy as np
 import torch
 from allennlp.nn.util import dist_reduce_sum
 
+from hierparse.annotation.labels import annotated_values
 from hierparse.evaluation.marks import mark, percentage
 from hierparse.treebank.sentence import Sentence
 
+COLUMNS_OF_METRIC = {
+    "UPOS": ["upos"],
+    "XPOS": ["xpos"],
+    "UFeats": ["feats"],
+    "UAS": ["head"],
+    "LAS": ["head", "deprel"],
+}
+
+
+def annotated_words(gold: Sequence[Sentence], metric: str) -> np.ndarray:
+    masks = [
+        [value is not None for sentence in gold for value in annotated_values(sentence, column)]
+        for column in COLUMNS_OF_METRIC[metric]
+    ]
+    return np.all(masks, axis=0)
+
 
 class RunningScores:
-    """The percentages of `hierparse evaluate`, summed over batches and over processes."""
+    """The percentages of `hierparse evaluate` on annotated words, over batches and processes."""
 
     def __init__(self, metrics: Sequence[str], ignore_punctuation: bool) -> None:
         self.metrics = metrics
@@ -18,7 +35,9 @@ class RunningScores:
 
     def add(self, gold: Sequence[Sentence], predicted: Sequence[Sentence]) -> None:
         marks = mark(gold, predicted, self.ignore_punctuation)
-        self.counts += [(marks.earned[m].sum(), marks.possible[m].sum()) for m in self.metrics]
+        for counts, metric in zip(self.counts, self.metrics, strict=True):
+            words = annotated_words(gold, metric)
+            counts += marks.earned[metric][words].sum(), marks.possible[metric][words].sum()
 
     def get(self, reset: bool) -> dict[str, float]:
         counts = self.counts

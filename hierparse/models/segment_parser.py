@@ -10,6 +10,7 @@ from allennlp.nn import InitializerApplicator, RegularizerApplicator
 from torch import Tensor, nn
 
 from hierparse.annotation.annotator import Annotator
+from hierparse.annotation.labels import NO_LABEL
 from hierparse.models.label_sets import relation_set
 from hierparse.models.sentence_model import Analysis, SentenceModel
 from hierparse.models.tensors import (
@@ -92,8 +93,9 @@ class SegmentParser(SentenceModel):
         terms = self.scorer(prepend_root(self.root, embedded), lengths)
 
         def loss() -> Tensor:
-            heads = gold_head_tensor(sentences, lengths.device).clamp(min=0)
+            heads = gold_head_tensor(sentences, lengths.device)
             relations = gold_labels(self.relations, sentences, lengths.device)
+            relations[heads == NO_LABEL] = NO_LABEL
             arguments = self.scorer, terms, heads, relations, lengths, self.margin
             if self.training and self.warm_up_left > 0:
                 self.warm_up_left -= 1

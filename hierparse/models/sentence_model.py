@@ -1,5 +1,5 @@
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Optional
 
 import numpy as np
@@ -12,13 +12,13 @@ from allennlp.nn import RegularizerApplicator
 from allennlp.nn.util import move_to_device
 from torch import Tensor
 
-from hierparse.annotation.annotator import Annotator, Scores, TreeScores
+from hierparse.annotation.annotator import Annotator
+from hierparse.annotation.scores import Scores, TreeScores
 from hierparse.data.tag_indexer import require_given_tags
 from hierparse.decoding import DECODERS
-from hierparse.models.metrics import RunningScores
+from hierparse.models.metrics import COLUMNS_OF_METRIC, RunningScores
+from hierparse.models.temperature_record import recorded_temperatures
 from hierparse.treebank.sentence import BLANK, Sentence
-
-_METRIC_OF_COLUMN = {"upos": "UPOS", "xpos": "XPOS", "feats": "UFeats"}
 
 
 @dataclass
@@ -48,12 +48,11 @@ class SentenceModel(Model):
         if annotator.decoder not in DECODERS:
             raise ConfigurationError(f"decoder must be one of {DECODERS}: {annotator.decoder!r}")
         self.text_field_embedder = text_field_embedder
-        self.annotator = annotator
+        self.annotator = replace(annotator, temperatures=recorded_temperatures(vocab))
         self.columns = [tags.column for tags in annotator.tags]
-        metrics = [_METRIC_OF_COLUMN[column] for column in self.columns]
         if annotator.relations is not None:
             self.columns += ["head", "deprel"]
-            metrics += ["UAS", "LAS"]
+        metrics = [m for m, needs in COLUMNS_OF_METRIC.items() if set(needs) <= set(self.columns)]
         self.scores = RunningScores(metrics, ignore_punctuation)
 
     def analyse(self, embedded: Tensor, lengths: Tensor, sentences: list[Sentence]) -> Analysis:
@@ -65,7 +64,7 @@ class SentenceModel(Model):
         analysis = self._analyse(words, sentences)
         if self.training:
             return {"loss": analysis.loss()}
-        predicted = self._annotate(sentences, analysis)
+        predicted = self.annotator.annotate(sentences, _to_scores(analysis))
         output: dict[str, Any] = {"conllu": [sentence.to_conllu() for sentence in predicted]}
         if any(set(s.column(column)) != {BLANK} for s in sentences for column in self.columns):
             output["loss"] = analysis.loss()
@@ -73,12 +72,12 @@ class SentenceModel(Model):
         return output
 
     @torch.no_grad()
-    def annotate_instances(self, instances: list[Instance]) -> list[Sentence]:
-        """Predict one batch, whatever its gold columns hold."""
+    def score_instances(self, instances: list[Instance]) -> Scores:
+        """Score one batch, whatever its gold columns hold."""
         batch = Batch(instances)
         batch.index_instances(self.vocab)
         inputs = move_to_device(batch.as_tensor_dict(), self._get_prediction_device())
-        return self._annotate(inputs["sentences"], self._analyse(**inputs))
+        return _to_scores(self._analyse(**inputs))
 
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
         return self.scores.get(reset)
@@ -90,16 +89,18 @@ class SentenceModel(Model):
         lengths = torch.tensor([len(sentence) for sentence in sentences], device=embedded.device)
         return self.analyse(embedded[:, : max(map(len, sentences))], lengths, sentences)
 
-    def _annotate(self, sentences: list[Sentence], analysis: Analysis) -> list[Sentence]:
-        tree = None
-        if analysis.arcs is not None and (relations := analysis.relations) is not None:
-            arcs = analysis.arcs()
-            tree = TreeScores(
-                _to_numpy(arcs),
-                lambda heads: _to_numpy(relations(torch.from_numpy(heads).to(arcs.device))),
-            )
-        tags = {column: _to_numpy(scores) for column, scores in analysis.tags.items()}
-        return self.annotator.annotate(sentences, Scores(tags, tree))
+
+def _to_scores(analysis: Analysis) -> Scores:
+    tags = {column: _to_numpy(scores) for column, scores in analysis.tags.items()}
+    if analysis.arcs is None or (score_relations := analysis.relations) is None:
+        return Scores(tags)
+    arcs = analysis.arcs()
+
+    @torch.no_grad()
+    def relations(heads: np.ndarray) -> np.ndarray:
+        return _to_numpy(score_relations(torch.from_numpy(heads).to(arcs.device)))
+
+    return Scores(tags, TreeScores(_to_numpy(arcs), relations))
 
 
 def _to_numpy(scores: Tensor) -> np.ndarray:

@@ -10,7 +10,7 @@ from torch import Tensor
 
 from hierparse.annotation.labels import NO_LABEL, LabelSet
 from hierparse.treebank.sentence import Sentence
-from hierparse.treebank.trees import gold_heads
+from hierparse.treebank.trees import annotated_heads
 
 
 def build_encoder(encoder: Lazy[Seq2SeqEncoder], input_dim: int) -> Seq2SeqEncoder:
@@ -29,8 +29,8 @@ def gold_labels(labels: LabelSet, sentences: Sequence[Sentence], device: torch.d
 
 
 def gold_head_tensor(sentences: Sequence[Sentence], device: torch.device) -> Tensor:
-    """(batch, words), with `NO_LABEL` as padding."""
-    heads = [torch.tensor(gold_heads(sentence)) for sentence in sentences]
+    """(batch, words), with `NO_LABEL` for padding and for words without a head."""
+    heads = [torch.tensor(annotated_heads(sentence)) for sentence in sentences]
     return torch.nn.utils.rnn.pad_sequence(heads, True, NO_LABEL).to(device)
 
 

@@ -1,16 +1,21 @@
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from allennlp.common.util import JsonDict
 from allennlp.data import Instance
 from allennlp.predictors import Predictor
 
-from hierparse.annotation.batching import annotate_in_batches
+from hierparse.annotation.batching import sorted_batches
+from hierparse.annotation.options import Options
+from hierparse.annotation.scorer import annotate_with, require_probabilities
+from hierparse.annotation.scores import Scores
 from hierparse.data.treebank_reader import TreebankReader
 from hierparse.errors import InputError
 from hierparse.models.sentence_model import SentenceModel
 from hierparse.treebank.plain_text import tokenize_sentence
-from hierparse.treebank.sentence import TAG_COLUMNS, Sentence
+from hierparse.treebank.remarks import read_confidences
+from hierparse.treebank.sentence import BLANK, TAG_COLUMNS, Sentence
 
 _CPU_BATCH_WORDS, _GPU_BATCH_WORDS = 2_000, 20_000
 
@@ -30,6 +35,7 @@ class SentencePredictor(Predictor):
     `{"words": [...], "upos": [...]}` come out as JSON, with a list for each predicted column.
 
     language: the spaCy language whose tokeniser splits a `sentence`.
+    options: `confidence`, `minimum_risk`, `keep_annotation` and `k_best`; see `Options`.
     """
 
     def __init__(
@@ -38,20 +44,23 @@ class SentencePredictor(Predictor):
         dataset_reader: TreebankReader,
         frozen: bool = True,
         language: str = "en",
+        **options: Any,
     ) -> None:
         super().__init__(model, dataset_reader, frozen)
         self.model = model
         self.reader = dataset_reader
+        self.annotator = model.annotator
         self.language = language
+        self.options = Options(**options)
+        require_probabilities(self, self.options)
 
     def annotate(self, sentences: Sequence[Sentence]) -> list[Sentence]:
-        """Predict in batches of similar length, and return the sentences in their order."""
+        return annotate_with(self, sentences, self.options)
 
-        def annotate_batch(batch: list[int]) -> list[Sentence]:
-            return self.model.annotate_instances([self.to_instance(sentences[k]) for k in batch])
-
+    def score(self, sentences: Sequence[Sentence]) -> Iterator[tuple[list[int], Scores]]:
         budget = _GPU_BATCH_WORDS if self.cuda_device >= 0 else _CPU_BATCH_WORDS
-        return annotate_in_batches(sentences, annotate_batch, budget)
+        for batch in sorted_batches(sentences, budget):
+            yield batch, self.model.score_instances([self.to_instance(sentences[k]) for k in batch])
 
     def predict_instance(self, instance: Instance) -> JsonDict:
         return self.predict_batch_instance([instance])[0]
@@ -91,8 +100,9 @@ class SentencePredictor(Predictor):
     def _to_sentence(self, request: JsonDict) -> Sentence:
         place = request if isinstance(request, _Request) else _Request()
         if "words" in request:
-            tags = {column: request[column] for column in TAG_COLUMNS if column in request}
-            return Sentence.from_words(request["words"], tags, (), place.source, place.line)
+            names = request.keys() & {*TAG_COLUMNS, "head", "deprel"}
+            columns = {name: _as_column(request[name]) for name in names}
+            return Sentence.from_words(request["words"], columns, (), place.source, place.line)
         if isinstance(request.get("sentence"), str):
             return tokenize_sentence(request["sentence"], self.language, place.source, place.line)
         cause = 'expected {"sentence": "..."} or {"words": [...]}'
@@ -103,4 +113,17 @@ class SentencePredictor(Predictor):
         for column in self._model.columns:
             values = sentence.column(column)
             result[column] = list(map(int, values)) if column == "head" else values
+        if self.options.confidence:
+            result["confidence"] = read_confidences(sentence)
+        if self.options.k_best and len(sentence):
+            result["score"] = float(sentence.to_token_list().metadata["score"])
+        if sentence.alternatives:
+            result["alternatives"] = list(map(self._to_json, sentence.alternatives))
         return result
+
+
+def _as_column(values: Any) -> Any:
+    """Heads are numbers, and null stands for `_`."""
+    if not isinstance(values, list):
+        return values
+    return [BLANK if v is None else str(v) if isinstance(v, int) else v for v in values]

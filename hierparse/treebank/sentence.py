@@ -33,6 +33,7 @@ class Sentence:
     source: str = field(default="<input>", compare=False)
     line: int = field(default=1, compare=False)
     row_per_line: bool = field(default=True, compare=False)
+    alternatives: tuple["Sentence", ...] = ()  # the next best trees, which are written after it
 
     @classmethod
     def from_words(
@@ -106,7 +107,8 @@ class Sentence:
         return copy
 
     def to_conllu(self) -> str:
-        return "\n".join([*self.comments, *map("\t".join, self.rows)]) + "\n\n"
+        text = "\n".join([*self.comments, *map("\t".join, self.rows)]) + "\n\n"
+        return text + "".join(map(Sentence.to_conllu, self.alternatives))
 
     def to_token_list(self) -> TokenList:
         """The sentence with its fields parsed as the `conllu` package parses them."""

@@ -5,10 +5,19 @@ from collections.abc import Iterator, Sequence
 from hierparse.errors import InputError
 from hierparse.treebank.sentence import BLANK, Sentence
 
+UNANNOTATED = -1
+
 
 def gold_heads(sentence: Sentence) -> list[int]:
     """The annotated heads. Several roots pass, as CoNLL-X allows them; any other fault raises."""
     for fault in tree_faults(sentence, several_roots=True):
+        raise fault
+    return _read_heads(sentence)
+
+
+def annotated_heads(sentence: Sentence) -> list[int]:
+    """As `gold_heads`, but a head may be `_`, which becomes `UNANNOTATED`."""
+    for fault in tree_faults(sentence, several_roots=True, partial=True):
         raise fault
     return _read_heads(sentence)
 
@@ -25,10 +34,16 @@ def has_heads(sentence: Sentence) -> bool:
     return any(head != BLANK for head in sentence.column("head"))
 
 
-def tree_faults(sentence: Sentence, several_roots: bool = False) -> Iterator[InputError]:
-    """Every reason why the HEAD column is not a tree."""
+def has_tree(sentence: Sentence) -> bool:
+    return BLANK not in sentence.column("head")
+
+
+def tree_faults(
+    sentence: Sentence, several_roots: bool = False, partial: bool = False
+) -> Iterator[InputError]:
+    """Every reason why the HEAD column is not a tree, or if `partial`, not part of one."""
     heads = _read_heads(sentence)
-    yield from _range_faults(sentence, heads)
+    yield from _range_faults(sentence, heads, partial)
     for cycle in _cycles(heads):
         path = " -> ".join(map(str, [*cycle, cycle[0]]))
         yield sentence.error(f"the heads form a cycle: {path}", cycle[0] - 1)
@@ -39,14 +54,15 @@ def tree_faults(sentence: Sentence, several_roots: bool = False) -> Iterator[Inp
 
 
 def _read_heads(sentence: Sentence) -> list[int]:
-    """With -1 for what is not a head."""
     numbers = {str(number): number for number in range(len(sentence) + 1)}
-    return [numbers.get(text, -1) for text in sentence.column("head")]
+    return [numbers.get(text, UNANNOTATED) for text in sentence.column("head")]
 
 
-def _range_faults(sentence: Sentence, heads: Sequence[int]) -> Iterator[InputError]:
+def _range_faults(
+    sentence: Sentence, heads: Sequence[int], partial: bool = False
+) -> Iterator[InputError]:
     for position, (head, text) in enumerate(zip(heads, sentence.column("head"), strict=True)):
-        if head < 0:
+        if head == UNANNOTATED and not (partial and text == BLANK):
             cause = f"the head {text[:20]!r} is not a number from 0 to {len(sentence)}"
             yield sentence.error("the word has no head" if text == BLANK else cause, position)
 

@@ -1,8 +1,9 @@
 import numpy as np
 
-from hierparse.annotation.annotator import Annotator, Scores, TreeScores
+from hierparse.annotation.annotator import Annotator
 from hierparse.annotation.batching import batch_by_cost
 from hierparse.annotation.labels import NO_LABEL, LabelSet, RelationSet
+from hierparse.annotation.scores import Scores, TreeScores
 from tests.oracles import is_tree
 from tests.support import sentence
 

@@ -25,7 +25,7 @@ def scores_of(model, monkeypatch):
     """Every score that reaches the annotator, by sentence, with relations for a fixed tree."""
     found, annotate = {}, Annotator.annotate
 
-    def recording(self, sentences, scores):
+    def recording(self, sentences, scores, options):
         for row, one in enumerate(sentences):
             size = len(one)
             parts = [scores.tags[column][row, :size] for column in sorted(scores.tags)]
@@ -34,7 +34,7 @@ def scores_of(model, monkeypatch):
                 parts += [scores.tree.arcs[row, 1 : size + 1, : size + 1]]
                 parts += [scores.tree.relations(chain)[row, :size]]
             found[tuple(one.column("form"))] = [part / np.abs(part).max() for part in parts]
-        return annotate(self, sentences, scores)
+        return annotate(self, sentences, scores, options)
 
     with monkeypatch.context() as patch:
         patch.setattr(Annotator, "annotate", recording)

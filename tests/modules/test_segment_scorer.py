@@ -57,13 +57,17 @@ def enumerated_loss(scores, gold_heads, gold_relations, projective):
     def tree_score(arcs):
         return sum(scores[head, word][relation] for word, (head, relation) in enumerate(arcs, 1))
 
-    totals = []
+    totals, agreeing = [], []
     for heads in all_trees(words, projective):
         for relations in itertools.product(range(RELATIONS), repeat=words):
             arcs = list(zip(heads, relations, strict=True))
-            wrong = sum(arc != right for arc, right in zip(arcs, gold, strict=True))
+            wrong = sum(
+                any(known not in (-1, found) for found, known in zip(*pair, strict=True))
+                for pair in zip(arcs, gold, strict=True)
+            )
             totals.append(tree_score(arcs) + MARGIN * wrong)
-    return (max(totals) - tree_score(gold)).clamp(min=0)
+            agreeing += [] if wrong else totals[-1:]
+    return (max(totals) - (max(agreeing) if agreeing else tree_score(gold))).clamp(min=0)
 
 
 @pytest.mark.parametrize("decoder", ["eisner", "mst"])
@@ -74,6 +78,8 @@ def test_the_loss_and_its_gradients_equal_enumeration(decoder, seed):
     assert has_crossing_arcs(trees[0])
     heads = torch.tensor([tree + [0] * (4 - len(tree)) for tree in trees])
     lengths, relations = torch.tensor(list(map(len, trees))), torch.randint(RELATIONS, (4, 4))
+    if seed >= 2:  # partly annotated
+        heads[3], relations[3, 1:] = torch.tensor([3, -1, 0, -1]), -1
     states = (3 * torch.randn(4, 5, 5)).double().requires_grad_()
 
     found = margin_loss(scorer, scorer(states, lengths), heads, relations, lengths, MARGIN, decoder)
@@ -81,7 +87,7 @@ def test_the_loss_and_its_gradients_equal_enumeration(decoder, seed):
         [
             enumerated_loss(
                 literal_scores(scorer, states[k, : len(tree) + 1], "tanh_cube"),
-                tree,
+                heads[k, : len(tree)].tolist(),
                 relations[k, : len(tree)].tolist(),
                 decoder == "eisner",
             )

@@ -20,6 +20,7 @@
   validation_data_loader: { batch_sampler: { type: 'hierparse_cost', max_words: 2000, shuffle: false } },
   trainer: {
     validation_metric: '+LAS',
+    callbacks: [{ type: 'hierparse_calibration' }],
     run_confidence_checks: false,
     checkpointer: { keep_most_recent_by_count: 1 },
   },

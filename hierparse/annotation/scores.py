@@ -1,0 +1,38 @@
+"""What a network says about a batch of sentences."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class TreeScores:
+    """Arc scores as `decode` takes them, and the relation scores of whichever arcs win.
+
+    `relations` maps heads (sentences, words) to scores (sentences, words, relations).
+    """
+
+    arcs: np.ndarray
+    relations: Callable[[np.ndarray], np.ndarray]
+
+
+@dataclass(frozen=True)
+class Scores:
+    """`tags` maps a column to its (sentences, words, labels) scores."""
+
+    tags: Mapping[str, np.ndarray] = field(default_factory=dict)
+    tree: TreeScores | None = None
+
+
+@dataclass(frozen=True)
+class Temperatures:
+    """What scores are divided by to become calibrated probabilities."""
+
+    arcs: float = 1.0
+    relations: float = 1.0
+
+
+def softmax(scores: np.ndarray) -> np.ndarray:
+    weights = np.exp(scores - scores.max(-1, keepdims=True))
+    return weights / weights.sum(-1, keepdims=True)

@@ -1,0 +1,87 @@
+"""What the commands that parse have in common."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import TYPE_CHECKING, Any
+
+from tqdm import tqdm
+
+from hierparse.errors import FaultHandler, HierparseError, InputError, stop
+from hierparse.inference.corpus import Annotate
+from hierparse.inference.parser import Parser
+from hierparse.treebank import files
+from hierparse.treebank.formats import INPUT_FORMATS
+from hierparse.treebank.sentence import Sentence
+from hierparse.treebank.tokenizer import keeping_torch_out
+
+if TYPE_CHECKING:
+    from hierparse.inference.cluster import Cluster
+
+
+def add_parsing_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("inputs", metavar="INPUT", nargs="*", help="files, globs or URLs (default: standard input)")
+    add(
+        "-m",
+        "--model",
+        action="append",
+        default=[],
+        help="an archive or an export (default: the bundled English model); "
+        "repeat it to run several in order, such as a tagger and a parser",
+    )
+    add(
+        "--input-format",
+        choices=INPUT_FORMATS,
+        help="tokens is a tokenised sentence a line (default: conllu or text, by name and content)",
+    )
+    add("--language", default="en", help="spaCy's code for the language of raw text (default: en)")
+    add("--keep-annotation", action="store_true", help="keep the input's tags, heads and relations")
+    add(
+        "--keep-going",
+        dest="on_fault",
+        action="store_const",
+        const=_log,
+        default=stop,
+        help="log a bad sentence and pass it through unparsed",
+    )
+    add("--cuda-device", type=int, help="-1 for the CPU (default: the first GPU, if any)")
+    cluster = parser.add_mutually_exclusive_group().add_argument
+    cluster("--workers", type=int, metavar="N", help="parse in this many local Dask processes")
+    cluster("--scheduler", metavar="ADDRESS", help="parse on the workers of this Dask scheduler")
+
+
+def input_paths(arguments: Namespace) -> list[str]:
+    """Call this first, so that a mistyped name is reported before the slow loading."""
+    return [path for pattern in arguments.inputs or ["-"] for path in files.expand(pattern)]
+
+
+@contextmanager
+def loaded(arguments: Namespace) -> Iterator[Annotate]:
+    """The models' `annotate`, with a progress bar."""
+    files.refuse_overwriting(arguments.output, arguments.model)
+    with _load(arguments) as parser, keeping_torch_out():
+
+        def annotate(
+            sentences: Iterable[Sentence], on_fault: FaultHandler, **options: Any
+        ) -> Iterable[Sentence]:
+            annotated = parser.annotate(sentences, on_fault, **options)
+            return tqdm(annotated, unit=" sentences", disable=None, delay=2)
+
+        yield annotate
+
+
+def _load(arguments: Namespace) -> "AbstractContextManager[Parser | Cluster]":
+    models, device = arguments.model, arguments.cuda_device
+    if arguments.workers is None and arguments.scheduler is None:
+        return nullcontext(Parser.load(*models, cuda_device=device))
+    if arguments.workers is not None and arguments.workers < 1:
+        raise HierparseError(f"--workers must be positive, not {arguments.workers}")
+    from hierparse.inference.cluster import open_cluster
+
+    return open_cluster(models, arguments.scheduler, arguments.workers, device)
+
+
+def _log(fault: InputError) -> None:
+    tqdm.write(f"hierparse: {fault} (passed through)", sys.stderr)

@@ -1,0 +1,39 @@
+from argparse import ArgumentParser, Namespace
+
+from hierparse.commands._parsing import add_parsing_arguments, input_paths, loaded
+from hierparse.errors import HierparseError
+from hierparse.inference.selection import least_certain
+from hierparse.treebank import files
+from hierparse.treebank.conll import read_treebank, write_treebank
+from hierparse.treebank.formats import read_sentences
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_parsing_arguments(parser)
+    add = parser.add_argument
+    add("-n", "--count", type=int, required=True, help="how many sentences to choose")
+    add("-o", "--output", metavar="OUT", default="-", help="CoNLL-U (default: standard output)")
+    add("--min-words", type=int, default=1, metavar="N", help="leave out shorter sentences")
+    add("--max-words", type=int, metavar="N", help="leave out longer sentences")
+    add("--exclude", action="append", default=[], metavar="CONLLU", help="leave out its sentences")
+
+
+def run(arguments: Namespace) -> None:
+    if arguments.count < 1:
+        raise HierparseError(f"--count must be positive, not {arguments.count}")
+    paths = input_paths(arguments)
+    if arguments.output != files.STANDARD_STREAM:
+        files.refuse_overwriting(arguments.output, [*paths, *arguments.exclude])
+    done = {tuple(s.column("form")) for path in arguments.exclude for s in read_treebank(path)}
+    candidates = (
+        sentence
+        for sentence in read_sentences(
+            paths, arguments.input_format, arguments.language, arguments.on_fault
+        )
+        if arguments.min_words <= len(sentence) <= (arguments.max_words or len(sentence))
+        and tuple(sentence.column("form")) not in done
+    )
+    with loaded(arguments) as annotate:
+        options = {"confidence": True, "keep_annotation": arguments.keep_annotation}
+        parsed = annotate(candidates, arguments.on_fault, **options)
+        write_treebank(least_certain(parsed, arguments.count), arguments.output)

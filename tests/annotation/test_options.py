@@ -1,0 +1,136 @@
+"""The options on made-up scores, against enumeration of all labelled trees."""
+
+import itertools
+import random
+
+import numpy as np
+import pytest
+from scipy.special import softmax
+
+from hierparse.annotation.annotator import Annotator
+from hierparse.annotation.calibration import fit_temperatures
+from hierparse.annotation.labels import LabelSet, RelationSet
+from hierparse.annotation.options import Options
+from hierparse.annotation.scores import Scores, Temperatures, TreeScores
+from hierparse.errors import InputError
+from hierparse.treebank.remarks import read_confidences
+from tests.oracles import all_trees, random_tree
+from tests.support import conllu, read, sentence
+
+LABELS = ["root", "a", "b"]
+RELATIONS = RelationSet("deprel", LABELS, ["root"], ["a", "b"])
+WORDS, KEEP = np.arange(1, 5), Options(keep_annotation=True)
+
+
+def made_up(seed):
+    """Scores for four words, as [dependent, head, relation] and as a model gives them."""
+    table = np.random.default_rng(seed).normal(size=(5, 5, 3))
+    table[:, 0, 1:] = table[:, 1:, 0] = -1e3
+    return table, Scores(tree=TreeScores(table.max(-1)[None], lambda heads: table[WORDS, heads]))
+
+
+def annotate(given, options, seed=0, decoder="mst", temperatures=None):
+    annotator = Annotator((), RELATIONS, decoder, temperatures)
+    return annotator.annotate([given], made_up(seed)[1], options)[0]
+
+
+def arcs_of(result):
+    return list(map(int, result.column("head"))), list(map(LABELS.index, result.column("deprel")))
+
+
+@pytest.mark.parametrize("decoder", ["mst", "eisner"])
+@pytest.mark.parametrize("seed", range(15))
+def test_the_best_tree_around_what_is_kept(decoder, seed):
+    generator, table = random.Random(seed), made_up(seed)[0]
+    heads = random_tree(generator, 4)
+    labels = [generator.choice("ab") if head else "root" for head in heads]
+    heads, labels = ([generator.choice([str(v), "_"]) for v in row] for row in (heads, labels))
+
+    def agreeing(projective):
+        return [
+            (list(tree), list(relations))
+            for tree in all_trees(4, projective)
+            if all(given in ("_", str(head)) for given, head in zip(heads, tree, strict=True))
+            for relations in itertools.product(*([1, 2] if head else [0] for head in tree))
+            if all(given in ("_", LABELS[r]) for given, r in zip(labels, relations, strict=True))
+        ]
+
+    candidates = agreeing(decoder == "eisner") or agreeing(False)
+    given = sentence("w x y z", head=" ".join(heads), deprel=" ".join(labels))
+    expected = max(candidates, key=lambda arcs: table[(WORDS, *arcs)].sum())
+    assert arcs_of(annotate(given, KEEP, seed, decoder)) == expected
+
+
+@pytest.mark.parametrize(
+    ("arcs", "message"),
+    [
+        (["_ _", "3 _", "2 _", "_ _"], "text:2: the heads form a cycle"),
+        (["0 _", "_ _", "_ root", "_ _"], "text:3: a second root"),
+        (["_ _", "9 _", "_ _", "_ _"], "text:2: the head '9'"),
+        (["_ _", "_ _", "_ _", "1 root"], "text:4: the relation 'root' cannot go with the head 1"),
+        (["_ _", "0 a", "_ _", "_ _"], "text:2: the relation 'a' cannot go with the head 0"),
+        (["2 _", "_ a", "_ b", "1 _"], "text:1: no word is free to be the root"),
+    ],
+)
+def test_what_no_tree_satisfies_is_named(arcs, message):
+    (given,) = read(conllu(*(f"{k} w _ _ _ _ {arc}" for k, arc in enumerate(arcs, 1))))
+    with pytest.raises(InputError, match=message):
+        annotate(given, KEEP)
+
+
+def test_a_complete_sentence_is_kept_with_its_graph_and_its_new_labels():
+    given = sentence("w x y z", head="0 1 1 2", deprel="root new a b", deps="0:root 1:x 4:y 2:z")
+    assert annotate(given, KEEP, decoder="eisner") == given
+
+
+def test_tags_are_kept_and_blank_xpos_only_beside_a_upos():
+    tags = [LabelSet("upos", ["P"]), LabelSet("xpos", ["p"])]
+    scores = Scores(dict.fromkeys(["upos", "xpos"], np.zeros((1, 3, 1))))
+    given = sentence("a b c", upos="G _ _", xpos="_ g _")
+    (result,) = Annotator(tags).annotate([given], scores, KEEP)
+    assert result == sentence("a b c", upos="G P P", xpos="_ g p")
+
+
+def test_confidence_and_the_k_best():
+    table, trees = made_up(0)[0], np.array(all_trees(4))
+    probabilities = softmax(table.max(-1)[WORDS, trees].sum(1) / 0.5)
+    (given,) = read(
+        conllu(
+            "# newdoc", "# sent_id = s", "1 w _ _ _ _ _ _ _ A=b|Confidence=0", "2 x", "3 y", "4 z"
+        )
+    )
+    best = annotate(given, Options(confidence=True, k_best=100), temperatures=Temperatures(0.5, 2))
+    results = [best, *best.alternatives]
+    assert (
+        best.column("misc")[0].startswith("A=b|Confidence=")
+        and best.to_conllu().count("newdoc") == 1
+    )
+    for rank, (result, k) in enumerate(zip(results, np.argsort(-probabilities), strict=True), 1):
+        heads, relations = arcs_of(result)
+        assert heads == trees[k].tolist()
+        expected = probabilities @ (trees == heads)
+        expected *= softmax(table[WORDS, heads] / 2, axis=-1)[range(4), relations]
+        assert read_confidences(result) == pytest.approx(expected, abs=1e-4)
+        comments = result.to_token_list().metadata
+        assert comments["sent_id"] == f"s-{rank}"
+        assert float(comments["confidence"]) == pytest.approx(expected.mean(), abs=1e-4)
+        assert float(comments["score"]) == pytest.approx(np.log(probabilities[k]), abs=1e-4)
+
+
+class MadeUpScorer:
+    annotator = Annotator((), RELATIONS)
+
+    def score(self, sentences):
+        return (([k], made_up(int(s.column("form")[0]))[1]) for k, s in enumerate(sentences))
+
+
+def test_calibration_finds_the_temperatures_that_made_the_data():
+    generator, trees, dev = np.random.default_rng(0), np.array(all_trees(4)), []
+    for seed in range(800):
+        table = made_up(seed)[0]
+        heads = generator.choice(trees, p=softmax(table.max(-1)[WORDS, trees].sum(1) / 0.4))
+        labels = [generator.choice(LABELS, p=softmax(row / 0.8)) for row in table[WORDS, heads]]
+        columns = {"head": " ".join(map(str, heads)), "deprel": " ".join(labels)}
+        dev.append(sentence(f"{seed} x y z", **columns))
+    found = fit_temperatures(MadeUpScorer(), dev)
+    assert (found.arcs, found.relations) == pytest.approx((0.4, 0.8), rel=0.15)
