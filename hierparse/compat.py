@@ -26,6 +26,7 @@ def apply() -> None:
     _keep_averaging_after_recovery()
     _recover_from_whole_checkpoints()
     _predict_in_utf8()
+    _keep_predict_off_its_input()
 
 
 def _accept_verbose_in_plateau_scheduler() -> None:
@@ -85,6 +86,26 @@ def _recover_from_whole_checkpoints() -> None:
         return load_checkpoint(self)
 
     Checkpointer.load_checkpoint = load_whole_checkpoint
+
+
+def _keep_predict_off_its_input() -> None:
+    """`allennlp predict` empties its output file before it reads its input, be they the same."""
+    construct = predict._PredictManager.__init__
+
+    @functools.wraps(construct)
+    def construct_safely(
+        self: Any,
+        predictor: Any,
+        input_file: str,
+        output_file: str | None,
+        *args: Any,
+        **kwargs: Any,
+    ) -> None:
+        if output_file is not None and Path(input_file).exists():
+            files.refuse_overwriting(output_file, [input_file])
+        construct(self, predictor, input_file, output_file, *args, **kwargs)
+
+    predict._PredictManager.__init__ = construct_safely
 
 
 def _predict_in_utf8() -> None:

@@ -19,6 +19,14 @@ class InputError(HierparseError, ValueError):
         return f"{place}: {self.cause}"
 
 
+class DivergedError(HierparseError, ValueError):
+    def __str__(self) -> str:
+        return (
+            "the model's scores are NaN or infinite: training has diverged. "
+            "Try a lower learning rate (trainer.optimizer.lr), or set trainer.grad_norm"
+        )
+
+
 # Hears of a bad sentence. If it returns, the sentence is passed through and the work goes on.
 FaultHandler = Callable[[InputError], None]
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Trains on the 30 fixture sentences, parses 8 others, scores them and shows one tree.
+# Parses with the bundled model. Then trains on 30 sentences, parses and scores 8, and shows a tree.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 run=runs/demo
@@ -7,6 +7,9 @@ mkdir -p runs
 
 logged() { "$@" >>"$run.log" 2>&1 || { tail -n 30 "$run.log"; exit 1; }; }
 : >"$run.log"
+
+echo "Parsing with the bundled English model"
+echo "Dogs don't bark." | hierparse parse
 
 echo "Training default.jsonnet on fixtures/train.conllu (log: $run.log)"
 TRAIN_PATH=fixtures/train.conllu DEV_PATH=fixtures/dev.conllu \

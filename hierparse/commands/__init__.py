@@ -39,12 +39,19 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = parser.parse_args(argv)
     try:
         return arguments.run(arguments) or 0
-    except BrokenPipeError:
-        # The reader has left, as `head` does. Python would complain again when it flushes.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
-    except (HierparseError, OSError) as error:
+    except HierparseError as error:
         print(f"hierparse: {error}", file=sys.stderr)
+        return 1
+    except OSError as error:
+        if isinstance(error, BrokenPipeError) or error.filename == "<stdout>":
+            # Python would complain again when it flushes.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            return 141  # the reader has left, as `head` does
+        cause = (
+            f"{error.filename}: {error.strerror}" if error.filename and error.strerror else error
+        )
+        print(f"hierparse: {cause}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130

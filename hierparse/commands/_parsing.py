@@ -54,13 +54,15 @@ def add_parsing_arguments(parser: ArgumentParser) -> None:
 
 def input_paths(arguments: Namespace) -> list[str]:
     """Call this first, so that a mistyped name is reported before the slow loading."""
-    return [path for pattern in arguments.inputs or ["-"] for path in files.expand(pattern)]
+    paths = [path for pattern in arguments.inputs or ["-"] for path in files.expand(pattern)]
+    files.refuse_overwriting(arguments.output, [*paths, *arguments.model])
+    return paths
 
 
 @contextmanager
 def loaded(arguments: Namespace) -> Iterator[Annotate]:
     """The models' `annotate`, with a progress bar."""
-    files.refuse_overwriting(arguments.output, arguments.model)
+
     with _load(arguments) as parser, keeping_torch_out():
 
         def annotate(

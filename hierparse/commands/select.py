@@ -22,8 +22,7 @@ def run(arguments: Namespace) -> None:
     if arguments.count < 1:
         raise HierparseError(f"--count must be positive, not {arguments.count}")
     paths = input_paths(arguments)
-    if arguments.output != files.STANDARD_STREAM:
-        files.refuse_overwriting(arguments.output, [*paths, *arguments.exclude])
+    files.refuse_overwriting(arguments.output, arguments.exclude)
     done = {tuple(s.column("form")) for path in arguments.exclude for s in read_treebank(path)}
     candidates = (
         sentence

@@ -7,6 +7,7 @@ import numba
 import numpy as np
 
 from hierparse.decoding._batch import NO_TREE, NOT_A_NUMBER, decode_each
+from hierparse.errors import DivergedError
 
 NO_HEAD = -1
 DECODERS = ("mst", "eisner")
@@ -45,7 +46,7 @@ def decode(
     def decode_share(first: int, step: int) -> None:
         index, fault = decode_each(scores, sizes, decoder == "eisner", first, step, heads)
         if fault == NOT_A_NUMBER:
-            raise ValueError(f"sentence {index} has an arc score that is NaN or +inf")
+            raise DivergedError
         if fault == NO_TREE:
             raise NoTreeError(f"every tree of sentence {index} needs a forbidden arc")
 

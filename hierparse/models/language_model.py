@@ -8,6 +8,7 @@ from allennlp.models import Model
 from allennlp.nn import RegularizerApplicator
 from allennlp.nn.util import dist_reduce_sum
 
+from hierparse.models.tensors import checked_loss
 from hierparse.modules.bilm.architecture import Architecture
 from hierparse.modules.bilm.archive_format import CHARACTERS, WORDS, bilm_for_vocabulary
 from hierparse.modules.bilm.window_softmax import WindowSoftmax
@@ -69,7 +70,7 @@ class BidirectionalLanguageModel(Model):
         total = self.softmax(states, torch.cat([targets[left + 1], targets[left]]))
         if not self.training:
             self.totals += torch.tensor([total.item(), len(states)])
-        return {"loss": total / len(states)}
+        return {"loss": checked_loss(total / len(states))}
 
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
         totals = self.totals

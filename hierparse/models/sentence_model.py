@@ -18,6 +18,7 @@ from hierparse.data.tag_indexer import require_given_tags
 from hierparse.decoding import DECODERS
 from hierparse.models.metrics import COLUMNS_OF_METRIC, RunningScores
 from hierparse.models.temperature_record import recorded_temperatures
+from hierparse.models.tensors import checked_loss
 from hierparse.treebank.sentence import BLANK, Sentence
 
 
@@ -63,7 +64,7 @@ class SentenceModel(Model):
         """The `loss` if there is gold annotation, and outside training the `conllu` predicted."""
         analysis = self._analyse(words, sentences)
         if self.training:
-            return {"loss": analysis.loss()}
+            return {"loss": checked_loss(analysis.loss())}
         predicted = self.annotator.annotate(sentences, _to_scores(analysis))
         output: dict[str, Any] = {"conllu": [sentence.to_conllu() for sentence in predicted]}
         if any(set(s.column(column)) != {BLANK} for s in sentences for column in self.columns):

@@ -9,6 +9,7 @@ from allennlp.modules import Seq2SeqEncoder
 from torch import Tensor
 
 from hierparse.annotation.labels import NO_LABEL, LabelSet
+from hierparse.errors import DivergedError
 from hierparse.treebank.sentence import Sentence
 from hierparse.treebank.trees import annotated_heads
 
@@ -40,6 +41,12 @@ def cross_entropy(scores: Tensor, gold: Tensor) -> Tensor:
         scores.flatten(0, 1), gold.flatten(), ignore_index=NO_LABEL, reduction="sum"
     )
     return total / (gold != NO_LABEL).sum().clamp(min=1)
+
+
+def checked_loss(loss: Tensor) -> Tensor:
+    if loss.isnan():
+        raise DivergedError
+    return loss
 
 
 def prepend_root(root: Tensor, words: Tensor) -> Tensor:

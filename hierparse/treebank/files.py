@@ -60,7 +60,10 @@ def short_names(paths: Sequence[PathLike]) -> list[str]:
 
 def refuse_overwriting(output: PathLike, inputs: Iterable[PathLike]) -> None:
     """For an output that could not take the place of an input."""
-    if Path(output).resolve() in {Path(path).resolve() for name in inputs for path in expand(name)}:
+    if not Path(output).is_file():
+        return
+    paths = (Path(path) for name in inputs for path in expand(name))
+    if any(path.exists() and path.samefile(output) for path in paths):
         raise InputError(output, None, "this is an input and would be lost; choose another output")
 
 
@@ -119,6 +122,17 @@ def replacing(path: PathLike) -> Iterator[Path]:
 @contextmanager
 def open_output(path: PathLike) -> Iterator[TextIO]:
     """Write UTF-8 with `\\n`, compressed if the name says so. `-` is standard output."""
+    try:
+        with _open_output(path) as stream:
+            yield stream
+    except OSError as error:
+        # A failed write names no file.
+        error.filename = error.filename or ("<stdout>" if path == STANDARD_STREAM else str(path))
+        raise
+
+
+@contextmanager
+def _open_output(path: PathLike) -> Iterator[TextIO]:
     if path == STANDARD_STREAM:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", newline="\n")

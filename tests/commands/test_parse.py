@@ -16,8 +16,8 @@ def test_only_the_predicted_columns_change(joint_archive, tmp_path):
         + DEV.read_text()
     )
     (tmp_path / "file").write_text(text)
-    assert parse(joint_archive, tmp_path / "file", "-o", tmp_path / "file") == 0
-    output = (tmp_path / "file").read_text()
+    assert parse(joint_archive, tmp_path / "file", "-o", tmp_path / "out") == 0
+    output = (tmp_path / "out").read_text()
     for before, after in zip(text.split("\n"), output.split("\n"), strict=True):
         old, new = before.split("\t"), after.split("\t")
         if old[0].isdigit():

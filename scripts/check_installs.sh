@@ -1,0 +1,58 @@
+#!/usr/bin/env bash
+# Installs the committed tree as users do, each time into a new environment outside the checkout.
+#
+#   scripts/check_installs.sh wheel|git|runtime PYTHON...
+#
+# wheel and git parse, set up, train and predict. runtime has only what an export needs.
+set -euo pipefail
+checkout=$(cd "$(dirname "$0")/.." && pwd)
+way=${1:?wheel, git or runtime}
+shift
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+export TRAIN_PATH=$checkout/fixtures/train.conllu DEV_PATH=$checkout/fixtures/dev.conllu
+
+install() {
+    if [ "$way" = git ]; then
+        pip install --quiet "git+file://$checkout"
+        return
+    fi
+    pip wheel --quiet --no-deps "git+file://$checkout"
+    if [ "$way" = runtime ]; then
+        pip install --quiet conllu filelock numba numpy onnxruntime tqdm
+        pip install --quiet --no-deps ./*.whl
+    else
+        pip install --quiet ./*.whl
+    fi
+}
+
+train_and_predict() {
+    hierparse setup
+    hierparse configs configs
+    for config in wang_chang/hierarchical compact; do
+        allennlp train "configs/$config.jsonnet" -s run --force -o '{"trainer.num_epochs": 1}' >log 2>&1 ||
+            { tail -n 40 log; exit 1; }
+    done
+    allennlp predict run/model.tar.gz "$DEV_PATH" --use-dataset-reader --silent --output-file out.conllu
+    hierparse export run/model.tar.gz -o exported
+    hierparse parse -m exported "$DEV_PATH" | cmp - out.conllu
+    hierparse report "$DEV_PATH" out.conllu --train "$TRAIN_PATH" -o report.html
+    hierparse parse -m "$checkout/fixtures/stored/biaffine_parser.tar.gz" "$DEV_PATH" |
+        cmp - "$checkout/fixtures/stored/biaffine_parser.conllu"
+}
+
+for python in "$@"; do
+    folder=$(mktemp -d "$scratch/XXXX")
+    "$python" -m venv "$folder/venv"
+    (
+        cd "$folder"
+        PATH=$folder/venv/bin:$PATH
+        install
+        hierparse parse --confidence "$DEV_PATH" | grep -c Confidence >/dev/null
+        if [ "$way" = runtime ]; then pip install --quiet spacy; fi
+        echo "Dogs don't bark." | hierparse parse | grep -c nsubj >/dev/null
+        if [ "$way" != runtime ]; then train_and_predict; fi
+        echo "Passed: $way on $(python --version)."
+    )
+    rm -rf "$folder"
+done

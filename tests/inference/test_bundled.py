@@ -1,0 +1,69 @@
+"""Files that other parsers' users have reported, through the bundled model."""
+
+import random
+
+import pytest
+
+from hierparse import Parser
+from hierparse.commands import main
+from hierparse.evaluation.scores import evaluate
+from hierparse.inference.stages import BUNDLED_MODEL
+from hierparse.treebank.conll import read_treebank
+from tests.oracles import is_tree
+from tests.support import assert_valid, conllu, read
+
+REPORTED = {
+    "only ID and FORM": conllu("1 Dogs", "2 bark"),
+    "an empty node in a range": conllu("1 a", "2-3 du", "2 de", "2.1 gap", "3 le", "3.1 gap"),
+    "bare comments": conllu("# newdoc", "# a = b = c", "#", "1 Hi"),
+    "no root": conllu("1 a _ _ _ _ 2 dep", "2 b _ _ _ _ 1 dep"),
+    "a head out of range": conllu("1 a _ _ _ _ 9 dep", "2 b _ _ _ _ x dep"),
+}
+
+
+@pytest.mark.parametrize("name", REPORTED)
+def test_all_stays_in_its_place(name, tmp_path):
+    (tmp_path / "in").write_text(REPORTED[name] + "\n")
+    assert main(["parse", str(tmp_path / "in"), "-o", str(tmp_path / "out")]) == 0
+    (before,), (after,) = read(REPORTED[name]), read_treebank(tmp_path / "out")
+    assert is_tree(list(map(int, after.column("head"))))
+    predicted = ("upos", "xpos", "feats", "head", "deprel")
+    assert after.with_columns({name: before.column(name) for name in predicted}) == before
+
+
+def test_random_text_gives_valid_trees_and_keeps_every_character(tmp_path):
+    generator = random.Random(0)
+    pieces = [
+        *"aI.!?'\"-(#_=|\\é語😀 \n\t\u00a0\u2028",
+        "n't",
+        "'s",
+        "e-mail",
+        " dog ",
+        "\n\n",
+        "can",
+        "not",
+    ]
+    text = "".join(generator.choices(pieces, k=5000))
+    (tmp_path / "in.txt").write_text(text, encoding="utf-8")
+    assert (
+        main(
+            [
+                "parse",
+                str(tmp_path / "in.txt"),
+                "--input-format",
+                "text",
+                "-o",
+                str(tmp_path / "out"),
+            ]
+        )
+        == 0
+    )
+    assert_valid(tmp_path / "out")
+    forms = [form for s in read_treebank(tmp_path / "out") for form in s.column("form")]
+    assert "".join(forms) == "".join(text.split())
+
+
+def test_it_is_small_and_accurate_on_real_data(data):
+    gold = list(read_treebank(data / "treebanks/en_ewt_2.16/dev.conllu"))
+    assert evaluate(gold, list(Parser.load().annotate(gold)))["LAS"] > 84
+    assert BUNDLED_MODEL.stat().st_size < 10e6
