@@ -45,7 +45,7 @@ def on_a_cpu(epochs: int) -> dict[str, Any]:
 
 
 TAGGER, PARSER = on_a_cpu(12), on_a_cpu(25)
-CHINESE = {"trainer.num_epochs": 16}
+CHINESE = {"trainer.num_epochs": 18}
 TABLE_5 = {"trainer.num_epochs": 20}
 
 ROWS = {

@@ -38,7 +38,8 @@ class SegmentParser(SentenceModel):
     activation: `relu`, or `tanh_cube` for tanh(x³ + x).
     dropout: on the hidden layer, with one mask a sentence.
     margin: what the loss charges for each word with a wrong head or relation.
-    warm_up_steps: how many first steps use `warm_up_loss` in place of the margin loss.
+    warm_up_steps, warm_up_accuracy: `warm_up_loss` takes the place of the margin loss until this
+        many steps have got this share of their words right.
     decoder: `eisner`, or `mst` for non-projective trees, in training and in parsing.
     ignore_punctuation: leave punctuation out of the UAS and LAS that training reports.
     initializer, regularizer: as in any AllenNLP model.
@@ -57,6 +58,7 @@ class SegmentParser(SentenceModel):
         dropout: float = 0.2,
         margin: float = 0.3,
         warm_up_steps: int = 0,
+        warm_up_accuracy: float = 0.75,
         decoder: str = "eisner",
         ignore_punctuation: bool = False,
         initializer: InitializerApplicator = InitializerApplicator(),
@@ -83,6 +85,7 @@ class SegmentParser(SentenceModel):
             dropout,
         )
         self.margin = margin
+        self.warm_up_accuracy = warm_up_accuracy
         self.warm_up_left: Tensor  # a buffer, so that it is recovered with a checkpoint
         self.register_buffer("warm_up_left", torch.tensor(warm_up_steps))
         initializer(self)
@@ -98,8 +101,9 @@ class SegmentParser(SentenceModel):
             relations[heads == NO_LABEL] = NO_LABEL
             arguments = self.scorer, terms, heads, relations, lengths, self.margin
             if self.training and self.warm_up_left > 0:
-                self.warm_up_left -= 1
-                return warm_up_loss(*arguments).mean()
+                losses, accuracy = warm_up_loss(*arguments)
+                self.warm_up_left -= int(accuracy >= self.warm_up_accuracy)
+                return losses.mean()
             return margin_loss(*arguments, self.annotator.decoder).mean()
 
         def arcs() -> Tensor:

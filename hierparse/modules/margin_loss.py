@@ -64,8 +64,8 @@ def warm_up_loss(
     relations: Tensor,
     lengths: Tensor,
     margin: float,
-) -> Tensor:
-    """For each sentence: a softmax loss of every gold arc against a few random heads.
+) -> tuple[Tensor, float]:
+    """Each sentence's softmax loss of gold arcs against a few random heads, and the share that win.
 
     While no head and relation of a word is right more than half of the time, the margin loss is
     lowest when all scores are equal, and a new network gets there by silencing its hidden layer.
@@ -86,4 +86,5 @@ def warm_up_loss(
     temperature = margin / 2
     scores = torch.cat(candidates, -1).transpose(1, 2) / temperature  # (batch, choices, words)
     losses = torch.nn.functional.cross_entropy(scores, relations, ignore_index=-1, reduction="none")
-    return temperature * losses.sum(1)
+    wins = (scores.argmax(1) == relations).sum() / (relations >= 0).sum().clamp(min=1)
+    return temperature * losses.sum(1), float(wins)

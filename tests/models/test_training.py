@@ -79,10 +79,11 @@ def test_the_segment_parser_learns_through_its_margin_loss(tmp_path):
     overrides = {
         "trainer.num_epochs": 24,
         "data_loader": {"batch_size": 3},
-        "model.warm_up_steps": 60,
+        "model.warm_up_steps": 10,
     }
     archive = train("wang_chang/hierarchical.jsonnet", tmp_path / "run", overrides)
     assert metrics_of(archive)["validation_LAS"] > 70
+    assert load_archive(archive).model.warm_up_left == 0
 
 
 @pytest.mark.parametrize("config", ["stock_parser", "stock_parser_our_embedders"])

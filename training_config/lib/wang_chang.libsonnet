@@ -22,7 +22,7 @@ local inputs = import 'inputs.libsonnet';
     dropout: 0.2,
     margin: 0.3,
     // Not in the paper. From these small weights the margin loss alone collapses to equal scores.
-    warm_up_steps: 200,
+    warm_up_steps: 50,
     decoder: 'eisner',
     initializer: {
       regexes: [['embedding\\.weight$', uniform(0.3)], ['^(?!.*embedding\\.weight$)', uniform(0.05)]],
@@ -39,7 +39,7 @@ local inputs = import 'inputs.libsonnet';
     optimizer: {
       type: 'adagrad',
       lr: 0.03,
-      initial_accumulator_value: 1e-3,
+      initial_accumulator_value: 1e-4,
       weight_decay: 1e-4,
       parameter_groups: [[['bias'], { weight_decay: 0 }]],
     },
