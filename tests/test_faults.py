@@ -71,12 +71,13 @@ def test_an_output_that_is_the_input(joint_archive, tmp_path, capsys):
 
 
 @pytest.mark.parametrize("config", ["compact.jsonnet", "wang_chang/basic.jsonnet"])
-def test_a_loss_that_turns_nan(config, tmp_path):
-    overrides = QUICK | {
-        "trainer.optimizer": {"type": "sgd", "lr": 1e18},
-        "trainer.grad_norm": None,
-    }
-    overrides["trainer.num_epochs"] = 3
+def test_a_loss_that_turns_nan(config, tmp_path, monkeypatch):
+    def diverge(optimizer):
+        for weight in optimizer.param_groups[0]["params"]:
+            weight.data.fill_(float("nan"))
+
+    monkeypatch.setattr("torch.optim.SGD.step", diverge)
+    overrides = QUICK | {"trainer.optimizer": {"type": "sgd", "lr": 1}}
     with pytest.raises(HierparseError, match="diverged.*learning rate"):
         train(config, tmp_path / "run", overrides)
 

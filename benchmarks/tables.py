@@ -1,0 +1,112 @@
+"""Rewrites the tables between `<!-- table: NAME -->` and `<!-- end -->` from benchmarks/results/.
+
+python -m benchmarks.tables
+"""
+
+import json
+import re
+from functools import reduce
+from pathlib import Path
+
+from benchmarks.records import RESULTS, ROOT
+
+PAGES = [ROOT / "docs/results.md", ROOT / "hierparse/bundled/MODEL_CARD.md"]
+
+SPLIT = {
+    "UPOS": "test.UPOS",
+    "known": "test.known.UPOS",
+    "unknown": "test.unknown.UPOS",
+    "LAS": "test.LAS",
+    "known ": "test.known.LAS",
+    "unknown ": "test.unknown.LAS",
+}
+TREES = {"UAS": "test.UAS", "LAS": "test.LAS"}
+UNKNOWN_TREES = {"unknown UAS": "test.unknown.UAS", "unknown LAS": "test.unknown.LAS"}
+RUN = {"dev LAS": "dev.LAS", "minutes": "minutes"}
+
+# For each table, its columns as paths into a result, and its rows as names of results.
+TABLES = {
+    "joint": (
+        {"UPOS": "test.UPOS"} | TREES | RUN,
+        {"hu_szeged": "default_hu", "en_gum, 25 epochs": "default_gum"},
+    ),
+    "elmo": (
+        SPLIT | RUN,
+        {
+            "`default.jsonnet`": "default_hu",
+            "with the biLM of `bilm_cpu.jsonnet`": "elmo_own_hu",
+            "with the 12M biLM": "elmo_supplied_hu",
+        },
+    ),
+    "bilms": (
+        {"perplexity": "dev_during_training.perplexity", "minutes": "minutes"},
+        {"`bilm_cpu.jsonnet`": "bilm_characters", "`bilm_cpu_words.jsonnet`": "bilm_words"},
+    ),
+    "liu_taggers": (
+        dict(list(SPLIT.items())[:3]),
+        {"tagger": "liu_tagger", "with ELMo": "liu_tagger_elmo"},
+    ),
+    "liu_parsers": (
+        dict(list(SPLIT.items())[3:]) | RUN,
+        {"parser": "liu_parser", "with ELMo": "liu_parser_elmo"},
+    ),
+    "table5": (
+        SPLIT,
+        {
+            "word2vec": "table5_word2vec",
+            "fastText": "table5_fasttext",
+            "character CNN": "table5_character_cnn",
+            "character ELMo": "table5_character_elmo",
+            "word ELMo": "table5_word_elmo",
+        },
+    ),
+    "wang_chang": (
+        TREES | UNKNOWN_TREES | RUN,
+        {name: f"wang_chang_{name}_zh" for name in ("basic", "characters", "pos", "hierarchical")},
+    ),
+    "decoders": (TREES | RUN, {"Eisner": "wang_chang_eisner_hu", "MST": "wang_chang_mst_hu"}),
+    "confidence": (
+        {"calibration error": "error", "LAS": "LAS", "with minimum risk": "minimum_risk_LAS"},
+        {
+            "default, hu_szeged": "confidence_default_hu",
+            "default, en_gum": "confidence_default_gum",
+            "segment parser, zh_gsd": "confidence_wang_chang_hierarchical_zh",
+        },
+    ),
+    "partial": (
+        TREES | RUN,
+        {"half of the sentences": "half_sentences_hu", "half of the arcs": "half_arcs_hu"},
+    ),
+    "bundled": (
+        {metric: metric for metric in ("Words", "UPOS", "XPOS", "UFeats", "UAS", "LAS")},
+        {
+            "gold words": "bundled.gold_words",
+            "raw text": "bundled.raw_text",
+            "gold words, without `--int8`": "bundled.gold_words_without_int8",
+        },
+    ),
+}
+
+
+def cell(path: str) -> str:
+    name, *keys = path.split(".")
+    value = reduce(dict.__getitem__, keys, json.loads((RESULTS / f"{name}.json").read_text()))
+    return f"{value:.0f}" if keys[-1] in ("minutes", "perplexity") else f"{value:.2f}"
+
+
+def table(name: str) -> str:
+    columns, rows = TABLES[name]
+    lines = [["", *map(str.strip, columns)], ["---", *["---:"] * len(columns)]]
+    for label, result in rows.items():
+        lines.append([label, *(cell(f"{result}.{path}") for path in columns.values())])
+    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
+
+
+def with_tables(page: Path) -> str:
+    marked = re.compile(r"(<!-- table: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+    return marked.sub(lambda m: m[1] + table(m[2]) + m[3], page.read_text(encoding="utf-8"))
+
+
+if __name__ == "__main__":
+    for page in PAGES:
+        page.write_text(with_tables(page), encoding="utf-8")
