@@ -1,11 +1,12 @@
 """Runs an export on onnxruntime."""
 
+import importlib
+import os
 from collections.abc import Iterator, Sequence
 from operator import itemgetter
 from typing import Any
 
 import numpy as np
-import onnxruntime
 
 from hierparse.annotation.annotator import Annotator
 from hierparse.annotation.batching import sorted_batches
@@ -23,10 +24,17 @@ _CPU_BATCH_WORDS, _GPU_BATCH_WORDS = 600, 20_000
 _BATCH_TYPES = 256
 
 
+def _import_onnxruntime() -> Any:
+    """Its official builds report usage to Microsoft, unless this is set before the import."""
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    return importlib.import_module("onnxruntime")
+
+
 class ExportedModel:
     """Each call uses one core, and any number of threads may call at once."""
 
     def __init__(self, export: Export, cuda_device: int | None = None) -> None:
+        onnxruntime = _import_onnxruntime()
         has_gpu = _GPU in onnxruntime.get_available_providers()
         if cuda_device is not None and cuda_device >= 0 and not has_gpu:
             raise HierparseError("an export needs the onnxruntime-gpu package to run on a GPU")

@@ -79,6 +79,14 @@ def test_other_parts_are_refused_by_name(config, part, bilm_archive, tmp_path, c
     assert not (tmp_path / "model").exists()
 
 
+def test_onnxruntime_keeps_no_telemetry(joint_export, tmp_path, monkeypatch):
+    """When it is on, it queues its events under the home folder."""
+    for name in ("ORT_DISABLE_TELEMETRY", "XDG_CACHE_HOME", "CI"):
+        monkeypatch.delenv(name, raising=False)
+    run("hierparse", "parse", "-m", joint_export, DEV, environment={"HOME": tmp_path})
+    assert not list(tmp_path.rglob("*onnxruntime*"))
+
+
 def test_a_cut_off_or_later_export_is_named(joint_export, tmp_path):
     (tmp_path / "cut").write_bytes(joint_export.read_bytes()[:-100])
     with pytest.raises(InputError, match="cut: .*cut off"):
