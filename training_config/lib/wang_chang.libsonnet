@@ -39,7 +39,7 @@ local inputs = import 'inputs.libsonnet';
     optimizer: {
       type: 'adagrad',
       lr: 0.03,
-      initial_accumulator_value: 1e-4,
+      initial_accumulator_value: 1e-3,
       weight_decay: 1e-4,
       parameter_groups: [[['bias'], { weight_decay: 0 }]],
     },
