@@ -10,6 +10,7 @@ from pathlib import Path
 from hierparse.errors import HierparseError
 
 PACKAGES = {"allennlp": "allennlp==2.10.1", "allennlp_models": "allennlp-models==2.10.1"}
+_NOISY = "allennlp|fairscale|google|tarfile"
 
 
 def require_allennlp() -> None:
@@ -18,7 +19,7 @@ def require_allennlp() -> None:
         raise HierparseError("this needs AllenNLP, which is not installed: run `hierparse setup`")
     # AllenNLP is archived, so warnings about the calls it makes are nothing a user can act on.
     for category in (DeprecationWarning, FutureWarning):
-        warnings.filterwarnings("ignore", category=category, module="allennlp|fairscale|tarfile")
+        warnings.filterwarnings("ignore", category=category, module=_NOISY)
         warnings.filterwarnings("ignore", r"`torch\.(cuda\.amp|jit\.script)", category)
     warnings.filterwarnings("ignore", "pkg_resources is deprecated")
 
