@@ -98,7 +98,7 @@ def main(data: Path) -> None:
     stock = load_archive(STOCK)
     relations = set(stock.model.vocab.get_token_to_index_vocabulary("head_tags"))
     usable = (sentence for sentence in gold if set(sentence.column("deprel")) <= relations)
-    write_treebank(itertools.islice(usable, 512), FOLDER / "part.conllu")
+    write_treebank(itertools.islice(usable, 256), FOLDER / "part.conllu")
     systems = {
         "stock_evaluate": partial(with_allennlp_evaluate, stock),
         "predict": partial(with_allennlp_predict, load_predictor(OURS)),

@@ -11,7 +11,7 @@ from typing import Any, cast
 from hierparse.annotation.options import Options
 from hierparse.errors import FaultHandler, HierparseError, InputError, stop
 from hierparse.inference.parser import Parser
-from hierparse.inference.stages import WINDOW_WORDS, model_paths
+from hierparse.inference.stages import cpu_window_words, model_paths
 from hierparse.inference.streaming import Outcomes, annotate_stream
 from hierparse.treebank.files import PathLike
 from hierparse.treebank.sentence import Sentence
@@ -25,7 +25,8 @@ except ImportError as error:
 class Cluster:
     """Has the `annotate` of a `Parser`, and gives the same result."""
 
-    def __init__(self, client: Any, plugin_name: str) -> None:
+    def __init__(self, client: Any, plugin_name: str, window_words: int) -> None:
+        self._window_words = window_words
         self._client, self._plugin_name = client, plugin_name
 
     def annotate(
@@ -38,7 +39,9 @@ class Cluster:
             self._client.get_executor(pure=False),
         )
         try:
-            yield from annotate_stream(sentences, annotate, executor, ahead, WINDOW_WORDS, on_fault)
+            yield from annotate_stream(
+                sentences, annotate, executor, ahead, self._window_words, on_fault
+            )
         except distributed.KilledWorker as error:
             raise HierparseError(f"workers keep dying: {error}") from error
 
@@ -51,7 +54,8 @@ def open_cluster(
     cuda_device: int | None = None,
 ) -> Iterator[Cluster]:
     """Join the `scheduler`, or start `workers` local processes, and load the models on each."""
-    plugin = _Models(model_paths(models), cuda_device)
+    paths = model_paths(models)
+    plugin = _Models(paths, cuda_device)
     with ExitStack() as stack:
         address = scheduler or stack.enter_context(
             distributed.LocalCluster(
@@ -65,7 +69,7 @@ def open_cluster(
         client = stack.enter_context(distributed.Client(address, set_as_default=False))
         stack.callback(client.unregister_worker_plugin, plugin.name)
         client.register_plugin(plugin)
-        yield Cluster(client, plugin.name)
+        yield Cluster(client, plugin.name, max(map(cpu_window_words, paths)))
 
 
 class _Models(distributed.WorkerPlugin):

@@ -15,7 +15,7 @@ from hierparse.treebank.files import PathLike
 BUNDLED_MODEL = Path(__file__).parent.parent / "bundled/english.hierparse"
 
 # Sentences are sorted by length within a window. Larger ones waste less on padding.
-WINDOW_WORDS, _GPU_WINDOW_WORDS = 6_000, 100_000
+_EXPORT_WINDOW_WORDS, _ARCHIVE_WINDOW_WORDS, _GPU_WINDOW_WORDS = 6_000, 50_000, 100_000
 # Python's share of the work runs on one core, so further threads would only wait for it.
 _MAX_THREADS = 6
 
@@ -39,20 +39,23 @@ def model_paths(models: Sequence[PathLike]) -> list[Path]:
 
 
 def load_stage(path: Path, cuda_device: int | None) -> Stage:
+    scorer: Scorer
     if is_export(path):
         from hierparse.exports.runtime import ExportedModel
 
-        model = ExportedModel(read_export(path), cuda_device)
-        return _stage(model, model.on_gpu, min(_cores(), _MAX_THREADS))
-    predictor = load_predictor(path, cuda_device)
-    return _stage(predictor, predictor.cuda_device >= 0, 1)  # torch has threads of its own
+        scorer = model = ExportedModel(read_export(path), cuda_device)
+        on_gpu, threads = model.on_gpu, min(_cores(), _MAX_THREADS)
+    else:
+        scorer = predictor = load_predictor(path, cuda_device)
+        on_gpu, threads = predictor.cuda_device >= 0, 1  # torch has threads of its own
+    if on_gpu:
+        # While one window is on the GPU, the other is indexed or decoded.
+        return Stage(scorer, 2, _GPU_WINDOW_WORDS)
+    return Stage(scorer, threads, cpu_window_words(path))
 
 
-def _stage(scorer: Scorer, on_gpu: bool, cpu_threads: int) -> Stage:
-    # While one window is on the GPU, the other is indexed or decoded.
-    return (
-        Stage(scorer, 2, _GPU_WINDOW_WORDS) if on_gpu else Stage(scorer, cpu_threads, WINDOW_WORDS)
-    )
+def cpu_window_words(path: Path) -> int:
+    return _EXPORT_WINDOW_WORDS if is_export(path) else _ARCHIVE_WINDOW_WORDS
 
 
 def _cores() -> int:

@@ -3,6 +3,7 @@
 import torch
 from torch import Tensor, nn
 
+from hierparse.modules.linear import Linear
 from hierparse.modules.mlp import Mlp
 
 
@@ -13,7 +14,7 @@ class ArcScorer(nn.Module):
         super().__init__()
         self.as_dependent = Mlp(input_dim, hidden_dim, dropout)
         self.as_head = Mlp(input_dim, hidden_dim, dropout)
-        self.biaffine = nn.Linear(hidden_dim, hidden_dim)
+        self.biaffine = Linear(hidden_dim, hidden_dim)
         nn.init.zeros_(self.biaffine.weight)
         nn.init.zeros_(self.biaffine.bias)
 
@@ -32,7 +33,7 @@ class RelationScorer(nn.Module):
         super().__init__()
         self.as_dependent = Mlp(input_dim, hidden_dim, dropout)
         self.as_head = Mlp(input_dim, hidden_dim, dropout)
-        self.biaffine = nn.Linear(hidden_dim, relations * (hidden_dim + 1))
+        self.biaffine = Linear(hidden_dim, relations * (hidden_dim + 1))
         nn.init.zeros_(self.biaffine.weight)
         nn.init.zeros_(self.biaffine.bias)
 

@@ -1,13 +1,14 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import torch
 from torch import Tensor, nn
 
 from hierparse.modules.bilm.architecture import Architecture
+from hierparse.modules.linear import linear_map
 
 
 class ProjectedLstm(nn.Module):
-    """One biLM layer, both directions in one batched product. Gates are in the order i, f, g, o.
+    """One biLM layer, both directions in step. Gates are in the order i, f, g, o.
 
     cell = clip(i · g + f · cell);  output = clip(projection(o · tanh(cell)))
     """
@@ -34,19 +35,28 @@ class ProjectedLstm(nn.Module):
         output = self.start_output.expand(-1, step_sizes[0], -1)
         cell = self.start_cell.expand(-1, step_sizes[0], -1)
         # One product for input and state, on rows that are still in the processor's cache.
-        weight = torch.cat([self.input_weight, self.state_weight], 1)
+        to_gates = _both_directions(torch.cat([self.input_weight, self.state_weight], 1))
+        project = _both_directions(self.projection)
         outputs = []
         for step in inputs.split(list(step_sizes), 1):
             if step.size(1) < output.size(1):
                 output, cell = output[:, : step.size(1)], cell[:, : step.size(1)]
-            gates = torch.baddbmm(self.bias, torch.cat([step, output], -1), weight)
+            gates = to_gates(torch.cat([step, output], -1)).add_(self.bias)
             admit, keep, candidate, emit = gates.chunk(4, -1)
             cell = torch.addcmul(keep.sigmoid() * cell, admit.sigmoid(), candidate.tanh())
             cell = _clip(cell, self.architecture.cell_clip)
-            output = (emit.sigmoid() * cell.tanh()) @ self.projection
+            output = project(emit.sigmoid() * cell.tanh())
             output = _clip(output, self.architecture.projection_clip)
             outputs.append(output)
         return torch.cat(outputs, 1), cell
+
+
+def _both_directions(weight: Tensor) -> Callable[[Tensor], Tensor]:
+    """Multiplies (direction, rows, inputs) by a weight of (direction, inputs, outputs)."""
+    if torch.is_grad_enabled() or weight.device.type != "cpu":
+        return lambda inputs: inputs @ weight
+    rightward, leftward = (linear_map(matrix.t()) for matrix in weight)
+    return lambda inputs: torch.stack([rightward(inputs[0]), leftward(inputs[1])])
 
 
 def _clip(values: Tensor, limit: float) -> Tensor:

@@ -60,5 +60,7 @@ class TokenEncoder(nn.Module):
             self.architecture.filters, self.convolutions, strict=True
         ):
             convolved = convolution(characters[:, :, : length + width])  # (words, filters, windows)
-            pooled.append(nn.functional.max_pool1d(convolved, convolved.size(-1))[..., 0])
+            if convolved.requires_grad:  # pooling has the faster gradient
+                convolved = nn.functional.max_pool1d(convolved, convolved.size(-1))
+            pooled.append(convolved.amax(-1))
         return torch.cat(pooled, -1)

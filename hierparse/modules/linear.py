@@ -1,0 +1,21 @@
+"""Matrix products through oneDNN, which on AMD processors is twice as fast as torch's default."""
+
+from collections.abc import Callable
+from functools import partial
+
+import torch
+from torch import Tensor, nn
+
+
+def linear_map(weight: Tensor, bias: Tensor | None = None) -> Callable[[Tensor], Tensor]:
+    """`torch.nn.functional.linear` with these weights, for use until they change."""
+    is_plain = weight.device.type == "cpu" and weight.dtype == torch.float32
+    if torch.is_grad_enabled() or not is_plain or not torch.backends.mkldnn.is_available():
+        return partial(nn.functional.linear, weight=weight, bias=bias)
+    converted = weight.contiguous().to_mkldnn(), None if bias is None else bias.to_mkldnn()
+    return lambda inputs: nn.functional.linear(inputs.to_mkldnn(), *converted).to_dense()
+
+
+class Linear(nn.Linear):
+    def forward(self, inputs: Tensor) -> Tensor:
+        return linear_map(self.weight, self.bias)(inputs)
