@@ -1,10 +1,16 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, MutableMapping, Sequence
+from weakref import WeakKeyDictionary
 
 import torch
 from torch import Tensor, nn
 
 from hierparse.modules.bilm.architecture import Architecture
 from hierparse.modules.linear import linear_map
+
+Product = Callable[[Tensor], Tensor]
+
+# Outside the layers, which can then still be copied and pickled.
+_prepared: MutableMapping[nn.Module, tuple[object, tuple[Product, Product]]] = WeakKeyDictionary()
 
 
 class ProjectedLstm(nn.Module):
@@ -34,29 +40,47 @@ class ProjectedLstm(nn.Module):
         """
         output = self.start_output.expand(-1, step_sizes[0], -1)
         cell = self.start_cell.expand(-1, step_sizes[0], -1)
-        # One product for input and state, on rows that are still in the processor's cache.
-        to_gates = _both_directions(torch.cat([self.input_weight, self.state_weight], 1))
-        project = _both_directions(self.projection)
+        to_gates, project = self._products()
         outputs = []
         for step in inputs.split(list(step_sizes), 1):
             if step.size(1) < output.size(1):
                 output, cell = output[:, : step.size(1)], cell[:, : step.size(1)]
             gates = to_gates(torch.cat([step, output], -1)).add_(self.bias)
             admit, keep, candidate, emit = gates.chunk(4, -1)
-            cell = torch.addcmul(keep.sigmoid() * cell, admit.sigmoid(), candidate.tanh())
+            cell = torch.addcmul(keep.sigmoid() * cell, admit.sigmoid(), _tanh(candidate))
             cell = _clip(cell, self.architecture.cell_clip)
-            output = project(emit.sigmoid() * cell.tanh())
+            output = project(emit.sigmoid() * _tanh(cell))
             output = _clip(output, self.architecture.projection_clip)
             outputs.append(output)
         return torch.cat(outputs, 1), cell
 
+    def _products(self) -> tuple[Product, Product]:
+        """Frozen weights on a CPU are prepared once, and again only if they are loaded anew."""
+        weights = self.input_weight, self.state_weight, self.projection
+        state = [(weight.data_ptr(), weight._version) for weight in weights]
+        is_frozen = not torch.is_grad_enabled() and not self.projection.requires_grad
+        if is_frozen and self in _prepared and _prepared[self][0] == state:
+            return _prepared[self][1]
+        # One product for input and state, on rows that are still in the processor's cache.
+        products = _both_directions(torch.cat(weights[:2], 1)), _both_directions(self.projection)
+        if is_frozen and not self.projection.is_cuda:
+            _prepared[self] = state, products
+        return products
 
-def _both_directions(weight: Tensor) -> Callable[[Tensor], Tensor]:
+
+def _both_directions(weight: Tensor) -> Product:
     """Multiplies (direction, rows, inputs) by a weight of (direction, inputs, outputs)."""
     if torch.is_grad_enabled() or weight.device.type != "cpu":
         return lambda inputs: inputs @ weight
     rightward, leftward = (linear_map(matrix.t()) for matrix in weight)
     return lambda inputs: torch.stack([rightward(inputs[0]), leftward(inputs[1])])
+
+
+def _tanh(values: Tensor) -> Tensor:
+    """On a CPU, torch's sigmoid is several times faster than its tanh."""
+    if values.requires_grad or values.is_cuda:
+        return values.tanh()
+    return (2 * values).sigmoid_().mul_(2).sub_(1)
 
 
 def _clip(values: Tensor, limit: float) -> Tensor:

@@ -6,6 +6,7 @@ from torch import Tensor, nn
 
 from hierparse.modules.bilm.architecture import Architecture
 from hierparse.modules.bilm.lexicon import Lexicon
+from hierparse.modules.linear import Linear
 
 # Words are convolved in bands of length, so that little time goes to padding.
 _LENGTH_STEP = 4
@@ -28,6 +29,9 @@ class TokenEncoder(nn.Module):
             )
             features = sum(count for _, count in architecture.filters)
             self.highways = Highway(features, architecture.highway_layers)
+            for number, stock in enumerate(self.highways._layers):
+                self.highways._layers[number] = faster = Linear(features, 2 * features)
+                faster.load_state_dict(stock.state_dict())
         self.projection = nn.Linear(architecture.word_dim + features, architecture.projection_dim)
 
     def forward(self, words: Sequence[str]) -> Tensor:
