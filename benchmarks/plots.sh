@@ -1,14 +1,14 @@
 #!/usr/bin/env bash
-# Draws docs/plots/ with the analysis commands. Needs the rows default_hu and elmo_supplied_hu.
+# Draws docs/plots/ with the analysis commands. Needs the rows default_hu and elmo_hu.
 #
 #   benchmarks/plots.sh DATA
 set -euo pipefail
 hu=$1/treebanks/hu_szeged
-export ELMO_PATH=$1/elmo/hu VECTORS_PATH=
+export ELMO_PATH=$1/elmo/hu VECTORS_PATH=$1/vectors/hu.word2vec.100d.txt.gz
 
 hierparse learning-curve training_config/{default,elmo}.jsonnet -o runs/curve --percents 2 5 20 100 \
     --train "$hu/train.conllu" --dev "$hu/dev.conllu" --test "$hu/test.conllu" \
-    --full-models runs/{default_hu,elmo_supplied_hu}/model.tar.gz
+    --full-models runs/{default_hu,elmo_hu}/model.tar.gz
 mkdir -p docs/plots
 cp runs/curve/curves.svg docs/plots/learning-curve.svg
 cp runs/curve/curves.json benchmarks/results/learning_curve.json
@@ -21,10 +21,10 @@ done
 hierparse correlate "${points[@]}" -o docs/plots/correlations.png
 
 words=("$hu/test.conllu" --train "$hu/train.conllu" --max-words 1500 --prototypes Budapest ember jó mondta)
-hierparse tsne "${words[@]}" -m runs/elmo_supplied_hu/model.tar.gz --part elmo -o docs/plots/tsne-elmo.png
-hierparse tsne "${words[@]}" --vectors "$1/vectors/hu.word2vec.100d.txt.gz" -o docs/plots/tsne-word2vec.png
+hierparse tsne "${words[@]}" -m runs/elmo_hu/model.tar.gz --part elmo -o docs/plots/tsne-elmo.png
+hierparse tsne "${words[@]}" --vectors "$VECTORS_PATH" -o docs/plots/tsne-word2vec.png
 
-hierparse report "$hu/test.conllu" runs/{default_hu,elmo_supplied_hu}/test.conllu --names default elmo \
+hierparse report "$hu/test.conllu" runs/{default_hu,elmo_hu}/test.conllu --names default elmo \
     --train "$hu/train.conllu" --lm-corpus "$1/raw/hu.txt.xz" --json -o runs/report.html >runs/report.json
 python - <<'PYTHON'
 import json

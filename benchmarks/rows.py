@@ -26,9 +26,11 @@ class Row:
         }
 
 
+TREEBANKS = {"hu": "hu_szeged", "gum": "en_gum", "sequoia": "fr_sequoia", "zh": "zh_gsd"}
 TREES = ("UAS", "LAS")
 VECTORS = {"VECTORS_PATH": "{data}/vectors/hu.word2vec.100d.txt.gz"}
 SUPPLIED_ELMO = {"ELMO_PATH": "{data}/elmo/hu"}
+ENGLISH = {"ELMO_PATH": "{data}/elmo/en", "VECTORS_PATH": "{data}/vectors/en.word2vec.100d.txt.gz"}
 # These need benchmarks/prepare_raw_text.py, and then the two biLM rows.
 RAW_TEXT = {"TRAIN_PATH": "{runs}/raw/train.txt", "DEV_PATH": "{runs}/raw/dev.txt"}
 FASTTEXT = {"FASTTEXT_PATH": "{runs}/raw/fasttext.bin"}
@@ -44,19 +46,27 @@ def on_a_cpu(epochs: int) -> dict[str, Any]:
     return {f"{sampler}.max_words": 400, f"{sampler}.min_batches": 1, "trainer.num_epochs": epochs}
 
 
+def seeded(seed: int) -> dict[str, Any]:
+    return dict.fromkeys(("random_seed", "numpy_seed", "pytorch_seed"), seed)
+
+
 TAGGER, PARSER = on_a_cpu(12), on_a_cpu(25)
 CHINESE = {"trainer.num_epochs": 18}
 TABLE_5 = {"trainer.num_epochs": 20}
 
 ROWS = {
-    "default_hu": Row("default.jsonnet"),
-    "default_gum": Row("default.jsonnet", "en_gum", overrides={"trainer.num_epochs": 25}),
+    **{f"default_{name}": Row("default.jsonnet", treebank) for name, treebank in TREEBANKS.items()},
+    **{f"default_hu_seed_{n}": Row("default.jsonnet", overrides=seeded(n)) for n in (1, 2)},
+    **{f"compact_{name}": Row("compact.jsonnet", TREEBANKS[name]) for name in ("hu", "gum")},
+    "compact_ewt": Row("compact.jsonnet", "en_ewt_2.16"),
+    "elmo_hu": Row("elmo.jsonnet", variables=SUPPLIED_ELMO | VECTORS),
+    "elmo_gum": Row("elmo.jsonnet", "en_gum", ENGLISH),
+    "transformer_hu": Row("transformer.jsonnet", variables={"TRANSFORMER": ""}),
     "half_sentences_hu": Row("default.jsonnet", overrides={"dataset_reader.fraction": 0.5}),
     # This needs benchmarks/remove_arcs.py.
     "half_arcs_hu": Row("default.jsonnet", variables={"TRAIN_PATH": "{runs}/half_arcs.conllu"}),
-    "compact_ewt": Row("compact.jsonnet", "en_ewt_2.16", overrides={"trainer.num_epochs": 20}),
-    "elmo_supplied_hu": Row("elmo.jsonnet", variables=SUPPLIED_ELMO | {"VECTORS_PATH": ""}),
-    "elmo_own_hu": Row("elmo.jsonnet", variables=OWN_ELMO | {"VECTORS_PATH": ""}),
+    "plain_hu": Row("lib/joint.libsonnet"),
+    "plain_own_elmo_hu": Row("../benchmarks/plain_elmo.jsonnet", variables=OWN_ELMO),
     "bilm_characters": Row("bilm_cpu.jsonnet", None, RAW_TEXT),
     "bilm_words": Row("bilm_cpu_words.jsonnet", None, RAW_TEXT),
     "liu_tagger": Row(

@@ -30,5 +30,6 @@ from hierparse.token_embedders.hierarchical_lstm import HierarchicalLstmEmbedder
 from hierparse.token_embedders.pretrained_vectors import PretrainedVectorEmbedder
 from hierparse.token_embedders.sum import SumEmbedder
 from hierparse.token_embedders.trained import TrainedEmbedder
+from hierparse.token_embedders.transformer import TransformerEmbedder
 
 compat.apply()

@@ -14,7 +14,7 @@ echo "Dogs don't bark." | hierparse parse
 echo "Training default.jsonnet on fixtures/train.conllu (log: $run.log)"
 TRAIN_PATH=fixtures/train.conllu DEV_PATH=fixtures/dev.conllu \
     logged allennlp train training_config/default.jsonnet -s "$run" --force \
-    -o '{"trainer.num_epochs": 16, "data_loader.batch_sampler.max_words": 80}'
+    -o '{"trainer.num_epochs": 16, "data_loader.batch_sampler.max_words": 80, "data_loader.batch_sampler.large_treebank": 25}'
 
 echo "Parsing fixtures/dev.conllu"
 logged allennlp predict "$run/model.tar.gz" fixtures/dev.conllu \

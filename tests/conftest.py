@@ -1,5 +1,6 @@
 import os
 from pathlib import Path
+from string import ascii_lowercase
 
 import pytest
 
@@ -25,7 +26,7 @@ def joint_archive(tmp_path_factory):
     overrides = {
         "trainer.num_epochs": 10,
         "trainer.learning_rate_scheduler.warmup_steps": 10,
-        "data_loader.batch_sampler.max_words": 80,
+        "data_loader.batch_sampler": {"type": "hierparse_cost", "max_words": 80, "min_batches": 8},
     }
     return train("default.jsonnet", tmp_path_factory.mktemp("joint") / "run", overrides)
 
@@ -76,3 +77,18 @@ def fasttext_path(tmp_path_factory, raw_text):
     model = fasttext.FastText(corpus_file=str(raw_text), vector_size=8, bucket=500, workers=1)
     fasttext.save_facebook_model(model, str(path))
     return path
+
+
+@pytest.fixture(scope="session")
+def transformer_path(tmp_path_factory):
+    """A two-layer BERT with random weights, which knows `the`, `dog` and single letters."""
+    from transformers import BertConfig, BertModel, BertTokenizerFast
+
+    folder = tmp_path_factory.mktemp("transformer")
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "the", "dog", *ascii_lowercase]
+    pieces += [f"##{letter}" for letter in ascii_lowercase]
+    (folder / "vocab.txt").write_text("\n".join(pieces))
+    BertTokenizerFast(str(folder / "vocab.txt")).save_pretrained(folder)
+    sizes = {"hidden_size": 8, "intermediate_size": 8, "num_attention_heads": 2}
+    BertModel(BertConfig(len(pieces), num_hidden_layers=2, **sizes)).save_pretrained(folder)
+    return folder

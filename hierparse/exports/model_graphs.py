@@ -7,6 +7,7 @@ import numpy as np
 from hierparse import plugin
 from hierparse.exports.graph import FLOAT, INT32, INT64, Graph
 from hierparse.exports.refusal import NotExportable
+from hierparse.modules.distances import BIN_OF_OFFSET, FAR, ROOT_BIN
 
 
 def tagger_graphs(model: Any, int8: bool) -> dict[str, bytes]:
@@ -33,10 +34,34 @@ def _arc_graph(model: Any, int8: bool) -> bytes:
         states = _encode(graph, model.tagger.encoder, states, lengths)
         tags = _tags(graph, model.tagger, _without_root(graph, _batch_first(graph, states)))
     states = _batch_first(graph, _encode(graph, model.encoder, states, lengths))
-    scorer = model.arc_scorer
-    dependents = graph.layer(scorer.biaffine, graph.layer(scorer.as_dependent, states))
-    heads = node("Transpose", graph.layer(scorer.as_head, states), perm=[0, 2, 1])
-    return graph.finish(arcs=node("MatMul", dependents, heads), states=states, **tags)
+    return graph.finish(arcs=_arcs(graph, model.arc_scorer, states), states=states, **tags)
+
+
+def _arcs(graph: Graph, scorer: Any, states: str) -> str:
+    node = graph.node
+    dependents = graph.layer(scorer.as_dependent, states)
+    heads = graph.layer(scorer.as_head, states)
+    arcs = node("MatMul", graph.layer(scorer.biaffine, dependents), _transposed(graph, heads))
+    if scorer.distances is None:
+        return arcs
+    bins = node("Expand", _distance_bins(graph, states), node("Shape", arcs))
+    by_dependent = graph.layer(scorer.distances.of_dependent, dependents)
+    by_head = _transposed(graph, graph.layer(scorer.distances.of_head, heads))
+    picked = [
+        node("GatherElements", by_dependent, bins, axis=2),
+        node("GatherElements", by_head, bins, axis=1),
+    ]
+    return node("Sum", arcs, *picked)
+
+
+def _distance_bins(graph: Graph, states: str) -> str:
+    node, constant = graph.node, graph.constant
+    size = node("Gather", node("Shape", states), constant(1))
+    heads = node("Range", constant(0), size, constant(1))
+    offsets = node("Sub", heads, graph.reshape(heads, -1, 1))
+    places = node("Add", node("Clip", offsets, constant(-FAR), constant(FAR)), constant(FAR))
+    bins = node("Gather", constant(BIN_OF_OFFSET), places)
+    return node("Where", node("Equal", heads, constant(0)), constant(ROOT_BIN), bins)
 
 
 def _relation_graph(model: Any, int8: bool) -> bytes:
@@ -55,14 +80,20 @@ def _relation_graph(model: Any, int8: bool) -> bytes:
 def _encode(graph: Graph, encoder: Any, states: str, lengths: str) -> str:
     if type(encoder) is not plugin.BiLstmEncoder:
         raise NotExportable("the encoder", encoder)
-    for directions in zip(encoder.lstm.rightward, encoder.lstm.leftward, strict=True):
+    stack = encoder.lstm
+    for *directions, adds in zip(stack.rightward, stack.leftward, stack.adds_input, strict=True):
         outputs, _, _ = graph.lstm(directions, states, lengths)
-        states = graph.reshape(graph.node("Transpose", outputs, perm=[0, 2, 1, 3]), 0, 0, -1)
+        outputs = graph.reshape(graph.node("Transpose", outputs, perm=[0, 2, 1, 3]), 0, 0, -1)
+        states = graph.node("Add", states, outputs) if adds else outputs
     return states
 
 
 def _tags(graph: Graph, layer: Any, states: str) -> dict[str, str]:
     return {column: graph.layer(module, states) for column, module in layer.classifiers.items()}
+
+
+def _transposed(graph: Graph, matrices: str) -> str:
+    return graph.node("Transpose", matrices, perm=[0, 2, 1])
 
 
 def _batch_first(graph: Graph, states: str) -> str:

@@ -37,6 +37,8 @@ class BiaffineParser(SentenceModel):
     dropout: on the word vectors, the encoder's output and those layers, with one mask a sentence.
     decoder: `mst`, or `eisner` for projective trees.
     ignore_punctuation: leave punctuation out of the UAS and LAS that training reports.
+    score_distances: let both words of an arc score its length and direction.
+    label_smoothing: the share of each target that the loss spreads over all choices.
     initializer, regularizer: as in any AllenNLP model.
     """
 
@@ -51,6 +53,8 @@ class BiaffineParser(SentenceModel):
         dropout: float = 0.33,
         decoder: str = "mst",
         ignore_punctuation: bool = False,
+        score_distances: bool = False,
+        label_smoothing: float = 0.0,
         initializer: InitializerApplicator = InitializerApplicator(),
         regularizer: Optional[RegularizerApplicator] = None,
     ) -> None:
@@ -60,12 +64,13 @@ class BiaffineParser(SentenceModel):
         annotator = Annotator(layer.tag_sets if layer else (), relations, decoder)
         super().__init__(vocab, text_field_embedder, annotator, ignore_punctuation, regularizer)
         self.relations = relations
+        self.label_smoothing = label_smoothing
         self.root = nn.Parameter(torch.randn(word_dim) * 0.5)
         self.dropout = SharedDropout(dropout)
         self.tagger = layer
         self.encoder = build_encoder(encoder, layer.output_dim if layer else word_dim)
         state_dim = self.encoder.get_output_dim()
-        self.arc_scorer = ArcScorer(state_dim, arc_dim, dropout)
+        self.arc_scorer = ArcScorer(state_dim, arc_dim, dropout, score_distances)
         self.relation_scorer = RelationScorer(state_dim, relation_dim, len(relations), dropout)
         initializer(self)
 
@@ -83,8 +88,12 @@ class BiaffineParser(SentenceModel):
             heads = gold_head_tensor(sentences, arcs.device)
             relations = gold_labels(self.relations, sentences, arcs.device)
             relations[heads == NO_LABEL] = NO_LABEL
-            total = cross_entropy(arcs[:, 1:].masked_fill(~mask[:, None], -torch.inf), heads)
-            total += cross_entropy(self.relation_scorer(states, heads.clamp(min=0)), relations)
-            return total if self.tagger is None else total + self.tagger.loss(tags, sentences)
+            head_scores = arcs[:, 1:].masked_fill(~mask[:, None], -torch.inf)
+            relation_scores = self.relation_scorer(states, heads.clamp(min=0))
+            total = cross_entropy(head_scores, heads, self.label_smoothing)
+            total += cross_entropy(relation_scores, relations, self.label_smoothing)
+            if self.tagger is not None:
+                total += self.tagger.loss(tags, sentences, self.label_smoothing)
+            return total
 
         return Analysis(loss, tags, lambda: arcs, lambda heads: self.relation_scorer(states, heads))

@@ -18,6 +18,7 @@ class BiLstmEncoder(Seq2SeqEncoder):
     dropout: between layers, with one mask a sentence.
     weight_dropout: on the recurrent weights. It stands in for dropout on the recurrent state,
         which the fused kernels do not offer.
+    residual: add a layer's input to its output, wherever the two have one size.
     """
 
     def __init__(
@@ -27,11 +28,12 @@ class BiLstmEncoder(Seq2SeqEncoder):
         layers: int = 1,
         dropout: float = 0.0,
         weight_dropout: float = 0.0,
+        residual: bool = False,
     ) -> None:
         super().__init__()
         if layers < 1:
             raise ConfigurationError(f"layers must be at least 1, not {layers}")
-        self.lstm = BiLstm(input_dim, hidden_dim, layers, dropout, weight_dropout)
+        self.lstm = BiLstm(input_dim, hidden_dim, layers, dropout, weight_dropout, residual)
         self.input_dim = input_dim
         self.hidden_dim = hidden_dim
 

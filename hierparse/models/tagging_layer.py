@@ -49,9 +49,12 @@ class TaggingLayer(nn.Module, FromParams):
     def forward(self, states: Tensor) -> dict[str, Tensor]:
         return {column: classifier(states) for column, classifier in self.classifiers.items()}
 
-    def loss(self, scores: dict[str, Tensor], sentences: list[Sentence]) -> Tensor:
+    def loss(
+        self, scores: dict[str, Tensor], sentences: list[Sentence], smoothing: float = 0.0
+    ) -> Tensor:
         total = torch.zeros(())
         for tags in self.tag_sets:
             column = scores[tags.column]
-            total = total + cross_entropy(column, gold_labels(tags, sentences, column.device))
+            gold = gold_labels(tags, sentences, column.device)
+            total = total + cross_entropy(column, gold, smoothing)
         return total

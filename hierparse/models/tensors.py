@@ -35,11 +35,20 @@ def gold_head_tensor(sentences: Sequence[Sentence], device: torch.device) -> Ten
     return torch.nn.utils.rnn.pad_sequence(heads, True, NO_LABEL).to(device)
 
 
-def cross_entropy(scores: Tensor, gold: Tensor) -> Tensor:
-    """The mean over the words that have a gold label, and zero if none has."""
-    total = torch.nn.functional.cross_entropy(
-        scores.flatten(0, 1), gold.flatten(), ignore_index=NO_LABEL, reduction="sum"
+def cross_entropy(scores: Tensor, gold: Tensor, smoothing: float = 0.0) -> Tensor:
+    """The mean over the words that have a gold label, and zero if none has.
+
+    `smoothing` is spread over the finite scores only, which torch's own option cannot do.
+    """
+    logs = scores.flatten(0, 1).log_softmax(-1)
+    total = torch.nn.functional.nll_loss(
+        logs, gold.flatten(), ignore_index=NO_LABEL, reduction="sum"
     )
+    if smoothing:
+        logs = logs[gold.flatten() != NO_LABEL]
+        is_barred = logs.isneginf()
+        uniform = -logs.masked_fill(is_barred, 0).sum(-1) / (~is_barred).sum(-1)
+        total = (1 - smoothing) * total + smoothing * uniform.sum()
     return total / (gold != NO_LABEL).sum().clamp(min=1)
 
 

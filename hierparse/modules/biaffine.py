@@ -3,15 +3,19 @@
 import torch
 from torch import Tensor, nn
 
+from hierparse.modules.distances import DistanceScorer
 from hierparse.modules.linear import Linear
 from hierparse.modules.mlp import Mlp
 
 
 class ArcScorer(nn.Module):
-    """score[d, h] = head[h] · (W dependent[d] + b)"""
+    """score[d, h] = head[h] · (W dependent[d] + b), and with `distances` a term for h - d."""
 
-    def __init__(self, input_dim: int, hidden_dim: int, dropout: float) -> None:
+    def __init__(
+        self, input_dim: int, hidden_dim: int, dropout: float, distances: bool = False
+    ) -> None:
         super().__init__()
+        self.distances = DistanceScorer(hidden_dim) if distances else None
         self.as_dependent = Mlp(input_dim, hidden_dim, dropout)
         self.as_head = Mlp(input_dim, hidden_dim, dropout)
         self.biaffine = Linear(hidden_dim, hidden_dim)
@@ -19,8 +23,9 @@ class ArcScorer(nn.Module):
         nn.init.zeros_(self.biaffine.bias)
 
     def forward(self, states: Tensor) -> Tensor:
-        # (batch, dependent, head)
-        return self.biaffine(self.as_dependent(states)) @ self.as_head(states).transpose(1, 2)
+        dependents, heads = self.as_dependent(states), self.as_head(states)
+        scores = self.biaffine(dependents) @ heads.transpose(1, 2)  # (batch, dependent, head)
+        return scores if self.distances is None else scores + self.distances(dependents, heads)
 
 
 class RelationScorer(nn.Module):

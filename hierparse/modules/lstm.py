@@ -49,7 +49,10 @@ class Lstm(nn.LSTM):
 
 
 class BiLstm(nn.Module):
-    """Stacked layers, with `dropout` between them. Padding never reaches a word."""
+    """Stacked layers, with `dropout` between them. Padding never reaches a word.
+
+    With `residual`, a layer whose input is as wide as its output adds the two.
+    """
 
     def __init__(
         self,
@@ -58,20 +61,22 @@ class BiLstm(nn.Module):
         layers: int,
         dropout: float = 0.0,
         weight_dropout: float = 0.0,
+        residual: bool = False,
     ) -> None:
         super().__init__()
         dims = [input_dim] + [2 * hidden_dim] * (layers - 1)
         self.rightward = nn.ModuleList(Lstm(dim, hidden_dim, weight_dropout) for dim in dims)
         self.leftward = nn.ModuleList(Lstm(dim, hidden_dim, weight_dropout) for dim in dims)
         self.dropout = SharedDropout(dropout)
+        self.adds_input = [residual and dim == 2 * hidden_dim for dim in dims]
 
     def forward(self, inputs: Tensor, lengths: Tensor) -> Tensor:
         for depth, (rightward, leftward) in enumerate(
             zip(self.rightward, self.leftward, strict=True)
         ):
             assert isinstance(rightward, Lstm) and isinstance(leftward, Lstm)
-            if depth > 0:
-                inputs = self.dropout(inputs)
-            backward, _ = leftward.run(reverse_within(inputs, lengths))
-            inputs = torch.cat([rightward.run(inputs)[0], reverse_within(backward, lengths)], -1)
+            read = self.dropout(inputs) if depth > 0 else inputs
+            backward, _ = leftward.run(reverse_within(read, lengths))
+            outputs = torch.cat([rightward.run(read)[0], reverse_within(backward, lengths)], -1)
+            inputs = inputs + outputs if self.adds_input[depth] else outputs
         return inputs

@@ -12,9 +12,11 @@ from hierparse.modules.bilm.architecture import Architecture
 from hierparse.modules.bilm.formats import read_bilm
 from hierparse.modules.bilm.lexicon import Lexicon
 from hierparse.modules.bilm.network import BiLm
-from hierparse.modules.bilm.sentence_cache import SentenceCache, Words
+from hierparse.modules.sentence_cache import SentenceCache
 from hierparse.token_embedders.archived_settings import recall, remember
 from hierparse.treebank.plain_text import split_tokens
+
+Words = tuple[str, ...]
 
 
 @TokenEmbedder.register("hierparse_elmo")
@@ -71,7 +73,7 @@ class ElmoEmbedder(TokenEmbedder):
         self.projection = nn.Linear(dim, output_dim, bias=False) if output_dim else nn.Identity()
         self.output_dim = output_dim or dim
         self.dropout = nn.Dropout(dropout)
-        self.cache = SentenceCache(0)
+        self.cache: SentenceCache[Words] = SentenceCache(0)
         self.cache_bytes = cache_megabytes * 2**20
 
     def get_output_dim(self) -> int:

@@ -63,3 +63,11 @@ def test_an_epoch_holds_every_sentence_equally_often():
     assert sorted(once) == list(range(30))
     repeated = list(CostBatchSampler(1000, min_batches=3).get_batch_indices(instances))
     assert sorted(sum(repeated, [])) == sorted(once * 3)
+
+
+@pytest.mark.parametrize(("large", "batches"), [(10, 30), (120, 60), (160, 69), (750, 150)])
+def test_an_epoch_grows_with_the_square_root_of_a_small_treebank(large, batches):
+    instances, sampler = list(TreebankReader().read(TRAIN)), CostBatchSampler(1, True, 1, large)
+    seen = sum(sampler.get_batch_indices(instances), [])
+    assert len(seen) == sampler.get_num_batches(instances) == batches
+    assert {seen.count(index) for index in range(30)} == {batches // 30, -(-batches // 30)}

@@ -14,7 +14,8 @@ from hierparse.treebank.conll import read_treebank
 from tests.support import DEV, TRAIN, run, sentence, train
 
 ODD = sentence(f"Zebra @@PADDING@@ {'é語x' * 30} THE", upos="X NOUN X DET", xpos="X NN X DT")
-SENTENCES = [*read_treebank(DEV), *read_treebank(TRAIN), ODD]
+LONG = sentence("the dog " * 20, upos="DET NOUN " * 20, xpos="DT NN " * 20)
+SENTENCES = [*read_treebank(DEV), *read_treebank(TRAIN), ODD, LONG]
 
 
 def export(archive, path, *options):
@@ -69,11 +70,15 @@ def test_the_annotation_equals_the_archives(joint_archive, tmp_path):
     [
         ("wang_chang/basic", "the model, which is a SegmentParser"),
         ("elmo", "the embedder 'tokens.elmo', which is a ElmoEmbedder"),
+        ("transformer", "'tokens.transformer', which is a TransformerEmbedder"),
         ("allennlp_models/our_parser_stock_parts", "'tokens.characters', which is a TokenChar"),
     ],
 )
-def test_other_parts_are_refused_by_name(config, part, bilm_archive, tmp_path, capsys):
-    archive = train(f"{config}.jsonnet", tmp_path / "run", ELMO_PATH=bilm_archive, VECTORS_PATH="")
+def test_other_parts_are_refused_by_name(
+    config, part, bilm_archive, transformer_path, tmp_path, capsys
+):
+    variables = {"ELMO_PATH": bilm_archive, "VECTORS_PATH": "", "TRANSFORMER": transformer_path}
+    archive = train(f"{config}.jsonnet", tmp_path / "run", **variables)
     assert export(archive, tmp_path / "model") == 1
     assert part in capsys.readouterr().err
     assert not (tmp_path / "model").exists()

@@ -37,7 +37,7 @@ def edited(source, target, **columns):
 
 @pytest.mark.parametrize("config", OURS)
 def test_an_archive_needs_none_of_its_files_and_scores_as_in_training(
-    config, tmp_path, vectors_path, fasttext_path, bilm_archive
+    config, tmp_path, vectors_path, fasttext_path, bilm_archive, transformer_path
 ):
     (tmp_path / "files").mkdir()
     sources = {
@@ -49,7 +49,8 @@ def test_an_archive_needs_none_of_its_files_and_scores_as_in_training(
         sources["VECTORS_PATH"] = tmp_path / "wide.txt"
         sources["VECTORS_PATH"].write_text("the" + " 0.1" * 100)
     variables = {name: shutil.copy(path, tmp_path / "files") for name, path in sources.items()}
-    archive = train(config, tmp_path / "run", WORD_ELMO_PATH=variables["ELMO_PATH"], **variables)
+    variables |= {"WORD_ELMO_PATH": variables["ELMO_PATH"], "TRANSFORMER": transformer_path}
+    archive = train(config, tmp_path / "run", **variables)
     shutil.rmtree(tmp_path / "files")
 
     allennlp("evaluate", archive, DEV, "--output-file", tmp_path / "scores.json")

@@ -1,7 +1,11 @@
+import pytest
 import torch
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
+from hierparse.annotation.labels import NO_LABEL
+from hierparse.models.tensors import cross_entropy
 from hierparse.modules.biaffine import ArcScorer, RelationScorer
+from hierparse.modules.distances import DistanceScorer
 from hierparse.modules.dropout import SharedDropout, VectorDropout
 from hierparse.modules.lstm import BiLstm, Lstm
 
@@ -45,6 +49,40 @@ def test_the_biaffine_scorers_equal_their_formulas():
         weight, bias = relations.biaffine.weight.view(2, 4, 3), relations.biaffine.bias.view(2, 4)
         expected = h @ weight[:, :3] @ d + weight[:, 3] @ d + bias[:, :3] @ h + bias[:, 3]
         torch.testing.assert_close(relations(states, torch.tensor([heads]))[0, word - 1], expected)
+
+
+def test_a_residual_layer_adds_an_input_of_its_own_size():
+    torch.manual_seed(0)
+    stack, first, second = BiLstm(3, 4, 2, residual=True), BiLstm(3, 4, 1), BiLstm(8, 4, 1)
+    for depth, layer in enumerate([first, second]):
+        layer.rightward[0], layer.leftward[0] = stack.rightward[depth], stack.leftward[depth]
+    inputs, lengths = torch.randn(2, 5, 3), torch.tensor([5, 2])
+    below = first(inputs, lengths)
+    torch.testing.assert_close(stack(inputs, lengths), below + second(below, lengths))
+
+
+@pytest.mark.parametrize(
+    ("dependent", "head", "expected_bin"),
+    [(2, 1, 0), (1, 2, 10), (7, 1, 5), (8, 1, 5), (9, 1, 6), (1, 24, 19), (39, 1, 9), (5, 0, 20)],
+)
+def test_both_words_score_their_distance(dependent, head, expected_bin):
+    torch.manual_seed(0)
+    scorer, (dependents, heads) = DistanceScorer(3), torch.randn(2, 2, 40, 3)
+    for parameter in scorer.parameters():
+        parameter.data.normal_()
+    by_bin = scorer.of_dependent(dependents[1, dependent]) + scorer.of_head(heads[1, head])
+    torch.testing.assert_close(scorer(dependents, heads)[1, dependent, head], by_bin[expected_bin])
+
+
+@pytest.mark.parametrize("smoothing", [0.0, 0.2])
+def test_the_loss_is_torchs_over_the_choices_that_are_allowed(smoothing):
+    torch.manual_seed(0)
+    scores, gold = torch.randn(1, 3, 4, requires_grad=True), torch.tensor([[2, NO_LABEL, 0]])
+    ours = cross_entropy(torch.nn.functional.pad(scores, (0, 2), value=-torch.inf), gold, smoothing)
+    theirs = torch.nn.CrossEntropyLoss(ignore_index=NO_LABEL, label_smoothing=smoothing)
+    expected = theirs(scores[0], gold[0])
+    torch.testing.assert_close(ours, expected)
+    torch.testing.assert_close(*(torch.autograd.grad(loss, scores) for loss in (ours, expected)))
 
 
 def test_shared_dropout_has_one_mask_a_sentence():

@@ -23,6 +23,11 @@ local characters(embedder) = { indexer: { type: 'hierparse.plugin.CharacterIndex
   vectors(path, options={}):: spelled({ type: 'hierparse_vectors', pretrained_file: path } + options),
   fasttext(path, options={}):: spelled({ type: 'hierparse_fasttext', pretrained_file: path } + options),
   elmo(path, options={}):: spelled({ type: 'hierparse_elmo', pretrained_file: path } + options),
+  transformer(name, options={}):: {
+    local embedder = { type: 'hierparse_transformer', model_name: name, max_length: 512 } + options,
+    indexer: { type: 'pretrained_transformer_mismatched', model_name: name, max_length: embedder.max_length },
+    embedder: embedder,
+  },
 
   sum(parts):: bundle(parts, { type: 'hierparse_sum' }),
   concatenation(parts, options={}):: bundle(parts, { type: 'hierparse_concatenation' } + options),

@@ -1,11 +1,12 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from typing import Generic, TypeVar
 
 from torch import Tensor
 
-Words = tuple[str, ...]
+Key = TypeVar("Key", bound=Hashable)
 
 
-class SentenceCache:
+class SentenceCache(Generic[Key]):
     """Keeps a frozen encoder's output for each sentence, in main memory, up to a size.
 
     Once full it keeps what it has. An epoch visits every sentence once, so dropping old entries
@@ -15,10 +16,10 @@ class SentenceCache:
     def __init__(self, max_bytes: int) -> None:
         self.max_bytes = max_bytes
         self.bytes = 0
-        self.entries: dict[Words, Tensor] = {}
+        self.entries: dict[Key, Tensor] = {}
 
     def get(
-        self, sentences: Sequence[Words], encode: Callable[[list[Words]], list[Tensor]]
+        self, sentences: Sequence[Key], encode: Callable[[list[Key]], list[Tensor]]
     ) -> list[Tensor]:
         missing = [words for words in dict.fromkeys(sentences) if words not in self.entries]
         fresh = dict(zip(missing, encode(missing), strict=True)) if missing else {}

@@ -1,0 +1,122 @@
+from collections.abc import Sequence
+
+import torch
+from allennlp.common.checks import ConfigurationError
+from allennlp.modules import TokenEmbedder
+from allennlp.modules.token_embedders import PretrainedTransformerMismatchedEmbedder
+from torch import Tensor, nn
+
+from hierparse.modules.sentence_cache import SentenceCache
+
+# AllenNLP pads every word of a batch to the pieces of its longest, and a URL can have hundreds.
+_PIECES_PER_WORD = 8
+
+Key = tuple[tuple[int, ...], tuple[int, ...]]
+
+
+@TokenEmbedder.register("hierparse_transformer")
+class TransformerEmbedder(TokenEmbedder):
+    """A learned mix of a Hugging Face encoder's layers. Registered as `hierparse_transformer`.
+
+    It wraps AllenNLP's `pretrained_transformer_mismatched`, and takes the indexer of that name.
+    A word is the mean of its first eight pieces, and zero if it has none.
+
+    model_name: a name on the hub, or a folder.
+    output_dim: the size that the mix is mapped to.
+    max_length: longer sentences are encoded in segments of this many pieces, as in the indexer.
+    trained_layers: how many of the top layers to fine-tune. With none, the encoder runs once for
+        each sentence of a training run.
+    layer_dropout: how often training leaves a layer out of a sentence's mix.
+    dropout: on the mix, before it is mapped.
+    cache_megabytes: how much of a frozen encoder's output a training run may keep.
+    """
+
+    def __init__(
+        self,
+        model_name: str,
+        output_dim: int,
+        max_length: int = 512,
+        trained_layers: int = 0,
+        layer_dropout: float = 0.1,
+        dropout: float = 0.33,
+        cache_megabytes: int = 4096,
+    ) -> None:
+        super().__init__()
+        self.encoder = PretrainedTransformerMismatchedEmbedder(
+            model_name, max_length, train_parameters=False, last_layer_only=False
+        )
+        pieces = self.encoder._matched_embedder
+        # Layers are mixed after the cache, so the encoder must hand over all of them.
+        pieces._scalar_mix = _JoinedLayers()
+        depth = pieces.config.num_hidden_layers
+        if not 0 <= trained_layers <= depth:
+            raise ConfigurationError(f"trained_layers must be 0 to {depth}, not {trained_layers}")
+        self.is_frozen = pieces.eval_mode = trained_layers == 0
+        if not self.is_frozen:
+            _layer_stack(pieces.transformer_model, depth)[-trained_layers:].requires_grad_()
+        self.layer_weights = nn.Parameter(torch.zeros(depth))
+        self.layer_dropout = layer_dropout
+        self.dropout = nn.Dropout(dropout)
+        self.projection = nn.Linear(pieces.get_output_dim(), output_dim, bias=False)
+        self.cache: SentenceCache[Key] = SentenceCache(0)
+        self.cache_bytes = cache_megabytes * 2**20
+        self.train()
+
+    def get_output_dim(self) -> int:
+        return self.projection.out_features
+
+    def forward(
+        self,
+        token_ids: Tensor,
+        mask: Tensor,
+        offsets: Tensor,
+        wordpiece_mask: Tensor,
+        type_ids: Tensor,
+        segment_concat_mask: Tensor,
+    ) -> Tensor:
+        if self.training and self.is_frozen:
+            self.cache.max_bytes = self.cache_bytes
+        offsets = offsets.minimum(offsets[..., :1] + _PIECES_PER_WORD - 1)
+        keys = [
+            (tuple(ids[is_piece].tolist()), tuple(spans[is_word].flatten().tolist()))
+            for ids, is_piece, spans, is_word in zip(
+                token_ids, segment_concat_mask.bool(), offsets, mask, strict=True
+            )
+        ]
+        inputs = token_ids, mask, offsets, wordpiece_mask, type_ids, segment_concat_mask
+
+        def encode(missing: list[Key]) -> list[Tensor]:
+            rows = [keys.index(key) for key in missing]
+            shape = len(self.layer_weights), self.projection.in_features
+            layers = self.layer_weights.new_zeros(len(rows), mask.size(1), *shape)
+            # AllenNLP's embedder fails on a sentence without a single piece.
+            read = [k for k, (pieces, _) in enumerate(missing) if pieces]
+            if read:
+                joined = self.encoder(*(tensor[rows][read] for tensor in inputs))
+                layers[read] = joined.unflatten(-1, shape)
+            return [layers[k, mask[row]].transpose(0, 1).contiguous() for k, row in enumerate(rows)]
+
+        mixed = [self._mix(layers.to(mask.device)) for layers in self.cache.get(keys, encode)]
+        words = self.projection(self.dropout(torch.cat(mixed)))
+        padded = words.new_zeros(*mask.shape, self.get_output_dim())
+        return padded.masked_scatter(mask[..., None], words)
+
+    def _mix(self, layers: Tensor) -> Tensor:
+        """From (layers, words, dim)."""
+        weights = self.layer_weights
+        if self.training:
+            # Finite, so that dropping every layer leaves their plain mean.
+            weights = weights.masked_fill(torch.rand_like(weights) < self.layer_dropout, -1e4)
+        return torch.tensordot(weights.softmax(0), layers, dims=1)
+
+
+class _JoinedLayers(nn.Module):
+    def forward(self, layers: Sequence[Tensor]) -> Tensor:
+        return torch.cat([nn.functional.layer_norm(x, x.shape[-1:]) for x in layers], -1)
+
+
+def _layer_stack(model: nn.Module, depth: int) -> nn.ModuleList:
+    for module in model.modules():
+        if isinstance(module, nn.ModuleList) and len(module) == depth:
+            return module
+    raise ConfigurationError(f"{type(model).__name__} has no stack of layers to fine-tune")

@@ -1,0 +1,66 @@
+import pytest
+import torch
+from allennlp.common.checks import ConfigurationError
+from transformers import AutoModel, AutoTokenizer
+
+from tests.token_embedders.embedding import Input
+
+
+def embedder(folder, options=""):
+    return Input(f"inputs.transformer('{folder}', {{ output_dim: 6, {options} }})")
+
+
+def by_hand(folder, module, pieces):
+    """The embedder's output for each piece, from transformers alone."""
+    ids = AutoTokenizer.from_pretrained(folder).convert_tokens_to_ids(["[CLS]", *pieces, "[SEP]"])
+    model = AutoModel.from_pretrained(folder)
+    layers = model(torch.tensor([ids]), output_hidden_states=True).hidden_states[1:]
+    normalised = [torch.nn.functional.layer_norm(x[0, 1:-1], x.shape[-1:]) for x in layers]
+    weights = module.layer_weights.softmax(0)
+    return module.projection(sum(w * x for w, x in zip(weights, normalised, strict=True)))
+
+
+def test_a_word_is_the_mean_of_its_pieces_whatever_the_batch(transformer_path):
+    embed = embedder(transformer_path)
+    embed.embedder.layer_weights.data = torch.tensor([1.0, -1.0])
+    pieces = by_hand(transformer_path, embed.embedder, ["the", "dog", "##s"])
+    expected = torch.stack([pieces[0], pieces[1:].mean(0)])
+    assert torch.allclose(embed("the dogs")[0], expected, atol=1e-5)
+    assert torch.allclose(embed("a cat saw a bird", "the dogs")[1, :2], expected, atol=1e-5)
+
+
+def test_a_sentence_beyond_the_encoders_limit_is_read_in_segments(transformer_path):
+    embed = embedder(transformer_path)
+    vectors = embed("the " * 510 + "dog " * 90, "dog")
+    last_segment = by_hand(transformer_path, embed.embedder, ["dog"] * 90)
+    assert torch.allclose(vectors[0, 510:], last_segment, atol=1e-5)
+    assert torch.allclose(vectors[1, :1], embed("dog")[0], atol=1e-5)
+
+
+def test_a_word_without_pieces_is_zero(transformer_path):
+    embed = embedder(transformer_path)
+    vectors = embed("the \u200b dog", "\u200b")
+    assert not vectors[0, 1].any() and not vectors[1].any() and not embed("\u200b").any()
+    assert torch.allclose(vectors[0, [0, 2]], embed("the dog")[0], atol=1e-5)
+
+
+def test_a_frozen_encoder_sees_each_training_sentence_once(transformer_path):
+    embed = embedder(transformer_path, "dropout: 0, layer_dropout: 0")
+    expected, seen = embed("a cat", "the dog"), []
+    embed.embedder.encoder.register_forward_hook(lambda _, given, __: seen.append(len(given[0])))
+    embed.embedder.train()
+    embed("the dog", "the dog")
+    assert torch.allclose(embed("a cat", "the dog"), expected, atol=1e-5)
+    embed("a cat")
+    assert seen == [1, 1]
+
+
+def test_only_the_top_layers_are_fine_tuned(transformer_path):
+    embed = embedder(transformer_path, "trained_layers: 1")
+    embed.embedder.train()
+    for _ in range(2):
+        embed("the dogs").square().sum().backward()
+    reached = [n for n, p in embed.embedder.encoder.named_parameters() if p.grad is not None]
+    assert reached and all(".layer.1." in name for name in reached)
+    with pytest.raises(ConfigurationError, match="0 to 2, not 3"):
+        embedder(transformer_path, "trained_layers: 3")

@@ -1,0 +1,7 @@
+// The joint model as we recommend it, for a treebank of any size and language.
+(import 'joint.libsonnet') {
+  model+: { encoder+: { residual: true }, score_distances: true, label_smoothing: 0.05 },
+  // 20 passes over 200,000 words or more, 60 over 20,000, and 200 over 2,000.
+  data_loader+: { batch_sampler+: { min_batches: 1, large_treebank: 340 } },
+  trainer+: { num_epochs: 20 },
+}
