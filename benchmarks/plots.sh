@@ -18,7 +18,7 @@ for percent in 2 5 20 100; do
     points+=(--treebank "hu_szeged, $percent%" "runs/curve/default/$percent/train.conllu" "$hu/test.conllu"
         runs/curve/{default,elmo}/$percent/predicted.conllu)
 done
-hierparse correlate "${points[@]}" -o docs/plots/correlations.png
+hierparse correlate "${points[@]}" -o docs/plots/correlations.png --json >benchmarks/results/correlations.json
 
 words=("$hu/test.conllu" --train "$hu/train.conllu" --max-words 1500 --prototypes Budapest ember jó mondta)
 hierparse tsne "${words[@]}" -m runs/elmo_hu/model.tar.gz --part elmo -o docs/plots/tsne-elmo.png
@@ -30,10 +30,13 @@ python - <<'PYTHON'
 import json
 from pathlib import Path
 
+from benchmarks.records import save_result
 from hierparse.evaluation.figures import save_figure
 from hierparse.evaluation.plots import plot_arcs, plot_tag_errors
 
-systems = json.loads(Path("runs/report.json").read_bytes())["systems"]
+report = json.loads(Path("runs/report.json").read_bytes())
+save_result("elmo_gains", {"words": report["words"]} | report["comparisons"][0]["groups"])
+systems = report["systems"]
 arcs = {name: system["arcs"] for name, system in systems.items()}
 save_figure(plot_arcs(arcs, "length", "recall"), "docs/plots/arc-length.svg")
 errors = {name: system["tag_errors"]["by_tag"] for name, system in systems.items()}

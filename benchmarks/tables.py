@@ -9,8 +9,13 @@ from functools import reduce
 from pathlib import Path
 
 from benchmarks.records import RESULTS, ROOT
+from hierparse.evaluation.word_groups import GROUPS
 
-PAGES = [ROOT / "docs/results.md", ROOT / "hierparse/bundled/MODEL_CARD.md"]
+PAGES = [
+    ROOT / "docs/results.md",
+    ROOT / "docs/analysis.md",
+    ROOT / "hierparse/bundled/MODEL_CARD.md",
+]
 
 SPLIT = {
     "UPOS": "test.UPOS",
@@ -23,20 +28,24 @@ SPLIT = {
 TREES = {"UAS": "test.UAS", "LAS": "test.LAS"}
 UNKNOWN_TREES = {"unknown UAS": "test.unknown.UAS", "unknown LAS": "test.unknown.LAS"}
 RUN = {"dev LAS": "dev.LAS", "minutes": "minutes"}
+RECIPES = """default_hu default_hu_seed_1 default_hu_seed_2 default_gum default_sequoia default_zh
+    compact_hu compact_gum elmo_hu elmo_gum transformer_hu""".split()
 
 # For each table, its columns as paths into a result, and its rows as names of results.
 TABLES = {
-    "joint": (
-        {"UPOS": "test.UPOS"} | TREES | RUN,
-        {"hu_szeged": "default_hu", "en_gum, 25 epochs": "default_gum"},
+    "recipes": (
+        {"treebank": "treebank", "seed": "seed", "UPOS": "test.UPOS"} | TREES | RUN,
+        {f"`{name}`": name for name in RECIPES},
     ),
-    "elmo": (
-        SPLIT | RUN,
+    "elmo": (SPLIT, {"no ELMo": "plain_hu", "with our biLM": "plain_own_elmo_hu"}),
+    "gains": (
         {
-            "`default.jsonnet`": "default_hu",
-            "with the biLM of `bilm_cpu.jsonnet`": "elmo_own_hu",
-            "with the 12M biLM": "elmo_supplied_hu",
+            "UPOS gain": "UPOS.gain",
+            "errors gone (%)": "UPOS.error_reduction",
+            "LAS gain": "LAS.gain",
+            "errors gone (%) ": "LAS.error_reduction",
         },
+        {label: f"elmo_gains.{group}" for group, label in GROUPS.items()},
     ),
     "bilms": (
         {"perplexity": "dev_during_training.perplexity", "minutes": "minutes"},
@@ -91,7 +100,9 @@ TABLES = {
 def cell(path: str) -> str:
     name, *keys = path.split(".")
     value = reduce(dict.__getitem__, keys, json.loads((RESULTS / f"{name}.json").read_text()))
-    return f"{value:.0f}" if keys[-1] in ("minutes", "perplexity") else f"{value:.2f}"
+    if isinstance(value, str):
+        return value
+    return f"{value:.0f}" if keys[-1] in ("minutes", "perplexity", "seed") else f"{value:.2f}"
 
 
 def table(name: str) -> str:

@@ -7,4 +7,13 @@ local name = if chosen == '' then 'FacebookAI/xlm-roberta-base' else chosen;
 (import 'lib/recipe.libsonnet') {
   trained_layers:: 0,
   parts+:: { transformer: inputs.transformer(name, { output_dim: 400, trained_layers: $.trained_layers }) },
+  trainer+: {
+    [if $.trained_layers > 0 then 'optimizer']+: {
+      // The recipe's rate would wipe out what the encoder knows.
+      parameter_groups: [
+        [['transformer_model'], { fused: true, lr: 1e-4, weight_decay: 0.01 }],
+        [['^(?!.*transformer_model)'], { fused: true }],
+      ],
+    },
+  },
 }
