@@ -62,9 +62,9 @@ ROWS = {
     "elmo_hu": Row("elmo.jsonnet", variables=SUPPLIED_ELMO | VECTORS),
     "elmo_gum": Row("elmo.jsonnet", "en_gum", ENGLISH),
     "transformer_hu": Row("transformer.jsonnet", variables={"TRANSFORMER": ""}),
-    "half_sentences_hu": Row("default.jsonnet", overrides={"dataset_reader.fraction": 0.5}),
+    "half_sentences_hu": Row("compact.jsonnet", overrides={"dataset_reader.fraction": 0.5}),
     # This needs benchmarks/remove_arcs.py.
-    "half_arcs_hu": Row("default.jsonnet", variables={"TRAIN_PATH": "{runs}/half_arcs.conllu"}),
+    "half_arcs_hu": Row("compact.jsonnet", variables={"TRAIN_PATH": "{runs}/half_arcs.conllu"}),
     "plain_hu": Row("lib/joint.libsonnet"),
     "plain_own_elmo_hu": Row("../benchmarks/plain_elmo.jsonnet", variables=OWN_ELMO),
     "bilm_characters": Row("bilm_cpu.jsonnet", None, RAW_TEXT),
