@@ -6,6 +6,7 @@ local name = if chosen == '' then 'FacebookAI/xlm-roberta-base' else chosen;
 
 (import 'lib/recipe.libsonnet') {
   trained_layers:: 0,
+  dropout:: 0.35,
   parts+:: { transformer: inputs.transformer(name, { output_dim: 400, trained_layers: $.trained_layers }) },
   trainer+: {
     [if $.trained_layers > 0 then 'optimizer']+: {

@@ -6,10 +6,13 @@ from allennlp.modules import TokenEmbedder
 from allennlp.modules.token_embedders import PretrainedTransformerMismatchedEmbedder
 from torch import Tensor, nn
 
+from hierparse.modules.borrowed_weights import borrow_weights
 from hierparse.modules.sentence_cache import SentenceCache
 
 # AllenNLP pads every word of a batch to the pieces of its longest, and a URL can have hundreds.
 _PIECES_PER_WORD = 8
+# At the recipe's rate, the projection's output would grow until it saturates the LSTM above.
+_OUTPUT_SCALE = 0.1
 
 Key = tuple[tuple[int, ...], tuple[int, ...]]
 
@@ -19,14 +22,15 @@ class TransformerEmbedder(TokenEmbedder):
     """A learned mix of a Hugging Face encoder's layers. Registered as `hierparse_transformer`.
 
     It wraps AllenNLP's `pretrained_transformer_mismatched`, and takes the indexer of that name.
-    A word is the mean of its first eight pieces, and zero if it has none.
+    A word is the mean of its first eight pieces, or zeros if it has none. Each feature is then
+    standardised, because a few of them dwarf the rest. An archive leaves out the frozen weights.
 
     model_name: a name on the hub, or a folder.
     output_dim: the size that the mix is mapped to.
     max_length: longer sentences are encoded in segments of this many pieces, as in the indexer.
     trained_layers: how many of the top layers to fine-tune. With none, the encoder runs once for
         each sentence of a training run.
-    layer_dropout: how often training leaves a layer out of a sentence's mix.
+    layer_dropout: how often training leaves a layer out of a word's mix.
     dropout: on the mix, before it is mapped.
     cache_megabytes: how much of a frozen encoder's output a training run may keep.
     """
@@ -54,6 +58,10 @@ class TransformerEmbedder(TokenEmbedder):
         self.is_frozen = pieces.eval_mode = trained_layers == 0
         if not self.is_frozen:
             _layer_stack(pieces.transformer_model, depth)[-trained_layers:].requires_grad_()
+        frozen = [name for name, p in self.encoder.named_parameters() if not p.requires_grad]
+        # Many models come without a pooler, and get a random one on each loading.
+        borrow_weights(self.encoder, [name for name in frozen if "pooler" not in name], model_name)
+        self.standardiser = nn.BatchNorm1d(depth * pieces.get_output_dim(), affine=False)
         self.layer_weights = nn.Parameter(torch.zeros(depth))
         self.layer_dropout = layer_dropout
         self.dropout = nn.Dropout(dropout)
@@ -87,32 +95,33 @@ class TransformerEmbedder(TokenEmbedder):
 
         def encode(missing: list[Key]) -> list[Tensor]:
             rows = [keys.index(key) for key in missing]
-            shape = len(self.layer_weights), self.projection.in_features
-            layers = self.layer_weights.new_zeros(len(rows), mask.size(1), *shape)
+            shape = len(rows), mask.size(1), self.standardiser.num_features
+            layers = self.layer_weights.new_zeros(shape)
             # AllenNLP's embedder fails on a sentence without a single piece.
             read = [k for k, (pieces, _) in enumerate(missing) if pieces]
             if read:
-                joined = self.encoder(*(tensor[rows][read] for tensor in inputs))
-                layers[read] = joined.unflatten(-1, shape)
-            return [layers[k, mask[row]].transpose(0, 1).contiguous() for k, row in enumerate(rows)]
+                layers[read] = self.encoder(*(tensor[rows][read] for tensor in inputs))
+            return [layers[k, mask[row]] for k, row in enumerate(rows)]
 
-        mixed = [self._mix(layers.to(mask.device)) for layers in self.cache.get(keys, encode)]
-        words = self.projection(self.dropout(torch.cat(mixed)))
+        joined = torch.cat([layers.to(mask.device) for layers in self.cache.get(keys, encode)])
+        self.standardiser.train(self.training and len(joined) > 1)  # one word has no variance
+        mixed = self._mix(self.standardiser(joined).unflatten(-1, (len(self.layer_weights), -1)))
+        words = _OUTPUT_SCALE * self.projection(self.dropout(mixed))
         padded = words.new_zeros(*mask.shape, self.get_output_dim())
         return padded.masked_scatter(mask[..., None], words)
 
     def _mix(self, layers: Tensor) -> Tensor:
-        """From (layers, words, dim)."""
-        weights = self.layer_weights
+        """From (words, layers, dim)."""
+        weights = self.layer_weights.expand(len(layers), 1, -1)
         if self.training:
             # Finite, so that dropping every layer leaves their plain mean.
             weights = weights.masked_fill(torch.rand_like(weights) < self.layer_dropout, -1e4)
-        return torch.tensordot(weights.softmax(0), layers, dims=1)
+        return (weights.softmax(-1) @ layers)[:, 0]
 
 
 class _JoinedLayers(nn.Module):
     def forward(self, layers: Sequence[Tensor]) -> Tensor:
-        return torch.cat([nn.functional.layer_norm(x, x.shape[-1:]) for x in layers], -1)
+        return torch.cat(list(layers), -1)
 
 
 def _layer_stack(model: nn.Module, depth: int) -> nn.ModuleList:

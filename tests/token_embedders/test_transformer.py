@@ -3,6 +3,7 @@ import torch
 from allennlp.common.checks import ConfigurationError
 from transformers import AutoModel, AutoTokenizer
 
+from hierparse.errors import HierparseError
 from tests.token_embedders.embedding import Input
 
 
@@ -15,14 +16,17 @@ def by_hand(folder, module, pieces):
     ids = AutoTokenizer.from_pretrained(folder).convert_tokens_to_ids(["[CLS]", *pieces, "[SEP]"])
     model = AutoModel.from_pretrained(folder)
     layers = model(torch.tensor([ids]), output_hidden_states=True).hidden_states[1:]
-    normalised = [torch.nn.functional.layer_norm(x[0, 1:-1], x.shape[-1:]) for x in layers]
-    weights = module.layer_weights.softmax(0)
-    return module.projection(sum(w * x for w, x in zip(weights, normalised, strict=True)))
+    means, variances = module.standardiser.running_mean, module.standardiser.running_var
+    standard = (torch.cat(layers, -1)[0, 1:-1] - means) / variances.sqrt()
+    first, second = module.layer_weights.softmax(0)
+    return 0.1 * module.projection(first * standard[:, :8] + second * standard[:, 8:])
 
 
 def test_a_word_is_the_mean_of_its_pieces_whatever_the_batch(transformer_path):
     embed = embedder(transformer_path)
     embed.embedder.layer_weights.data = torch.tensor([1.0, -1.0])
+    embed.embedder.standardiser.running_mean += torch.arange(16)
+    embed.embedder.standardiser.running_var += torch.arange(16)
     pieces = by_hand(transformer_path, embed.embedder, ["the", "dog", "##s"])
     expected = torch.stack([pieces[0], pieces[1:].mean(0)])
     assert torch.allclose(embed("the dogs")[0], expected, atol=1e-5)
@@ -46,13 +50,30 @@ def test_a_word_without_pieces_is_zero(transformer_path):
 
 def test_a_frozen_encoder_sees_each_training_sentence_once(transformer_path):
     embed = embedder(transformer_path, "dropout: 0, layer_dropout: 0")
-    expected, seen = embed("a cat", "the dog"), []
+    embed.embedder.standardiser.momentum = 0
+    expected, seen = embed("cat", "the dog"), []
     embed.embedder.encoder.register_forward_hook(lambda _, given, __: seen.append(len(given[0])))
     embed.embedder.train()
     embed("the dog", "the dog")
-    assert torch.allclose(embed("a cat", "the dog"), expected, atol=1e-5)
-    embed("a cat")
+    embed("cat")
+    embed.embedder.eval()
+    assert torch.allclose(embed("cat", "the dog"), expected, atol=1e-5)
     assert seen == [1, 1]
+
+
+def test_only_trained_weights_are_saved_and_another_encoder_is_refused(transformer_path):
+    first, second = (embedder(transformer_path, "trained_layers: 1") for _ in range(2))
+    for parameter in first.embedder.parameters():
+        parameter.data += parameter.requires_grad * torch.rand_like(parameter)
+    saved = first.embedder.state_dict()
+    assert any(".layer.1." in name for name in saved)
+    assert not any(".layer.0." in name or "word_embeddings" in name for name in saved)
+    second.embedder.load_state_dict(saved)
+    assert torch.equal(first("the dogs"), second("the dogs"))
+
+    next(second.embedder.encoder.parameters()).data *= 1.01
+    with pytest.raises(HierparseError, match="other weights than this model"):
+        second.embedder.load_state_dict(saved)
 
 
 def test_only_the_top_layers_are_fine_tuned(transformer_path):
