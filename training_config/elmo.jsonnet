@@ -4,9 +4,8 @@ local inputs = import 'lib/inputs.libsonnet';
 local vectors = std.extVar('VECTORS_PATH');
 
 (import 'lib/recipe.libsonnet') {
-  dropout:: 0.4,
   parts+:: {
-    elmo: inputs.elmo(std.extVar('ELMO_PATH'), { output_dim: 200, layer_norm: true, dropout: 0.25 }),
+    elmo: inputs.elmo(std.extVar('ELMO_PATH'), { output_dim: 200, layer_norm: true, dropout: 0.2 }),
     [if vectors != '' then 'vectors']: inputs.vectors(vectors, { output_dim: 100 }),
   },
 }
