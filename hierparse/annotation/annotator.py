@@ -68,8 +68,8 @@ class Annotator:
                 if (tree := chosen[k]) is not None and options.confidence:
                     of_head = distributions[k].marginals[range(1, len(tree)), tree[1:]]
                     is_kept = kept.has_relation(sentences[k]) & options.keep_annotation
-                    confidences = of_head * np.where(is_kept, 1, of_relation[k, : len(result)])
-                    result = with_confidence(result, confidences.tolist())
+                    of_both = of_head * np.where(is_kept, 1, of_relation[k, : len(result)])
+                    result = with_confidence(result, temperatures.confidence(of_both).tolist())
                 if tree is not None and options.k_best:
                     result = with_rank(result, rank, distributions[k].log_probability(tree))
                 results.append(None if tree is None else result)

@@ -3,6 +3,7 @@
 import math
 import random
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -18,55 +19,84 @@ _LOWEST, _HIGHEST = 0.02, 20.0
 
 
 def usable_sentences(dev: Sequence[Sentence]) -> list[Sentence]:
-    """Two numbers need few sentences, and a very long one would take most of the time."""
+    """Four numbers need few sentences, and a very long one would take most of the time."""
     usable = [s for s in dev if has_heads(s) and len(s) <= _MAX_WORDS]
     return random.Random(0).sample(usable, min(len(usable), _MAX_SENTENCES))
 
 
 def fit_temperatures(scorer: Scorer, dev: Sequence[Sentence]) -> Temperatures:
-    """Each minimises the log loss of one claim: this head is right; if so, its relation is too."""
+    """Minimise the log loss of three claims: the head is right; if so, the relation; both are."""
     relations, decoder = scorer.annotator.relations, scorer.annotator.decoder
     if relations is None:
         raise HierparseError("only a parser can be calibrated, and this model is a tagger")
     if not (sentences := usable_sentences(dev)):
         raise HierparseError(f"calibration needs sentences of up to {_MAX_WORDS} words with heads")
-    trees, head_is_right, relation_scores, relation_is_right = [], [], [], []
+    trees, words = [], []
     for batch, scores in scorer.score(sentences):
         assert scores.tree is not None
         gold = [sentences[position] for position in batch]
         heads = np.zeros((len(gold), max(map(len, gold))), dtype=np.int64)
-        counts = np.zeros(heads.shape, dtype=bool)
+        has_head, has_relation, head_is_right = np.zeros((3, *heads.shape), dtype=bool)
         for k, sentence in enumerate(gold):
             size, expected = len(sentence), np.array(annotated_heads(sentence))
             arcs = scores.tree.arcs[k, : size + 1, : size + 1].copy()
             heads[k, :size] = found = TreeDistribution(arcs, decoder).best[1:]
-            counts[k, :size] = (found == expected) & (np.array(sentence.column("deprel")) != BLANK)
-            (words,) = np.nonzero(expected != UNANNOTATED)
-            trees.append((arcs, (words + 1, found[words])))
-            head_is_right.append(found[words] == expected[words])
-        relation_scores.append(relations.restrict(scores.tree.relations(heads), heads)[counts])
-        relation_is_right.append(relation_scores[-1].argmax(-1) == relations.gold_ids(gold)[counts])
+            has_head[k, :size], head_is_right[k, :size] = expected != UNANNOTATED, found == expected
+            has_relation[k, :size] = np.array(sentence.column("deprel")) != BLANK
+            (annotated,) = np.nonzero(has_head[k])
+            trees.append((arcs, (annotated + 1, found[annotated])))
+        by_label = relations.restrict(scores.tree.relations(heads), heads)
+        label_is_right = by_label.argmax(-1) == relations.gold_ids(gold)
+        words.append([x[has_head] for x in (head_is_right, has_relation, by_label, label_is_right)])
+    head_is_right, has_relation, by_label, label_is_right = map(
+        np.concatenate, zip(*words, strict=True)
+    )
 
-    def of_heads(temperature: float) -> list[np.ndarray]:
-        return [TreeDistribution(a / temperature, decoder).marginals[chosen] for a, chosen in trees]
+    def of_heads(temperature: float) -> np.ndarray:
+        marginals = (TreeDistribution(a / temperature, decoder).marginals[at] for a, at in trees)
+        return np.concatenate(list(marginals))
 
-    def of_relations(temperature: float) -> list[np.ndarray]:
-        return [softmax(found / temperature).max(-1) for found in relation_scores]
+    def of_relations(temperature: float) -> np.ndarray:
+        return softmax(by_label / temperature).max(-1)
 
-    return Temperatures(_fit(of_heads, head_is_right), _fit(of_relations, relation_is_right))
+    attached = head_is_right & has_relation
+    fitted = Temperatures(
+        _fit_temperature(of_heads, head_is_right),
+        _fit_temperature(lambda t: of_relations(t)[attached], label_is_right[attached]),
+    )
+    of_both = of_heads(fitted.arcs) * of_relations(fitted.relations)
+    return _with_line(fitted, of_both[has_relation], (attached & label_is_right)[has_relation])
 
 
-def _fit(confidences: Callable[[float], list[np.ndarray]], outcomes: list[np.ndarray]) -> float:
+def _log_loss(claimed: np.ndarray, is_right: np.ndarray) -> float:
+    claimed = claimed.astype(np.float64)
+    return -float(np.log(np.where(is_right, claimed, 1 - claimed) + 1e-12).sum())
+
+
+def _fit_temperature(claims: Callable[[float], np.ndarray], is_right: np.ndarray) -> float:
     from scipy.optimize import minimize_scalar  # slow to import
 
-    is_right = np.concatenate(outcomes)
     if not len(is_right):
         return 1.0
-
-    def log_loss(log_temperature: float) -> float:
-        claimed = np.concatenate(confidences(math.exp(log_temperature))).astype(np.float64)
-        return -float(np.log(np.where(is_right, claimed, 1 - claimed) + 1e-12).mean())
-
-    bounds = math.log(_LOWEST), math.log(_HIGHEST)
-    best = minimize_scalar(log_loss, bounds=bounds, method="bounded", options={"xatol": 0.01})
+    best = minimize_scalar(
+        lambda log_temperature: _log_loss(claims(math.exp(log_temperature)), is_right),
+        bounds=(math.log(_LOWEST), math.log(_HIGHEST)),
+        method="bounded",
+        options={"xatol": 0.01},
+    )
     return round(math.exp(best.x), 4)
+
+
+def _with_line(fitted: Temperatures, claimed: np.ndarray, is_right: np.ndarray) -> Temperatures:
+    """Margins and label smoothing both bend the curve in a way that no temperature mends."""
+    from scipy.optimize import minimize
+
+    def with_line(line: np.ndarray) -> Temperatures:
+        return replace(fitted, slope=math.exp(line[0]), shift=float(line[1]))
+
+    def loss(line: np.ndarray) -> float:
+        # The penalty keeps a tiny dev set from moving the line far.
+        return _log_loss(with_line(line).confidence(claimed), is_right) + 10 * float(line @ line)
+
+    best = with_line(minimize(loss, np.zeros(2), bounds=[(-2, 2)] * 2).x)
+    return replace(best, slope=round(best.slope, 4), shift=round(best.shift, 4))

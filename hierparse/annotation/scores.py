@@ -27,10 +27,18 @@ class Scores:
 
 @dataclass(frozen=True)
 class Temperatures:
-    """What scores are divided by to become calibrated probabilities."""
+    """What scores are divided by to become probabilities, and a line for their log odds."""
 
     arcs: float = 1.0
     relations: float = 1.0
+    slope: float = 1.0
+    shift: float = 0.0
+
+    def confidence(self, probabilities: np.ndarray) -> np.ndarray:
+        """What is certain, such as kept annotation, stays certain."""
+        clipped = probabilities.astype(np.float64).clip(0, 1)
+        in_favour = np.exp(self.shift) * clipped**self.slope
+        return in_favour / (in_favour + (1 - clipped) ** self.slope)
 
 
 def softmax(scores: np.ndarray) -> np.ndarray:

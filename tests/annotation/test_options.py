@@ -134,3 +134,22 @@ def test_calibration_finds_the_temperatures_that_made_the_data():
         dev.append(sentence(f"{seed} x y z", **columns))
     found = fit_temperatures(MadeUpScorer(), dev)
     assert (found.arcs, found.relations) == pytest.approx((0.4, 0.8), rel=0.15)
+    assert (found.slope, found.shift) == pytest.approx((1, 0), abs=0.1)
+
+
+def test_calibration_mends_what_no_temperature_can():
+    """Two in three sentences are right throughout, whatever the scores say."""
+    dev = []
+    for seed in range(300):
+        given = sentence(f"{seed} x y z")
+        best = annotate(given, Options(), seed)
+        dev.append(best if seed % 3 else best.with_columns({"deprel": ["unseen"] * 4}))
+    found = fit_temperatures(MadeUpScorer(), dev)
+
+    def error(temperatures):
+        options = Options(confidence=True)
+        stated = [annotate(s, options, seed, "mst", temperatures) for seed, s in enumerate(dev)]
+        return abs(np.mean(list(map(read_confidences, stated))) - 2 / 3)
+
+    assert error(found) < 0.05 < error(Temperatures(found.arcs, found.relations))
+    assert found.confidence(np.array([0.0, 1.0])).tolist() == [0, 1]
