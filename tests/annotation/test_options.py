@@ -149,7 +149,7 @@ def test_calibration_mends_what_no_temperature_can():
     def error(temperatures):
         options = Options(confidence=True)
         stated = [annotate(s, options, seed, "mst", temperatures) for seed, s in enumerate(dev)]
-        return abs(np.mean(list(map(read_confidences, stated))) - 2 / 3)
+        return abs(np.array(list(map(read_confidences, stated))) - 2 / 3).mean()
 
-    assert error(found) < 0.05 < error(Temperatures(found.arcs, found.relations))
+    assert error(found) < 0.5 * error(Temperatures(found.arcs, found.relations))
     assert found.confidence(np.array([0.0, 1.0])).tolist() == [0, 1]
