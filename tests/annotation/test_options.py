@@ -13,6 +13,7 @@ from hierparse.annotation.labels import LabelSet, RelationSet
 from hierparse.annotation.options import Options
 from hierparse.annotation.scores import Scores, Temperatures, TreeScores
 from hierparse.errors import InputError
+from hierparse.evaluation.reliability import reliability
 from hierparse.treebank.remarks import read_confidences
 from tests.oracles import all_trees, random_tree
 from tests.support import conllu, read, sentence
@@ -124,32 +125,31 @@ class MadeUpScorer:
         return (([k], made_up(int(s.column("form")[0]))[1]) for k, s in enumerate(sentences))
 
 
-def test_calibration_finds_the_temperatures_that_made_the_data():
-    generator, trees, dev = np.random.default_rng(0), np.array(all_trees(4)), []
-    for seed in range(800):
+def drawn_from_the_scores(count):
+    """Annotation that the made-up scores predict exactly, at temperatures of 0.4 and 0.8."""
+    generator, trees = np.random.default_rng(0), np.array(all_trees(4))
+    for seed in range(count):
         table = made_up(seed)[0]
         heads = generator.choice(trees, p=softmax(table.max(-1)[WORDS, trees].sum(1) / 0.4))
         labels = [generator.choice(LABELS, p=softmax(row / 0.8)) for row in table[WORDS, heads]]
-        columns = {"head": " ".join(map(str, heads)), "deprel": " ".join(labels)}
-        dev.append(sentence(f"{seed} x y z", **columns))
-    found = fit_temperatures(MadeUpScorer(), dev)
+        yield sentence(f"{seed} x y z", head=" ".join(map(str, heads)), deprel=" ".join(labels))
+
+
+def test_calibration_finds_the_temperatures_that_made_the_data():
+    found = fit_temperatures(MadeUpScorer(), list(drawn_from_the_scores(800)))
     assert (found.arcs, found.relations) == pytest.approx((0.4, 0.8), rel=0.15)
     assert (found.slope, found.shift) == pytest.approx((1, 0), abs=0.1)
 
 
 def test_calibration_mends_what_no_temperature_can():
-    """Two in three sentences are right throughout, whatever the scores say."""
-    dev = []
-    for seed in range(300):
-        given = sentence(f"{seed} x y z")
-        best = annotate(given, Options(), seed)
-        dev.append(best if seed % 3 else best.with_columns({"deprel": ["unseen"] * 4}))
-    found = fit_temperatures(MadeUpScorer(), dev)
+    """Half of the sentences have a relation that the model cannot predict."""
+    dev = list(drawn_from_the_scores(400))
+    dev[::2] = [s.with_columns({"deprel": ["unseen"] * 4}) for s in dev[::2]]
+    found, options = fit_temperatures(MadeUpScorer(), dev), Options(confidence=True)
 
     def error(temperatures):
-        options = Options(confidence=True)
         stated = [annotate(s, options, seed, "mst", temperatures) for seed, s in enumerate(dev)]
-        return abs(np.array(list(map(read_confidences, stated))) - 2 / 3).mean()
+        return reliability(dev, stated)["error"]
 
-    assert error(found) < 0.5 * error(Temperatures(found.arcs, found.relations))
+    assert error(found) < 5 and error(Temperatures(found.arcs, found.relations)) > 10
     assert found.confidence(np.array([0.0, 1.0])).tolist() == [0, 1]
