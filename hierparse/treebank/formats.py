@@ -4,7 +4,7 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator
 
-from hierparse.errors import FaultHandler, HierparseError, stop
+from hierparse.errors import FaultHandler, HierparseError, InputError, stop
 from hierparse.treebank import files
 from hierparse.treebank.conll import parse_conll
 from hierparse.treebank.files import PathLike
@@ -20,6 +20,7 @@ _CONLL_LINE = re.compile(
     r"#\s*(sent_id|text|global\.columns)\s*="
     r"|\s*\d+([-.]\d+)?(\t[^\t ]+(\t|$)|\t.*\t|\s.*\s_\s+_\s*$)"
 )
+_JSON_LINE = re.compile(r'\s*\{\s*"(words|sentence)"\s*:')
 
 
 def read_sentences(
@@ -41,7 +42,16 @@ def read_sentences(
         elif input_format == "tokens":
             yield from parse_tokens(lines, source, ids, on_fault)
         else:
+            if input_format is None:
+                _refuse_json_lines(source, start)
             yield from parse_text(lines, source, language, ids, on_fault)
+
+
+def _refuse_json_lines(source: str, start: list[tuple[int, str]]) -> None:
+    for number, line in start:
+        if _JSON_LINE.match(line):
+            cause = "JSON Lines are for `allennlp predict`; --input-format text reads them as text"
+            raise InputError(source, number, cause)
 
 
 def _is_conll(path: str, start: list[tuple[int, str]]) -> bool:

@@ -23,6 +23,12 @@ def test_broken_conllu_is_never_read_as_text(text, tmp_path):
         forms(text, tmp_path)
 
 
+def test_json_lines_are_text_only_on_request(tmp_path):
+    with pytest.raises(InputError, match="2: JSON Lines"):
+        forms('\n{"words": ["a"]}\n', tmp_path)
+    assert "words" in forms('{"words": ["a"]}\n', tmp_path, "text")[0]
+
+
 def test_a_conllu_name_decides(tmp_path):
     with pytest.raises(InputError, match="10 tab-separated"):
         forms("Hello.\n", tmp_path, name="input.conllu")
