@@ -28,7 +28,15 @@ SPLIT = {
 TREES = {"UAS": "test.UAS", "LAS": "test.LAS"}
 UNKNOWN_TREES = {"unknown UAS": "test.unknown.UAS", "unknown LAS": "test.unknown.LAS"}
 RUN = {"dev LAS": "dev.LAS", "minutes": "minutes"}
-RECIPES = ["default_hu", "default_gum", "compact_hu", "elmo_hu", "elmo_gum", "transformer_hu"]
+RECIPES = [
+    "default_hu",
+    "default_gum",
+    "compact_hu",
+    "compact_gum",
+    "elmo_hu",
+    "elmo_gum",
+    "transformer_hu",
+]
 
 # For each table, its columns as paths into a result, and its rows as names of results.
 TABLES = {
