@@ -7,11 +7,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from hierparse.annotation import kept
 from hierparse.annotation.scorer import Scorer
 from hierparse.annotation.scores import Temperatures, softmax
 from hierparse.decoding import TreeDistribution
 from hierparse.errors import HierparseError
-from hierparse.treebank.sentence import BLANK, Sentence
+from hierparse.treebank.sentence import Sentence
 from hierparse.treebank.trees import UNANNOTATED, annotated_heads, has_heads
 
 _MAX_SENTENCES, _MAX_WORDS = 1_000, 200
@@ -42,7 +43,7 @@ def fit_temperatures(scorer: Scorer, dev: Sequence[Sentence]) -> Temperatures:
             arcs = scores.tree.arcs[k, : size + 1, : size + 1].copy()
             heads[k, :size] = found = TreeDistribution(arcs, decoder).best[1:]
             has_head[k, :size], head_is_right[k, :size] = expected != UNANNOTATED, found == expected
-            has_relation[k, :size] = np.array(sentence.column("deprel")) != BLANK
+            has_relation[k, :size] = kept.has_relation(sentence)
             (annotated,) = np.nonzero(has_head[k])
             trees.append((arcs, (annotated + 1, found[annotated])))
         by_label = relations.restrict(scores.tree.relations(heads), heads)

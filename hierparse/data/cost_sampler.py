@@ -51,7 +51,7 @@ class CostBatchSampler(BatchSampler):
         noise = 0.1 if self.shuffle else 0.0
         keys = [length * generator.uniform(1 - noise, 1 + noise) for length in lengths]
         order = sorted(range(len(keys)), key=keys.__getitem__)
-        batches = list(batch_by_cost(lengths, order, self.max_words))
+        batches = batch_by_cost(lengths, order, self.max_words)
         if self.shuffle:
             generator.shuffle(batches)
         return batches

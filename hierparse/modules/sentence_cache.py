@@ -13,8 +13,10 @@ class SentenceCache(Generic[Key]):
     would drop each just before it is needed again.
     """
 
-    def __init__(self, max_bytes: int) -> None:
-        self.max_bytes = max_bytes
+    def __init__(self, megabytes: int) -> None:
+        self.max_bytes = megabytes * 2**20
+        # Its owner opens it at the first training step. A corpus being parsed is seen only once.
+        self.is_open = False
         self.bytes = 0
         self.entries: dict[Key, Tensor] = {}
 
@@ -25,7 +27,7 @@ class SentenceCache(Generic[Key]):
         fresh = dict(zip(missing, encode(missing), strict=True)) if missing else {}
         for words, vectors in fresh.items():
             size = vectors.numel() * vectors.element_size()
-            if self.bytes + size <= self.max_bytes:
+            if self.is_open and self.bytes + size <= self.max_bytes:
                 # A copy, for a view would keep its whole batch alive.
                 self.entries[words] = vectors.to("cpu", copy=True)
                 self.bytes += size

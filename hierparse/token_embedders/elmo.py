@@ -73,16 +73,13 @@ class ElmoEmbedder(TokenEmbedder):
         self.projection = nn.Linear(dim, output_dim, bias=False) if output_dim else nn.Identity()
         self.output_dim = output_dim or dim
         self.dropout = nn.Dropout(dropout)
-        self.cache: SentenceCache[Words] = SentenceCache(0)
-        self.cache_bytes = cache_megabytes * 2**20
+        self.cache: SentenceCache[Words] = SentenceCache(cache_megabytes)
 
     def get_output_dim(self) -> int:
         return self.output_dim
 
     def forward(self, spellings: Tensor) -> Tensor:
-        if self.training:
-            # From the first training step on, dev included. A corpus being parsed is seen once.
-            self.cache.max_bytes = self.cache_bytes
+        self.cache.is_open |= self.training
         types, positions = read_spellings(spellings)
         sentences = [tuple(filter(None, (types[k] for k in row))) for row in positions.tolist()]
         cached = self.cache.get(sentences, self._run_bilm)

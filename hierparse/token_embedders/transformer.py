@@ -66,8 +66,7 @@ class TransformerEmbedder(TokenEmbedder):
         self.layer_dropout = layer_dropout
         self.dropout = nn.Dropout(dropout)
         self.projection = nn.Linear(pieces.get_output_dim(), output_dim, bias=False)
-        self.cache: SentenceCache[Key] = SentenceCache(0)
-        self.cache_bytes = cache_megabytes * 2**20
+        self.cache: SentenceCache[Key] = SentenceCache(cache_megabytes)
         self.train()
 
     def get_output_dim(self) -> int:
@@ -82,8 +81,7 @@ class TransformerEmbedder(TokenEmbedder):
         type_ids: Tensor,
         segment_concat_mask: Tensor,
     ) -> Tensor:
-        if self.training and self.is_frozen:
-            self.cache.max_bytes = self.cache_bytes
+        self.cache.is_open |= self.training and self.is_frozen
         offsets = offsets.minimum(offsets[..., :1] + _PIECES_PER_WORD - 1)
         keys = [
             (tuple(ids[is_piece].tolist()), tuple(spans[is_word].flatten().tolist()))
