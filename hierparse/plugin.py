@@ -10,6 +10,7 @@ from hierparse.data.character_indexer import CharacterIndexer
 from hierparse.data.corpus_reader import CorpusReader
 from hierparse.data.cost_sampler import CostBatchSampler
 from hierparse.data.spelling_indexer import SpellingIndexer
+from hierparse.data.swapping_loader import SwappingDataLoader
 from hierparse.data.tag_indexer import TagIndexer
 from hierparse.data.treebank_reader import TreebankReader
 from hierparse.models.biaffine_parser import BiaffineParser

@@ -1,0 +1,81 @@
+"""New training sentences from old ones, by exchanging subtrees that play the same part."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from hierparse.treebank.sentence import COLUMNS, DEPREL, FEATS, HEAD, UPOS, XPOS, Row, Sentence
+from hierparse.treebank.trees import gold_heads, has_tree
+
+# Which of these words stands in a place often decides the tree around it.
+_FUNCTION_WORDS = {"ADP", "AUX", "CCONJ", "CONJ", "DET", "PART", "PRON", "PUNCT", "SCONJ"}
+_COPIED_COLUMNS = ("form", "lemma", "upos", "xpos", "feats", "head", "deprel")
+
+
+@dataclass(frozen=True)
+class Subtree:
+    """A word, `top`, and all below it. They fill the zero-based positions of `span`."""
+
+    sentence: Sentence
+    top: int
+    span: range
+
+    @property
+    def kind(self) -> tuple[object, ...]:
+        """What a subtree that takes its place must share with it."""
+        word = self.sentence.words[self.top]
+        precedes_head = int(word[HEAD]) > self.top
+        opens_sentence = self.span.start == 0  # and so has a capital letter
+        labels = word[DEPREL], word[UPOS], word[XPOS], word[FEATS]
+        return *labels, precedes_head, opens_sentence, len(self.span)
+
+
+class SubtreeBank:
+    """The subtrees of these sentences. A partly annotated sentence neither gives nor takes any."""
+
+    def __init__(self, sentences: Iterable[Sentence]) -> None:
+        self._by_kind: dict[tuple[object, ...], list[Subtree]] = defaultdict(list)
+        for sentence in sentences:
+            for subtree in _subtrees(sentence):
+                self._by_kind[subtree.kind].append(subtree)
+
+    def swap(self, sentence: Sentence, rate: float, generator: random.Random) -> Sentence:
+        """A sentence of the same length, in which each subtree gave way with probability `rate`."""
+        words, is_new = list(sentence.words), [False] * len(sentence)
+        chosen = [subtree for subtree in _subtrees(sentence) if generator.random() < rate]
+        generator.shuffle(chosen)
+        for old in chosen:
+            place, matches = slice(old.span.start, old.span.stop), self._by_kind.get(old.kind, [])
+            if len(matches) > 1 and not any(is_new[place]):
+                words[place] = _moved(generator.choice(matches), old)
+                is_new[place] = [True] * len(old.span)
+        return sentence.with_columns(
+            {name: [word[COLUMNS[name]] for word in words] for name in _COPIED_COLUMNS}
+        )
+
+
+def _subtrees(sentence: Sentence) -> Iterator[Subtree]:
+    """Those without a gap, other than a root's and a function word's."""
+    if not has_tree(sentence):
+        return
+    heads = gold_heads(sentence)
+    members: list[list[int]] = [[] for _ in heads]
+    for position in range(len(heads)):
+        above = position
+        while above >= 0:
+            members[above].append(position)
+            above = heads[above] - 1
+    for top, (word, below) in enumerate(zip(sentence.words, members, strict=True)):
+        span = range(below[0], below[-1] + 1)
+        if heads[top] and len(span) == len(below) and word[UPOS] not in _FUNCTION_WORDS:
+            yield Subtree(sentence, top, span)
+
+
+def _moved(new: Subtree, old: Subtree) -> list[Row]:
+    """The rows of `new`, with the heads that they have in the place of `old`."""
+    rows = [new.sentence.words[position].copy() for position in new.span]
+    for row in rows:
+        row[HEAD] = str(int(row[HEAD]) + old.span.start - new.span.start)
+    rows[new.top - new.span.start][HEAD] = old.sentence.words[old.top][HEAD]
+    return rows
