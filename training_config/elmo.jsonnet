@@ -3,9 +3,18 @@
 local inputs = import 'lib/inputs.libsonnet';
 local vectors = std.extVar('VECTORS_PATH');
 
-(import 'lib/recipe.libsonnet') {
+(import 'default.jsonnet') {
   parts+:: {
-    elmo: inputs.elmo(std.extVar('ELMO_PATH'), { output_dim: 200, layer_norm: true, dropout: 0.2 }),
-    [if vectors != '' then 'vectors']: inputs.vectors(vectors, { output_dim: 100 }),
+    elmo: inputs.elmo(std.extVar('ELMO_PATH'), {
+      output_dim: 400,
+      layer_norm: true,
+      standardise: true,
+      fixed_scale: 0.1,
+      mix_dropout: 0.25,
+      dropout: 0,
+    }),
+    [if vectors != '' then 'vectors']: inputs.vectors(vectors, { output_dim: 100, deviation: 0.1 }),
   },
+  // The biLM runs once for each version of a sentence.
+  data_loader+: { versions: 6 },
 }

@@ -1,5 +1,6 @@
 import random
-from typing import Any
+from collections import Counter
+from typing import Any, Optional
 
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import DataLoader, DatasetReader, Instance, TensorDict
@@ -17,6 +18,8 @@ class SwappingDataLoader(MultiProcessDataLoader):
 
     sentence_rate: how often a sentence is changed. The rest of the time it is read as written.
     subtree_rate: how often each subtree of such a sentence is chosen.
+    versions: if given, a sentence has no more versions than this, the first as written, so that
+        the cache of a frozen encoder can hold them all.
     """
 
     def __init__(
@@ -25,8 +28,11 @@ class SwappingDataLoader(MultiProcessDataLoader):
         data_path: str,
         sentence_rate: float = 0.8,
         subtree_rate: float = 0.4,
+        versions: Optional[int] = None,
         **kwargs: Any,
     ) -> None:
+        if versions is not None and versions < 1:
+            raise ConfigurationError(f"versions must be positive, not {versions}")
         for name, rate in {"sentence_rate": sentence_rate, "subtree_rate": subtree_rate}.items():
             if not 0 <= rate <= 1:
                 raise ConfigurationError(f"{name} must be from 0 to 1, not {rate}")
@@ -35,15 +41,24 @@ class SwappingDataLoader(MultiProcessDataLoader):
         super().__init__(reader, data_path, **kwargs)
         self.sentence_rate = sentence_rate
         self.subtree_rate = subtree_rate
+        self.versions = versions
+        self._readings: Counter[int] = Counter()
         self._bank = SubtreeBank(i["sentences"].metadata for i in self.iter_instances())
         self._collate, self.collate_fn = self.collate_fn, self._swap_and_collate
 
     def _swap_and_collate(self, instances: list[Instance]) -> TensorDict:
-        generator = random.Random(random.getrandbits(64))
-        return self._collate([self._swapped(instance, generator) for instance in instances])
+        return self._collate([self._swapped(instance) for instance in instances])
 
-    def _swapped(self, instance: Instance, generator: random.Random) -> Instance:
-        if generator.random() >= self.sentence_rate:
+    def _swapped(self, instance: Instance) -> Instance:
+        sentence = instance["sentences"].metadata
+        if self.versions is None:
+            version = random.getrandbits(64)
+        else:
+            # In turn, so that the encoder meets all new sentences early, in full batches.
+            version = self._readings[id(instance)] % self.versions
+            self._readings[id(instance)] += 1
+        generator = random.Random(f"{version} {sentence.column('form')}")
+        if version == 0 or generator.random() >= self.sentence_rate:
             return instance
-        sentence = self._bank.swap(instance["sentences"].metadata, self.subtree_rate, generator)
-        return self._index_instance(self.reader.text_to_instance(sentence))
+        swapped = self._bank.swap(sentence, self.subtree_rate, generator)
+        return self._index_instance(self.reader.text_to_instance(swapped))

@@ -13,6 +13,7 @@ from hierparse.modules.bilm.formats import read_bilm
 from hierparse.modules.bilm.lexicon import Lexicon
 from hierparse.modules.bilm.network import BiLm
 from hierparse.modules.sentence_cache import SentenceCache
+from hierparse.modules.standardiser import Standardiser
 from hierparse.token_embedders.archived_settings import recall, remember
 from hierparse.treebank.plain_text import split_tokens
 
@@ -36,6 +37,10 @@ class ElmoEmbedder(TokenEmbedder):
         helps weights that were trained with carried state. By default it is zero.
     cache_megabytes: how much biLM output a training run may keep, to compute it only once.
     name: tells several such embedders in one model apart.
+    standardise: bring each feature of each layer to mean 0 and variance 1 over the training words.
+    mix_dropout: on the mix, before the projection.
+    fixed_scale: if given, γ is this and is not learned. A small one slows W down, which keeps a
+        high learning rate from saturating the LSTM above.
     """
 
     def __init__(
@@ -49,6 +54,9 @@ class ElmoEmbedder(TokenEmbedder):
         warm_up: Optional[list[str]] = None,
         cache_megabytes: int = 4096,
         name: str = "elmo",
+        standardise: bool = False,
+        mix_dropout: float = 0.0,
+        fixed_scale: Optional[float] = None,
     ) -> None:
         super().__init__()
         if pretrained_file is None:
@@ -67,9 +75,12 @@ class ElmoEmbedder(TokenEmbedder):
         if not self.layers or not set(self.layers) <= set(available):
             raise ConfigurationError(f"layers must be some of {available}, not {layers}")
         self.layer_weights = nn.Parameter(torch.zeros(len(self.layers)))
-        self.scale = nn.Parameter(torch.ones(1))
+        scale = torch.full((1,), 1.0 if fixed_scale is None else float(fixed_scale))
+        self.scale = nn.Parameter(scale, requires_grad=fixed_scale is None)
         self.layer_norm = layer_norm
         dim = 2 * self.bilm.architecture.projection_dim
+        self.standardiser = Standardiser(len(self.layers) * dim) if standardise else None
+        self.mix_dropout = nn.Dropout(mix_dropout)
         self.projection = nn.Linear(dim, output_dim, bias=False) if output_dim else nn.Identity()
         self.output_dim = output_dim or dim
         self.dropout = nn.Dropout(dropout)
@@ -84,8 +95,11 @@ class ElmoEmbedder(TokenEmbedder):
         sentences = [tuple(filter(None, (types[k] for k in row))) for row in positions.tolist()]
         cached = self.cache.get(sentences, self._run_bilm)
         layers = torch.cat([vectors.to(spellings.device) for vectors in cached], 1)
+        if self.standardiser is not None:
+            joined = self.standardiser(layers.transpose(0, 1).flatten(1))
+            layers = joined.unflatten(1, (len(self.layers), -1)).transpose(0, 1)
         mixed = torch.tensordot(self.scale * self.layer_weights.softmax(0), layers, dims=1)
-        words = self.dropout(self.projection(mixed))  # (all words, output_dim)
+        words = self.dropout(self.projection(self.mix_dropout(mixed)))  # (all words, output_dim)
         padded = words.new_zeros(*positions.shape, self.output_dim)
         return padded.masked_scatter(spellings[..., :1] != 0, words)
 

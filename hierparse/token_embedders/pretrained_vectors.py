@@ -16,13 +16,13 @@ class PretrainedVectorEmbedder(TokenEmbedder):
     """Frozen word vectors, with a `hierparse_spelling` indexer. Registered as `hierparse_vectors`.
 
     The whole table goes into the archive, so it covers words that training never saw. A word is
-    looked up as written, then in lower case, and is otherwise zero. The table is scaled to unit
-    deviation.
+    looked up as written, then in lower case, and is otherwise zero.
 
     pretrained_file: word2vec or GloVe text, compressed or not.
     output_dim: if given, a trained linear map takes the vectors to this size.
     max_words: keep only this many vectors from the top of the file.
     name: tells several such embedders in one model apart.
+    deviation: the table is scaled to this standard deviation.
     """
 
     def __init__(
@@ -32,6 +32,7 @@ class PretrainedVectorEmbedder(TokenEmbedder):
         output_dim: Optional[int] = None,
         max_words: Optional[int] = None,
         name: str = "vectors",
+        deviation: float = 1.0,
     ) -> None:
         super().__init__()
         if pretrained_file is not None:
@@ -42,7 +43,7 @@ class PretrainedVectorEmbedder(TokenEmbedder):
         self.rows = {word[:MAX_SPELLING]: row for row, word in enumerate(words, start=1)}
         self.table = nn.Parameter(torch.zeros(len(words) + 1, dim), requires_grad=False)
         if pretrained_file is not None:
-            self.table[1:] = torch.from_numpy(vectors / (vectors.std() or 1))
+            self.table[1:] = deviation * torch.from_numpy(vectors / (vectors.std() or 1))
         self.projection = nn.Linear(dim, output_dim, bias=False) if output_dim else nn.Identity()
         self.output_dim = output_dim or dim
 

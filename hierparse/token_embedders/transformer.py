@@ -8,6 +8,7 @@ from torch import Tensor, nn
 
 from hierparse.modules.borrowed_weights import borrow_weights
 from hierparse.modules.sentence_cache import SentenceCache
+from hierparse.modules.standardiser import Standardiser
 
 # AllenNLP pads every word of a batch to the pieces of its longest, and a URL can have hundreds.
 _PIECES_PER_WORD = 8
@@ -61,7 +62,7 @@ class TransformerEmbedder(TokenEmbedder):
         frozen = [name for name, p in self.encoder.named_parameters() if not p.requires_grad]
         # Many models come without a pooler, and get a random one on each loading.
         borrow_weights(self.encoder, [name for name in frozen if "pooler" not in name], model_name)
-        self.standardiser = nn.BatchNorm1d(depth * pieces.get_output_dim(), affine=False)
+        self.standardiser = Standardiser(depth * pieces.get_output_dim())
         self.layer_weights = nn.Parameter(torch.zeros(depth))
         self.layer_dropout = layer_dropout
         self.dropout = nn.Dropout(dropout)
@@ -102,7 +103,6 @@ class TransformerEmbedder(TokenEmbedder):
             return [layers[k, mask[row]] for k, row in enumerate(rows)]
 
         joined = torch.cat([layers.to(mask.device) for layers in self.cache.get(keys, encode)])
-        self.standardiser.train(self.training and len(joined) > 1)  # one word has no variance
         mixed = self._mix(self.standardiser(joined).unflatten(-1, (len(self.layer_weights), -1)))
         words = _OUTPUT_SCALE * self.projection(self.dropout(mixed))
         padded = words.new_zeros(*mask.shape, self.get_output_dim())
