@@ -8,7 +8,6 @@ class Standardiser(nn.BatchNorm1d):
         super().__init__(dim, affine=False)
 
     def forward(self, words: Tensor) -> Tensor:
-        measures = self.training and len(words) > 1  # one word has no variance
-        return nn.functional.batch_norm(
-            words, self.running_mean, self.running_var, training=measures
-        )
+        if len(words) == 1:  # which has no variance to measure
+            return nn.functional.batch_norm(words, self.running_mean, self.running_var)
+        return super().forward(words)

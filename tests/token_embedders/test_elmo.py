@@ -27,6 +27,26 @@ def test_equals_equation_4(bilm_archive):
     assert trained == {"layer_weights", "scale", "projection.weight"}
 
 
+def test_standardised_layers_have_unit_features_and_the_scale_stays_fixed(bilm_archive):
+    embed = elmo(bilm_archive, "layers: [0], standardise: true, fixed_scale: 0.1, dropout: 0")
+    words = ["Owls", "sing", "in", "the", "barn"]
+    (layers,) = read_bilm(bilm_archive).embed([words])
+    centred = layers[0] - layers[0].mean(0)
+    embed.field_embedder.train()
+    expected = 0.1 * centred / (centred.square().mean(0) + 1e-5).sqrt()
+    torch.testing.assert_close(embed(" ".join(words))[0], expected, atol=1e-4, rtol=0)
+    assert embed("Owls").isfinite().all()
+    assert not embed.embedder.scale.requires_grad
+
+
+def test_mix_dropout_precedes_the_projection(bilm_archive):
+    embed = elmo(bilm_archive, "output_dim: 50, mix_dropout: 0.5, dropout: 0")
+    mixes = spy_on(embed.embedder.projection)
+    embed.field_embedder.train()
+    assert embed("Owls sing in the barn every night").all()
+    assert 0.3 < (mixes[0] == 0).float().mean() < 0.7
+
+
 def test_dropout_follows_the_projection(bilm_archive):
     embed = elmo(bilm_archive, "output_dim: 200, dropout: 0.5")
     whole = embed("Owls sing")
@@ -36,7 +56,9 @@ def test_dropout_follows_the_projection(bilm_archive):
     torch.testing.assert_close(dropped[dropped != 0], 2 * whole[dropped != 0])
 
 
-@pytest.mark.parametrize("options", ["", "layer_norm: true", "warm_up: ['Dogs bark .']"])
+@pytest.mark.parametrize(
+    "options", ["", "layer_norm: true", "standardise: true", "warm_up: ['Dogs bark .']"]
+)
 def test_vectors_depend_on_neither_batch_nor_history(bilm_archive, options):
     embed = elmo(bilm_archive, options)
     alone = embed("Owls sing .")

@@ -65,6 +65,11 @@ def test_pretrained_vectors_are_frozen_and_cover_words_that_training_lacks(vecto
     assert not any(parameter.requires_grad for parameter in embed.embedder.parameters())
 
 
+def test_pretrained_vectors_are_scaled_to_the_deviation_asked_for(vectors_path):
+    table = Input(f"inputs.vectors('{vectors_path}', {{deviation: 0.1}})").embedder.table
+    assert table[1:].std(unbiased=False).item() == pytest.approx(0.1)
+
+
 def test_two_vector_files_need_two_names(vectors_path):
     parts = (
         f"a: inputs.vectors('{vectors_path}'), b: inputs.vectors('{vectors_path}', {{max_words: 2"
