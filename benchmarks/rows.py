@@ -53,6 +53,8 @@ def seeded(seed: int) -> dict[str, Any]:
 TAGGER, PARSER = on_a_cpu(12), on_a_cpu(25)
 CHINESE = {"trainer.num_epochs": 18}
 TABLE_5 = {"trainer.num_epochs": 20}
+# Partly annotated sentences are never swapped, so the two halves are compared without it.
+UNSWAPPED: dict[str, Any] = {"data_loader.type": "multiprocess"}
 
 ROWS = {
     **{f"default_{name}": Row("default.jsonnet", treebank) for name, treebank in TREEBANKS.items()},
@@ -62,9 +64,13 @@ ROWS = {
     "elmo_hu": Row("elmo.jsonnet", variables=SUPPLIED_ELMO | VECTORS),
     "elmo_gum": Row("elmo.jsonnet", "en_gum", ENGLISH),
     "transformer_hu": Row("transformer.jsonnet", variables={"TRANSFORMER": ""}),
-    "half_sentences_hu": Row("compact.jsonnet", overrides={"dataset_reader.fraction": 0.5}),
+    "half_sentences_hu": Row(
+        "compact.jsonnet", overrides=UNSWAPPED | {"dataset_reader.fraction": 0.5}
+    ),
     # This needs benchmarks/remove_arcs.py.
-    "half_arcs_hu": Row("compact.jsonnet", variables={"TRAIN_PATH": "{runs}/half_arcs.conllu"}),
+    "half_arcs_hu": Row(
+        "compact.jsonnet", variables={"TRAIN_PATH": "{runs}/half_arcs.conllu"}, overrides=UNSWAPPED
+    ),
     "plain_hu": Row("lib/joint.libsonnet"),
     "plain_own_elmo_hu": Row("../benchmarks/plain_elmo.jsonnet", variables=OWN_ELMO),
     "bilm_characters": Row("bilm_cpu.jsonnet", None, RAW_TEXT),

@@ -1,5 +1,6 @@
-// default.jsonnet with a frozen Hugging Face encoder. Needs TRAIN_PATH, DEV_PATH and TRANSFORMER,
+// The recipe with a frozen Hugging Face encoder. Needs TRAIN_PATH, DEV_PATH and TRANSFORMER,
 // a name or a folder, which may be empty. To fine-tune its top layers, set `trained_layers`.
+// It swaps no subtrees, because the encoder would have to run on each new sentence.
 local inputs = import 'lib/inputs.libsonnet';
 local chosen = std.extVar('TRANSFORMER');
 local name = if chosen == '' then 'FacebookAI/xlm-roberta-base' else chosen;

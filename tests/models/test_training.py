@@ -153,18 +153,20 @@ def test_a_cycle_in_training_data_is_named(tmp_path):
 
 @pytest.fixture(params=["default.jsonnet", "bilm_cpu.jsonnet"])
 def job(request, raw_text):
-    """A config, its variables and the metric that it reports."""
+    """A config, its variables, the metric that it reports, and its loader with small batches."""
+    config = CONFIGS / request.param
     if request.param == "default.jsonnet":
-        return CONFIGS / request.param, {"TRAIN_PATH": TRAIN, "DEV_PATH": DEV}, "LAS"
-    return CONFIGS / request.param, {"TRAIN_PATH": raw_text, "DEV_PATH": raw_text}, "perplexity"
+        loader = {"type": "hierparse_swapping", "batch_size": 16}
+        return config, {"TRAIN_PATH": TRAIN, "DEV_PATH": DEV}, "LAS", loader
+    return config, {"TRAIN_PATH": raw_text, "DEV_PATH": raw_text}, "perplexity", {"batch_size": 16}
 
 
 def test_a_killed_run_recovers_from_any_folder_with_an_empty_home(job, tmp_path, monkeypatch):
-    config, variables, metric = job
+    config, variables, metric, loader = job
     for name, value in (variables | {"HOME": tmp_path}).items():
         monkeypatch.setenv(name, str(value))
     monkeypatch.chdir(tmp_path)
-    overrides = {"trainer.num_epochs": 16, "data_loader": {"batch_size": 16}}
+    overrides = {"trainer.num_epochs": 16, "data_loader": loader}
     command = [
         Path(sys.executable).with_name("allennlp"),
         "train",
@@ -196,10 +198,10 @@ def test_a_killed_run_recovers_from_any_folder_with_an_empty_home(job, tmp_path,
 
 
 def test_two_processes_train_together(job, tmp_path):
-    config, variables, metric = job
+    config, variables, metric, loader = job
     overrides = QUICK | {"distributed": {"cuda_devices": [-1, -1], "primary_address": "127.0.0.1"}}
     # One batch each, so that the two processes together score all of dev.
-    overrides |= {"validation_data_loader": {"batch_size": 1000}}
+    overrides |= {"data_loader": loader, "validation_data_loader": {"batch_size": 1000}}
     environment = variables | {"GLOO_SOCKET_IFNAME": "lo" if sys.platform == "linux" else "lo0"}
     run(
         "allennlp",
