@@ -1,5 +1,6 @@
 import random
 from collections import Counter
+from collections.abc import Callable
 from typing import Any, Optional
 
 from allennlp.common.checks import ConfigurationError
@@ -21,6 +22,8 @@ class SwappingDataLoader(MultiProcessDataLoader):
     versions: if given, a sentence has no more versions than this, the first as written, so that
         the cache of a frozen encoder can hold them all.
     """
+
+    collate_fn: Callable[[list[Instance]], TensorDict]
 
     def __init__(
         self,
