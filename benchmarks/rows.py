@@ -59,7 +59,6 @@ UNSWAPPED: dict[str, Any] = {"data_loader.type": "multiprocess"}
 ROWS = {
     **{f"default_{name}": Row("default.jsonnet", treebank) for name, treebank in TREEBANKS.items()},
     **{f"default_hu_seed_{n}": Row("default.jsonnet", overrides=seeded(n)) for n in (1, 2)},
-    "default_gum_40_epochs": Row("default.jsonnet", "en_gum", overrides={"trainer.num_epochs": 40}),
     **{f"compact_{name}": Row("compact.jsonnet", TREEBANKS[name]) for name in ("hu", "gum")},
     "compact_ewt": Row("compact.jsonnet", "en_ewt_2.16"),
     "elmo_hu": Row("elmo.jsonnet", variables=SUPPLIED_ELMO | VECTORS),

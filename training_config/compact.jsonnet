@@ -1,7 +1,7 @@
-// default.jsonnet at less than half the size, for `hierparse export`. Needs TRAIN_PATH and DEV_PATH.
+// The recipe at less than half the size, for `hierparse export`. Needs TRAIN_PATH and DEV_PATH.
 local inputs = import 'lib/inputs.libsonnet';
 
-(import 'default.jsonnet') {
+(import 'lib/recipe.libsonnet') + (import 'lib/swapping.libsonnet') + {
   parts:: {
     words: inputs.words(80, options={ unknown_rate: 0.1 }),
     characters: inputs.character_bilstm({ embedding_dim: 32, hidden_dim: 64, dropout: 0.05, unknown_rate: 0.02 }),

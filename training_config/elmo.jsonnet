@@ -1,9 +1,9 @@
-// default.jsonnet with ELMo and word vectors. Needs TRAIN_PATH, DEV_PATH, ELMO_PATH and
+// The recipe with ELMo and word vectors. Needs TRAIN_PATH, DEV_PATH, ELMO_PATH and
 // VECTORS_PATH, which may be empty.
 local inputs = import 'lib/inputs.libsonnet';
 local vectors = std.extVar('VECTORS_PATH');
 
-(import 'default.jsonnet') {
+(import 'lib/recipe.libsonnet') + (import 'lib/swapping.libsonnet') + {
   parts+:: {
     elmo: inputs.elmo(std.extVar('ELMO_PATH'), {
       output_dim: 400,
