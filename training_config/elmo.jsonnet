@@ -17,5 +17,4 @@ local vectors = std.extVar('VECTORS_PATH');
   },
   // The biLM runs once for each version of a sentence.
   data_loader+: { versions: 6 },
-  trainer+: { num_epochs: 40 },
 }
