@@ -30,7 +30,11 @@ UNKNOWN_TREES = {"unknown UAS": "test.unknown.UAS", "unknown LAS": "test.unknown
 RUN = {"dev LAS": "dev.LAS", "minutes": "minutes"}
 RECIPES = [
     "default_hu",
+    "default_hu_seed_1",
+    "default_hu_seed_2",
     "default_gum",
+    "default_sequoia",
+    "default_zh",
     "compact_hu",
     "compact_gum",
     "elmo_hu",
