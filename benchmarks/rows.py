@@ -64,7 +64,6 @@ ROWS = {
     "elmo_hu": Row("elmo.jsonnet", variables=SUPPLIED_ELMO | VECTORS),
     "elmo_gum": Row("elmo.jsonnet", "en_gum", ENGLISH),
     "transformer_hu": Row("transformer.jsonnet", variables={"TRANSFORMER": ""}),
-    "fine_tuned_hu": Row("../benchmarks/fine_tuned.jsonnet", variables={"TRANSFORMER": ""}),
     "half_sentences_hu": Row(
         "compact.jsonnet", overrides=UNSWAPPED | {"dataset_reader.fraction": 0.5}
     ),
