@@ -6,6 +6,7 @@ from setuptools import find_packages, setup
 RUNTIME = ["conllu>=4.4.2", "filelock", "numba>=0.57", "numpy", "onnxruntime>=1.16", "tqdm"]
 TOOLS = ["jinja2", "matplotlib>=3.7", "onnx>=1.14", "scipy"]
 FASTTEXT, DASK = ["gensim>=4.3"], ["dask[distributed]>=2023.10"]
+DEVELOPMENT = ["import-linter", "mypy", "networkx", "pytest", "pytest-xdist", "ruff", "udtools"]
 
 # On Python 3.10 AllenNLP's own pins still resolve, given an older numpy.
 LEGACY_STACK = ["allennlp==2.10.1", "allennlp-models==2.10.1", "numpy<2"]
@@ -40,7 +41,6 @@ CURRENT_STACK = [
 
 setup(
     name="hierparse",
-    version="0.1.0",
     description="Dependency parsing for AllenNLP: biaffine and segment parsers, with ELMo",
     long_description=Path(__file__).with_name("README.md").read_text(encoding="utf-8"),
     long_description_content_type="text/markdown",
@@ -62,7 +62,7 @@ setup(
     extras_require={
         "fasttext": FASTTEXT,
         "dask": DASK,
-        "dev": [*FASTTEXT, *DASK, "import-linter", "mypy", "networkx", "pytest", "ruff", "udtools"],
+        "dev": [*FASTTEXT, *DASK, *DEVELOPMENT],
     },
     entry_points={"console_scripts": ["hierparse = hierparse.commands:main"]},
 )

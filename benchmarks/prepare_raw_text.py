@@ -10,7 +10,7 @@ from pathlib import Path
 from gensim.models import fasttext
 
 from benchmarks.records import RUNS
-from hierparse.treebank import files
+from hierparse import files
 
 HELD_OUT_SENTENCES = 2_000
 

@@ -4,10 +4,15 @@ import importlib
 import sys
 from typing import TYPE_CHECKING, Any
 
+from hierparse.released_paths import MovedModules
+
 if TYPE_CHECKING:
     from hierparse.inference.parser import Parser
 
-__all__ = ["Parser"]
+__all__ = ["Parser", "__version__"]
+__version__ = "0.2.0"
+
+sys.meta_path.append(MovedModules())
 
 if "allennlp" in sys.modules:
     importlib.import_module("hierparse.plugin")

@@ -16,7 +16,7 @@ from allennlp.common import cached_transformers
 from allennlp.training.checkpointer import Checkpointer
 from allennlp.training.moving_average import MovingAverage
 
-from hierparse.treebank import files
+from hierparse import files
 
 
 @functools.cache

@@ -15,12 +15,9 @@ from hierparse.data.tag_indexer import TagIndexer
 from hierparse.data.treebank_reader import TreebankReader
 from hierparse.models.biaffine_parser import BiaffineParser
 from hierparse.models.bilstm_encoder import BiLstmEncoder
-from hierparse.models.exponential_decay import ExponentialDecay
 from hierparse.models.language_model import BidirectionalLanguageModel
 from hierparse.models.segment_parser import SegmentParser
 from hierparse.models.tagger import Tagger
-from hierparse.models.validation_interval import ValidationInterval
-from hierparse.predictors.calibration_callback import CalibrationCallback
 from hierparse.predictors.sentence_predictor import SentencePredictor
 from hierparse.token_embedders.character_attention import CharacterAttentionEmbedder
 from hierparse.token_embedders.character_bilstm import CharacterBiLstmEmbedder
@@ -32,5 +29,8 @@ from hierparse.token_embedders.pretrained_vectors import PretrainedVectorEmbedde
 from hierparse.token_embedders.sum import SumEmbedder
 from hierparse.token_embedders.trained import TrainedEmbedder
 from hierparse.token_embedders.transformer import TransformerEmbedder
+from hierparse.training.calibration_callback import CalibrationCallback
+from hierparse.training.exponential_decay import ExponentialDecay
+from hierparse.training.validation_interval import ValidationInterval
 
 compat.apply()

@@ -15,7 +15,7 @@ with atheris.instrument_imports(include=["hierparse"]):
     from hierparse.treebank.conll import read_treebank, write_treebank
     from hierparse.treebank.formats import read_sentences
     from hierparse.treebank.trees import tree_faults
-    from hierparse.treebank.vectors import read_vectors
+    from hierparse.vectors import read_vectors
 
 FORMATS = [None, "conllu", "tokens", "text", "vectors"]
 # Random bytes would seldom make ten columns.

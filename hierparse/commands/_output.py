@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from hierparse.treebank import files
+from hierparse import files
 
 
 def print_text(text: str) -> None:

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 from tqdm import tqdm
 
+from hierparse import files
 from hierparse.errors import FaultHandler, HierparseError, InputError, stop
 from hierparse.inference.corpus import Annotate
 from hierparse.inference.parser import Parser
-from hierparse.treebank import files
 from hierparse.treebank.formats import INPUT_FORMATS
 from hierparse.treebank.sentence import Sentence
 from hierparse.treebank.tokenizer import keeping_torch_out

@@ -2,11 +2,11 @@ import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from hierparse import files
 from hierparse.commands._output import print_text, table
 from hierparse.evaluation.figures import save_figure
 from hierparse.evaluation.plots import plot_learning_curves
 from hierparse.experiments.learning_curve import PAPER_PERCENTS, learning_curves
-from hierparse.treebank import files
 
 
 def add_arguments(parser: ArgumentParser) -> None:

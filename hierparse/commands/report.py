@@ -1,11 +1,11 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
+from hierparse import files
 from hierparse.commands._output import print_json
 from hierparse.errors import HierparseError
 from hierparse.evaluation.analysis import analyse
 from hierparse.evaluation.significance import Bootstrap
-from hierparse.treebank import files
 from hierparse.treebank.conll import read_treebank
 from hierparse.treebank.plain_text import read_token_lines
 

@@ -1,9 +1,9 @@
 from argparse import ArgumentParser, Namespace
 
+from hierparse import files
 from hierparse.commands._parsing import add_parsing_arguments, input_paths, loaded
 from hierparse.errors import HierparseError
 from hierparse.inference.selection import least_certain
-from hierparse.treebank import files
 from hierparse.treebank.conll import read_treebank, write_treebank
 from hierparse.treebank.formats import read_sentences
 

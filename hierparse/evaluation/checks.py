@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from hierparse import files
 from hierparse.errors import InputError
 from hierparse.evaluation.attributes import projective_ceiling, treebank_attributes
 from hierparse.evaluation.marks import universal_relation
-from hierparse.treebank import files
+from hierparse.files import PathLike
 from hierparse.treebank.conll import parse_block, row_faults, split_blocks
-from hierparse.treebank.files import PathLike
 from hierparse.treebank.sentence import BLANK, DEPREL, HEAD, TAG_COLUMNS, Sentence
 from hierparse.treebank.trees import has_heads, tree_faults
 

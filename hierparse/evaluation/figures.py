@@ -12,9 +12,9 @@ from matplotlib import font_manager, rcsetup
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
+from hierparse import files
 from hierparse.errors import InputError
-from hierparse.treebank import files
-from hierparse.treebank.files import PathLike
+from hierparse.files import PathLike
 
 PLOT_FORMATS = (".svg", ".png", ".pdf")
 # Okabe and Ito's colours, which stay distinct under colour blindness.

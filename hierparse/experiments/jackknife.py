@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from hierparse import files
 from hierparse.errors import HierparseError
 from hierparse.experiments.training import train_once
+from hierparse.files import PathLike
 from hierparse.inference.parser import Parser
-from hierparse.treebank import files
 from hierparse.treebank.conll import read_treebank, write_treebank
-from hierparse.treebank.files import PathLike
 from hierparse.treebank.sentence import TAG_COLUMNS, Sentence
 
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from hierparse import files
 from hierparse.errors import HierparseError
 from hierparse.evaluation.scores import evaluate
 from hierparse.experiments.training import train_once
+from hierparse.files import PathLike
 from hierparse.inference.archives import load_predictor
-from hierparse.treebank import files
 from hierparse.treebank.conll import read_treebank, write_treebank
-from hierparse.treebank.files import PathLike
 from hierparse.treebank.sampling import sample_sentences
 from hierparse.treebank.sentence import Sentence
 

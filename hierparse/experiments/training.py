@@ -9,11 +9,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 
+from hierparse import files
 from hierparse.environment import require_allennlp
 from hierparse.errors import HierparseError, InputError
-from hierparse.treebank import files
+from hierparse.files import PathLike
 from hierparse.treebank.conll import write_treebank
-from hierparse.treebank.files import PathLike
 from hierparse.treebank.sentence import Sentence
 
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from hierparse import files
 from hierparse.errors import InputError
-from hierparse.treebank import files
-from hierparse.treebank.files import PathLike
+from hierparse.files import PathLike
 
 FORMAT_VERSION = 1
 

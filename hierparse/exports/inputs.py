@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from hierparse.annotation.words import MAX_SPELLING, shorten
-from hierparse.treebank.vectors import look_up
+from hierparse.vectors import look_up
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,11 @@ import tarfile
 import zlib
 from typing import TYPE_CHECKING
 
+from hierparse import files
 from hierparse.environment import require_allennlp
 from hierparse.errors import InputError
 from hierparse.exports.file import is_export, write_export
-from hierparse.treebank import files
-from hierparse.treebank.files import PathLike
+from hierparse.files import PathLike
 
 if TYPE_CHECKING:
     from hierparse.predictors.sentence_predictor import SentencePredictor

@@ -10,10 +10,10 @@ from typing import Any, cast
 
 from hierparse.annotation.options import Options
 from hierparse.errors import FaultHandler, HierparseError, InputError, stop
+from hierparse.files import PathLike
 from hierparse.inference.parser import Parser
 from hierparse.inference.stages import cpu_window_words, model_paths
 from hierparse.inference.streaming import Outcomes, annotate_stream
-from hierparse.treebank.files import PathLike
 from hierparse.treebank.sentence import Sentence
 
 try:

@@ -10,12 +10,12 @@ from typing import Any
 
 import filelock
 
+from hierparse import files
 from hierparse.annotation.options import Options
 from hierparse.errors import FaultHandler, HierparseError, InputError, stop
+from hierparse.files import PathLike
 from hierparse.inference.resumable import RECORDS, ResumableOutput
 from hierparse.inference.stages import model_paths
-from hierparse.treebank import files
-from hierparse.treebank.files import PathLike
 from hierparse.treebank.formats import read_sentences
 from hierparse.treebank.sentence import Sentence
 

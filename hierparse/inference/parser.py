@@ -8,9 +8,9 @@ from conllu import TokenList
 from hierparse.annotation.options import Options
 from hierparse.annotation.scorer import annotate_with, require_probabilities
 from hierparse.errors import FaultHandler, stop
+from hierparse.files import PathLike
 from hierparse.inference.stages import Stage, load_stage, model_paths
 from hierparse.inference.streaming import AnnotateWindow, annotate_stream, isolating_faults
-from hierparse.treebank.files import PathLike
 from hierparse.treebank.plain_text import parse_text
 from hierparse.treebank.sentence import Sentence
 

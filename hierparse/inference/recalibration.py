@@ -5,14 +5,14 @@ import tarfile
 from dataclasses import asdict
 from pathlib import Path
 
+from hierparse import files
 from hierparse.annotation.calibration import fit_temperatures
 from hierparse.annotation.scores import Temperatures
 from hierparse.errors import InputError
 from hierparse.exports.file import Export, is_export, read_export, write_export
+from hierparse.files import PathLike
 from hierparse.inference.stages import load_stage, model_paths
-from hierparse.treebank import files
 from hierparse.treebank.conll import read_treebank
-from hierparse.treebank.files import PathLike
 
 
 def calibrate(model: PathLike | None, dev: PathLike, output: PathLike) -> Temperatures:

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import BinaryIO
 
+from hierparse import files
 from hierparse.errors import InputError
-from hierparse.treebank import files
 from hierparse.treebank.sentence import Sentence
 
 RECORDS = ".hierparse"

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from hierparse import files
 from hierparse.annotation.scorer import Scorer
 from hierparse.errors import InputError
 from hierparse.exports.file import is_export, read_export
+from hierparse.files import PathLike
 from hierparse.inference.archives import load_predictor
-from hierparse.treebank import files
-from hierparse.treebank.files import PathLike
 
 BUNDLED_MODEL = Path(__file__).parent.parent / "bundled/english.hierparse"
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from hierparse.errors import InputError
 from hierparse.evaluation.word_map import Embed
+from hierparse.files import PathLike
 from hierparse.inference.archives import load_predictor
-from hierparse.treebank.files import PathLike
 from hierparse.treebank.sentence import Sentence
-from hierparse.treebank.vectors import look_up, read_vectors
+from hierparse.vectors import look_up, read_vectors
 
 if TYPE_CHECKING:
     from torch import nn

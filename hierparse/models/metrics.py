@@ -6,15 +6,8 @@ from allennlp.nn.util import dist_reduce_sum
 
 from hierparse.annotation.labels import annotated_values
 from hierparse.evaluation.marks import mark, percentage
+from hierparse.evaluation.metrics import COLUMNS_OF_METRIC
 from hierparse.treebank.sentence import Sentence
-
-COLUMNS_OF_METRIC = {
-    "UPOS": ["upos"],
-    "XPOS": ["xpos"],
-    "UFeats": ["feats"],
-    "UAS": ["head"],
-    "LAS": ["head", "deprel"],
-}
 
 
 def annotated_words(gold: Sequence[Sentence], metric: str) -> np.ndarray:

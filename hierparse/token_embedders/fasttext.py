@@ -6,11 +6,11 @@ from allennlp.data import Vocabulary
 from allennlp.modules import TokenEmbedder
 from torch import Tensor, nn
 
+from hierparse import files
 from hierparse.data.spelling_indexer import read_spellings
 from hierparse.errors import HierparseError
 from hierparse.modules.bilm.weight_files import blaming
 from hierparse.token_embedders.archived_settings import recall, remember
-from hierparse.treebank import files
 
 
 @TokenEmbedder.register("hierparse_fasttext")

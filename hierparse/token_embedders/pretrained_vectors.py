@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from hierparse.annotation.words import MAX_SPELLING
 from hierparse.data.spelling_indexer import read_spellings
 from hierparse.token_embedders.archived_settings import recall, remember
-from hierparse.treebank.vectors import look_up, read_vectors
+from hierparse.vectors import look_up, read_vectors
 
 
 @TokenEmbedder.register("hierparse_vectors")

@@ -6,7 +6,7 @@ from allennlp.data import Vocabulary
 from allennlp.modules import TokenEmbedder
 from torch import Tensor, nn
 
-from hierparse.treebank.vectors import look_up, read_vectors
+from hierparse.vectors import look_up, read_vectors
 
 
 @TokenEmbedder.register("hierparse_embedding")

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from conllu.exceptions import ParseException
 from conllu.parser import DEFAULT_FIELDS, parse_id_value
 
+from hierparse import files
 from hierparse.errors import FaultHandler, InputError, stop
-from hierparse.treebank import files
-from hierparse.treebank.files import NumberedLines, PathLike
+from hierparse.files import NumberedLines, PathLike
 from hierparse.treebank.sentence import (
     FORM,
     ID,

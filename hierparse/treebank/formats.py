@@ -4,10 +4,10 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator
 
+from hierparse import files
 from hierparse.errors import FaultHandler, HierparseError, InputError, stop
-from hierparse.treebank import files
+from hierparse.files import PathLike
 from hierparse.treebank.conll import parse_conll
-from hierparse.treebank.files import PathLike
 from hierparse.treebank.plain_text import parse_text, parse_tokens
 from hierparse.treebank.sentence import Sentence
 

@@ -6,9 +6,10 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from hierparse import files
 from hierparse.errors import FaultHandler, InputError, stop
-from hierparse.treebank import english, files
-from hierparse.treebank.files import NumberedLines, PathLike
+from hierparse.files import NumberedLines, PathLike
+from hierparse.treebank import english
 from hierparse.treebank.sentence import BLANK, Sentence, blank_rows
 from hierparse.treebank.tokenizer import Tokenized, split_sentences, split_words
 

@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
+from hierparse import files
 from hierparse.errors import InputError
+from hierparse.files import PathLike
 from hierparse.modules.bilm import manylangs_format
 from hierparse.modules.bilm.archive_format import read_archive
 from hierparse.modules.bilm.network import BiLm
 from hierparse.modules.bilm.original_format import read_original
-from hierparse.treebank import files
-from hierparse.treebank.files import PathLike
 
 
 def read_bilm(location: PathLike) -> BiLm:

@@ -5,11 +5,11 @@ from pathlib import Path, PureWindowsPath
 from torch import Tensor
 
 from hierparse.errors import InputError
+from hierparse.files import read_lines
 from hierparse.modules.bilm.architecture import Architecture
 from hierparse.modules.bilm.lexicon import Lexicon
 from hierparse.modules.bilm.network import BiLm
 from hierparse.modules.bilm.weight_files import blaming, load_layer, read_json, read_tensors
-from hierparse.treebank.files import read_lines
 
 FILES = ("token_embedder.pkl", "encoder.pkl", "char.dic", "word.dic")
 

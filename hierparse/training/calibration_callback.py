@@ -3,10 +3,10 @@ from typing import Any, Optional
 
 from allennlp.training import GradientDescentTrainer, TrainerCallback
 
+from hierparse import files
 from hierparse.annotation.calibration import fit_temperatures, usable_sentences
 from hierparse.models.temperature_record import RECORD_PATH, to_record
 from hierparse.predictors.sentence_predictor import SentencePredictor
-from hierparse.treebank import files
 
 
 @TrainerCallback.register("hierparse_calibration")

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hierparse import files
 from hierparse.errors import InputError
-from hierparse.treebank import files
-from hierparse.treebank.files import PathLike
+from hierparse.files import PathLike
 
 
 class Vectors(NamedTuple):

@@ -3,7 +3,7 @@ import gzip
 import pytest
 
 from hierparse.errors import InputError
-from hierparse.treebank.vectors import read_vectors
+from hierparse.vectors import read_vectors
 
 GLOVE = "the 1 2\n. . . 3 4\n12 5e-1 -6\nthe 7 8\n"
 

@@ -1,0 +1,27 @@
+"""What every tokenizer takes and returns."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+
+class Token(NamedTuple):
+    """The characters from `start` to `end` of a text. It neither begins nor ends with a space.
+
+    sentence_end: the probability that a sentence ends with this token.
+    words: the two or more words of a multiword token. Any other token is its own word.
+    """
+
+    start: int
+    end: int
+    sentence_end: float = 0.0
+    words: tuple[str, ...] = ()
+
+
+class Tokenizer(Protocol):
+    def tokenize(self, texts: Sequence[str]) -> list[list[Token]]:
+        """Each text's tokens, in order. They cover every character other than spaces.
+
+        A text is in NFC, has single spaces as its only white space, and is not empty. Its tokens
+        do not depend on the other texts. Any number of threads may call at once.
+        """
+        ...

@@ -1,0 +1,1 @@
+"""What AllenNLP's trainer is given besides the model: schedulers and callbacks."""
