@@ -8,6 +8,7 @@ from typing import Any
 
 # Each module that is gone, and the modules that now hold its names.
 MOVED = {
+    "exports.graph": ["modules.onnx_graph"],
     "models.exponential_decay": ["training.exponential_decay"],
     "models.validation_interval": ["training.validation_interval"],
     "predictors.calibration_callback": ["training.calibration_callback"],

@@ -9,9 +9,9 @@ from torch import Tensor
 
 from hierparse import plugin
 from hierparse.data.tag_indexer import TOKEN_FEATURES
-from hierparse.exports.graph import FLOAT, INT32, INT64, Graph
 from hierparse.exports.inputs import Input, lengths_name
 from hierparse.exports.refusal import NotExportable
+from hierparse.modules.onnx_graph import FLOAT, INT32, INT64, Graph
 
 _COLUMN_OF_FEATURE = {"text": "form"} | {feature: c for c, feature in TOKEN_FEATURES.items()}
 

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from hierparse import plugin
-from hierparse.exports.graph import FLOAT, INT32, INT64, Graph
 from hierparse.exports.refusal import NotExportable
 from hierparse.modules.distances import BIN_OF_OFFSET, FAR, ROOT_BIN
+from hierparse.modules.onnx_graph import FLOAT, INT32, INT64, Graph
 
 
 def tagger_graphs(model: Any, int8: bool) -> dict[str, bytes]:
