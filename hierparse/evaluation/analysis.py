@@ -8,14 +8,13 @@ import numpy as np
 
 from hierparse.errors import HierparseError
 from hierparse.evaluation.breakdowns import describe_arcs, precision_and_recall, tag_errors
-from hierparse.evaluation.marks import METRICS, Marks, mark
+from hierparse.evaluation.marks import Marks, mark
+from hierparse.evaluation.metrics import SCORED_COLUMNS, metrics_for
 from hierparse.evaluation.reliability import reliability
 from hierparse.evaluation.significance import Bootstrap, error_reduction, interval, p_value
 from hierparse.evaluation.word_groups import word_groups
 from hierparse.treebank.sentence import BLANK, Sentence
-from hierparse.treebank.trees import has_heads, written_heads
-
-_COLUMN_OF_METRIC = {"UPOS": "upos", "XPOS": "xpos", "UFeats": "feats", "AllTags": "upos"}
+from hierparse.treebank.trees import written_heads
 
 
 def analyse(
@@ -94,12 +93,9 @@ def analyse(
 
 
 def _annotated_metrics(sentences: Sequence[Sentence]) -> list[str]:
-    def is_annotated(metric: str) -> bool:
-        if metric not in _COLUMN_OF_METRIC:
-            return any(map(has_heads, sentences))
-        return any(set(s.column(_COLUMN_OF_METRIC[metric])) != {BLANK} for s in sentences)
-
-    return [metric for metric in METRICS if is_annotated(metric)]
+    return metrics_for(
+        {c for c in SCORED_COLUMNS if any(set(s.column(c)) - {BLANK} for s in sentences)}
+    )
 
 
 def _worst_sentences(

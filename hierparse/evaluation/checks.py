@@ -8,9 +8,10 @@ from hierparse import files
 from hierparse.errors import InputError
 from hierparse.evaluation.attributes import projective_ceiling, treebank_attributes
 from hierparse.evaluation.marks import universal_relation
+from hierparse.evaluation.metrics import LABEL_COLUMNS
 from hierparse.files import PathLike
 from hierparse.treebank.conll import parse_block, row_faults, split_blocks
-from hierparse.treebank.sentence import BLANK, DEPREL, HEAD, TAG_COLUMNS, Sentence
+from hierparse.treebank.sentence import BLANK, DEPREL, HEAD, Sentence
 from hierparse.treebank.trees import has_heads, tree_faults
 
 
@@ -86,7 +87,7 @@ def _relation_faults(sentence: Sentence, partial: bool) -> list[InputError]:
 
 def _new_labels(sentences: list[Sentence], train: list[Sentence]) -> list[dict[str, Any]]:
     found: dict[tuple[str, str], dict[str, Any]] = {}
-    for column in (*TAG_COLUMNS, "deprel"):
+    for column in LABEL_COLUMNS:
         known = {label for sentence in train for label in sentence.column(column)} | {BLANK}
         for sentence in sentences:
             for position, label in enumerate(sentence.column(column)):

@@ -8,9 +8,9 @@ from itertools import zip_longest
 import numpy as np
 
 from hierparse.errors import HierparseError
-from hierparse.treebank.sentence import BLANK, DEPREL, FEATS, HEAD, UPOS, XPOS, Row, Sentence
-
-METRICS = ("UPOS", "XPOS", "UFeats", "AllTags", "UAS", "LAS", "CLAS")
+from hierparse.evaluation.metrics import METRICS as METRICS
+from hierparse.evaluation.metrics import SCORED_COLUMNS, WORD_METRICS
+from hierparse.treebank.sentence import BLANK, DEPREL, FEATS, HEAD, LEMMA, UPOS, XPOS, Row, Sentence
 
 # Penn Treebank and Chinese Treebank tags, and UD's for treebanks without XPOS.
 PUNCTUATION_TAGS = frozenset(["``", "''", ":", ",", ".", "PU", "PUNCT"])
@@ -68,19 +68,21 @@ def mark(
         for expected, found in zip(gold, predicted, strict=True)
         for pair in zip(expected.words, found.words, strict=True)
     ]
-    table = np.array([_mark_word(*pair) for pair in pairs], dtype=np.int64).reshape(-1, 8)
-    upos, xpos, feats, head, relation, gold_content, predicted_content, punctuation = table.T
-    every = np.ones_like(upos)
-    counted = 1 - punctuation if ignore_punctuation else every
-    labelled = head * relation * counted
-    earned = [upos, xpos, feats, upos * xpos * feats, head * counted, labelled]
-    possible = [every, every, every, every, counted, counted]
-    # CLAS is an F1: twice the hits, over the gold and the predicted content words.
-    earned.append(2 * labelled * gold_content)
-    possible.append((gold_content + predicted_content) * counted)
+    table = np.array([_mark_word(*pair) for pair in pairs], dtype=np.int64).reshape(-1, 9)
+    *agreements, gold_content, predicted_content, punctuation = table.T
+    agrees = dict(zip(SCORED_COLUMNS, agreements, strict=True))
+    earned, possible = {}, {}
+    for name, metric in WORD_METRICS.items():
+        counted = 1 - punctuation * (ignore_punctuation and "head" in metric.columns)
+        earned[name] = np.prod([agrees[column] for column in metric.columns], axis=0) * counted
+        possible[name] = counted
+        if metric.content_words_only:
+            # An F1: twice the hits, over the gold and the predicted content words.
+            earned[name] *= 2 * gold_content
+            possible[name] *= gold_content + predicted_content
     return Marks(
-        dict(zip(METRICS, earned, strict=True)),
-        dict(zip(METRICS, possible, strict=True)),
+        earned,
+        possible,
         np.repeat(np.arange(len(gold)), [len(sentence) for sentence in gold]),
         len(gold),
     )
@@ -111,6 +113,7 @@ def _mark_word(gold: Row, predicted: Row) -> tuple[bool, ...]:
         gold[UPOS] == predicted[UPOS],
         gold[XPOS] == predicted[XPOS],
         _universal_features(gold[FEATS]) == _universal_features(predicted[FEATS]),
+        gold[LEMMA] in (BLANK, predicted[LEMMA]),
         gold[HEAD] == predicted[HEAD] != BLANK,
         expected == found,
         expected in CONTENT_RELATIONS,

@@ -18,6 +18,7 @@ def spoil(gold, seed):
     wrong = {
         "upos": ["X", "NOUN"],
         "xpos": ["_", "NN"],
+        "lemma": ["_", "be"],
         "feats": ["_", "Number=Sing", "Number=Sing|Style=Odd"],
         "deprel": ["nsubj:pass", "det", "nmod", "punct"],
     }
