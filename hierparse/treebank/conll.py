@@ -1,24 +1,27 @@
-"""CoNLL-U and CoNLL-X files. Lines are split here because `conllu.parse` does not keep them."""
+"""CoNLL-U, CoNLL-U Plus and CoNLL-X. Lines are split here, as `conllu.parse` loses them."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from conllu.exceptions import ParseException
-from conllu.parser import DEFAULT_FIELDS, parse_id_value
+from conllu.parser import parse_id_value
 
 from hierparse import files
 from hierparse.errors import FaultHandler, InputError, stop
 from hierparse.files import NumberedLines, PathLike
-from hierparse.treebank.sentence import (
-    FORM,
-    ID,
-    MAX_SENTENCE_WORDS,
-    MAX_WORD_CHARACTERS,
-    Row,
-    Sentence,
-)
+from hierparse.treebank.blocks import ID_AND_FORM, MAX_SENTENCE_LINES, layout_of, split_blocks
+from hierparse.treebank.layout import STANDARD, Layout, Row
+from hierparse.treebank.sentence import MAX_SENTENCE_WORDS, MAX_WORD_CHARACTERS, Sentence
 
-# Words, ranges, empty nodes and comments together.
-MAX_SENTENCE_LINES = 5 * MAX_SENTENCE_WORDS
+__all__ = [
+    "MAX_SENTENCE_LINES",
+    "parse_block",
+    "parse_conll",
+    "read_treebank",
+    "row_faults",
+    "split_blocks",
+    "write_treebank",
+]
 
 
 def read_treebank(pattern: PathLike) -> Iterator[Sentence]:
@@ -30,7 +33,7 @@ def read_treebank(pattern: PathLike) -> Iterator[Sentence]:
 def write_treebank(sentences: Iterable[Sentence], path: PathLike) -> None:
     """Write CoNLL-U. An earlier file stays whole until the new one is complete."""
     with files.open_output(path) as stream:
-        for sentence in sentences:
+        for sentence in _declaring_columns(sentences):
             stream.write(sentence.to_conllu())
 
 
@@ -42,78 +45,75 @@ def parse_conll(
             sentence = parse_block(comments, block, source)
         except InputError as fault:
             on_fault(fault)
-            sentence = Sentence.unread([*comments, *(line for _, line in block)])
+            layout = STANDARD if block.layout is ID_AND_FORM else block.layout
+            sentence = Sentence.unread([*comments, *(line for _, line in block)], layout)
         yield sentence
 
 
-def split_blocks(
-    lines: NumberedLines, source: str
-) -> Iterator[tuple[list[str], list[tuple[int, str]]]]:
-    """Yield each sentence's comments and its numbered token lines."""
-    comments: list[str] = []
-    block: list[tuple[int, str]] = []
-    last_comment = 0
-    for number, line in lines:
-        if not line or line.isspace():
-            if block:
-                yield comments, block
-                comments, block = [], []
-        elif line[0] == "#" and not block:
-            comments.append(line.rstrip("\t"))
-            last_comment = number
-        else:
-            block.append((number, line))
-        if len(comments) + len(block) > MAX_SENTENCE_LINES:
-            cause = f"over {MAX_SENTENCE_LINES:,} lines without a blank line between sentences"
-            raise InputError(source, number, cause)
-    if block:
-        yield comments, block
-    elif comments:
-        raise InputError(source, last_comment, "the file ends with a comment and no sentence")
-
-
 def parse_block(comments: list[str], block: list[tuple[int, str]], source: str) -> Sentence:
-    rows = []
+    layout, rows = layout_of(block), []
+    id_column = layout.keys.index("id")
     words = range_end = 0
     for number, line in block:
         row = _split_row(line)
-        if cause := _row_fault(row):
+        if cause := _row_fault(row, layout):
             raise InputError(source, number, cause)
-        if row[ID] == str(words + 1):
+        if row[id_column] == str(words + 1):
             words += 1
             if words > MAX_SENTENCE_WORDS:
                 cause = f"the sentence is over the limit of {MAX_SENTENCE_WORDS:,} words"
                 raise InputError(source, number, cause)
         else:
-            range_end = _check_other_id(row[ID], words, range_end, source, number)
+            range_end = _check_other_id(row[id_column], words, range_end, source, number)
         rows.append(row)
     if words == 0 or range_end > words:
         cause = f"the sentence ends before word {max(range_end, 1)}"
         raise InputError(source, block[-1][0], cause)
-    return Sentence(rows, comments, source, block[0][0])
+    sentence = Sentence(rows, comments, source, block[0][0]).laid_out_as(layout)
+    return replace(sentence, layout=STANDARD, extras=()) if layout is ID_AND_FORM else sentence
 
 
 def row_faults(block: list[tuple[int, str]], source: str) -> Iterator[InputError]:
-    """Every line of a block that is not a row of ten columns."""
+    """Every line of a block that is not a row of the file's columns."""
     for number, line in block:
-        if cause := _row_fault(_split_row(line)):
+        if cause := _row_fault(_split_row(line), layout_of(block)):
             yield InputError(source, number, cause)
+
+
+def _declaring_columns(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    """Put `# global.columns` first, and wherever the columns change, whatever the order."""
+    in_force = STANDARD
+    for sentence in sentences:
+        layout = sentence.layout
+        if not (layout.is_standard and in_force.is_standard):
+            own = [comment for comment in sentence.comments if Layout.declared_by(comment)]
+            header = [] if layout == in_force else own[-1:] or [layout.header]
+            others = [comment for comment in sentence.comments if comment not in own]
+            sentence = replace(sentence, comments=header + others)
+        in_force = layout
+        yield sentence
 
 
 def _split_row(line: str) -> Row:
     return line.rstrip(" \t").split("\t")
 
 
-def _row_fault(row: Row) -> str | None:
-    if len(row) == 10 and "" not in row and len(row[FORM]) <= MAX_WORD_CHARACTERS:
+def _row_fault(row: Row, layout: Layout) -> str | None:
+    width = len(layout.names)
+    is_whole = len(row) == width and "" not in row
+    if is_whole and len(row[layout.keys.index("form")]) <= MAX_WORD_CHARACTERS:
         return None
     if row[0].startswith("#"):
         return "a comment inside a sentence; is a blank line missing before it?"
-    if len(row) != 10:
+    if len(row) != width:
         hint = "; are they separated by spaces?" if len(row) == 1 and " " in row[0] else ""
-        return f"expected 10 tab-separated columns, found {len(row)}{hint}"
+        if layout not in (STANDARD, ID_AND_FORM):
+            hint = hint or "; `# global.columns` must name the columns that the file has"
+        elif len(row) > width:
+            hint = "; name them all in a first line, `# global.columns = ID FORM ...`"
+        return f"expected {width} tab-separated columns, found {len(row)}{hint}"
     if "" in row:
-        return f"the {DEFAULT_FIELDS[row.index('')].upper()} column is empty; write _ for no value"
+        return f"the {layout.names[row.index('')]} column is empty; write _ for no value"
     return f"the word is over the limit of {MAX_WORD_CHARACTERS:,} characters"
 
 

@@ -7,6 +7,29 @@ from collections.abc import Mapping, Sequence
 from hierparse.treebank.sentence import BLANK, Sentence
 
 _CONFIDENCE = "Confidence="
+_NUMBER = re.compile(r"-?(\d+(\.\d+)?(e-?\d+)?|inf)")
+# Comments that start something, hold for the whole file, or must be unique in it.
+_ONLY_ON_THE_FIRST_TREE = ("newdoc", "newpar", "global.", "parallel_id")
+
+
+def without_remarks(sentence: Sentence) -> Sentence:
+    """Drop what an earlier parse said about its tree, which a new tree makes stale.
+
+    Other tools use these names too, so values other than numbers stay, as does a rank without a
+    score or a score without a rank.
+    """
+    numeric = {key for key, value in map(_parse, sentence.comments) if _NUMBER.fullmatch(value)}
+    stale = numeric & {"confidence"}
+    if {"rank", "score"} <= numeric:
+        stale |= {"rank", "score"}
+    if stale:
+        comments = [comment for comment in sentence.comments if _parse(comment)[0] not in stale]
+        sentence = dataclasses.replace(sentence, comments=comments)
+    old = sentence.column("misc")
+    if _CONFIDENCE not in "".join(old):
+        return sentence
+    kept = ([a for a in misc.split("|") if not _is_confidence(a)] for misc in old)
+    return sentence.with_columns({"misc": ["|".join(attributes) or BLANK for attributes in kept]})
 
 
 def with_confidence(sentence: Sentence, confidences: Sequence[float]) -> Sentence:
@@ -29,10 +52,12 @@ def read_confidences(sentence: Sentence) -> list[float | None]:
 
 
 def with_rank(sentence: Sentence, rank: int, log_probability: float) -> Sentence:
-    """One of several trees. Only the first starts a document or a paragraph."""
+    """One of several trees, under a `sent_id` of its own."""
     name = dict(map(_parse, sentence.comments)).get("sent_id") or f"line{sentence.line}"
     if rank > 1:
-        kept = [c for c in sentence.comments if not _parse(c)[0].startswith(("newdoc", "newpar"))]
+        kept = [
+            c for c in sentence.comments if not _parse(c)[0].startswith(_ONLY_ON_THE_FIRST_TREE)
+        ]
         sentence = dataclasses.replace(sentence, comments=kept)
     values = {"sent_id": f"{name}-{rank}", "rank": str(rank), "score": f"{log_probability:.4f}"}
     return _with_comments(sentence, values)
@@ -48,6 +73,11 @@ def _with_comments(sentence: Sentence, values: Mapping[str, str]) -> Sentence:
 def _parse(comment: str) -> tuple[str, str]:
     key, _, value = comment[1:].partition("=")
     return key.strip(), value.strip()
+
+
+def _is_confidence(attribute: str) -> bool:
+    value = attribute.removeprefix(_CONFIDENCE)
+    return value != attribute and _NUMBER.fullmatch(value) is not None
 
 
 def _other_attributes(misc: str) -> list[str]:

@@ -1,32 +1,37 @@
 """A sentence that keeps every line it was read from."""
 
+import operator
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from conllu.models import Metadata, Token, TokenList
-from conllu.parser import DEFAULT_FIELD_PARSERS, DEFAULT_FIELDS
-from conllu.serializer import serialize_field
+from conllu.models import TokenList
+from conllu.parser import DEFAULT_FIELDS
 
 from hierparse.errors import InputError
+from hierparse.treebank import token_lists
+from hierparse.treebank.layout import BLANK, STANDARD, Layout, Row
 
 COLUMNS: dict[str, int] = {name: index for index, name in enumerate(DEFAULT_FIELDS)}
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 TAG_COLUMNS = ("upos", "xpos", "feats")
-BLANK = "_"
 
 MAX_SENTENCE_WORDS = 2_000
 MAX_WORD_CHARACTERS = 20_000
 
-Row = list[str]
-
+# A file that lacks any of these gets them all, so that its sentences keep one layout.
+_ANNOTATION_COLUMNS = ("lemma", "upos", "xpos", "feats", "head", "deprel")
 _NOT_IN_A_COLUMN = re.compile("[\t\n\r\x00\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
 class Sentence:
-    """Comment lines and ten-column rows, as written. `line` is where the first row stood."""
+    """Comment lines and ten-column rows, as written. `line` is where the first row stood.
+
+    Rows are in the standard order whatever the file's `layout`. For CoNLL-U Plus, `extras` holds
+    each row's other columns.
+    """
 
     rows: list[Row]
     comments: list[str] = field(default_factory=list)
@@ -34,6 +39,8 @@ class Sentence:
     line: int = field(default=1, compare=False)
     row_per_line: bool = field(default=True, compare=False)
     alternatives: tuple["Sentence", ...] = ()  # the next best trees, which are written after it
+    layout: Layout = STANDARD
+    extras: Sequence[Row] = ()
 
     @classmethod
     def from_words(
@@ -52,23 +59,33 @@ class Sentence:
         return cls(blank_rows(given), list(comments), source, line, row_per_line=False)
 
     @classmethod
-    def unread(cls, lines: list[str]) -> "Sentence":
+    def unread(cls, lines: list[str], layout: Layout = STANDARD) -> "Sentence":
         """Lines to write out as they are. It has no words, so models leave it alone."""
-        return cls([], lines)
+        return cls([], lines, layout=layout)
 
     @classmethod
     def from_token_list(cls, tokens: TokenList, source: str, line: int) -> "Sentence":
-        comments = [
-            f"# {key} = {text}" if text else f"# {key}" for key, text in tokens.metadata.items()
-        ]
-        rows = [[serialize_field(token.get(name)) for name in COLUMNS] for token in tokens]
-        sentence = cls(rows, comments, source, line, row_per_line=False)
+        """Words that do not count from 1, as in a filtered list, are renumbered."""
+        layout = token_lists.layout_of(tokens)
+        cells = [token_lists.to_cells(token, layout) for token in tokens]
+        ids = [token["id"] for token in cells]
+        if BLANK in ids or len(set(ids)) < len(ids):
+            raise InputError(source, line, "every token needs an id of its own")
+        lines = [list(token.values()) for token in token_lists.renumber(cells)]
+        comments = layout.restate(token_lists.to_comments(tokens.metadata))
+        sentence = cls(lines, comments, source, line, row_per_line=False).laid_out_as(layout)
         forms = sentence.column("form")
         if cause := _column_fault("words", forms, forms):
             raise InputError(source, line, cause)
-        if any(row[ID] == BLANK for row in rows):
-            raise InputError(source, line, "every token needs an id")
         return sentence
+
+    def laid_out_as(self, layout: Layout) -> "Sentence":
+        """The sentence that these rows stand for, if their columns are those of `layout`."""
+        if layout.is_standard:
+            return self
+        parts = [layout.split(cells) for cells in self.rows]
+        rows, extras = [row for row, _ in parts], [extra for _, extra in parts]
+        return replace(self, rows=rows, layout=layout, extras=extras)
 
     @cached_property
     def words(self) -> list[Row]:
@@ -93,10 +110,14 @@ class Sentence:
         """A copy with these columns replaced.
 
         New heads make an enhanced graph stale, so where there is one, each word's DEPS becomes its
-        new basic arc. Empty nodes keep theirs, which leaves the graph connected.
+        new basic arc. Empty nodes keep theirs, which leaves the graph connected. Columns that
+        the file lacks are added after its own.
         """
         rows = [row.copy() for row in self.rows]
-        copy = Sentence(rows, self.comments, self.source, self.line, self.row_per_line)
+        copy = replace(self, rows=rows, alternatives=())
+        if not self.layout.is_standard:
+            layout = self.layout.including([*_ANNOTATION_COLUMNS, *columns])
+            copy = replace(copy, layout=layout, comments=layout.restate(self.comments))
         for name, values in columns.items():
             index = COLUMNS[name]
             for word, value in zip(copy.words, values, strict=True):
@@ -107,16 +128,14 @@ class Sentence:
         return copy
 
     def to_conllu(self) -> str:
-        text = "\n".join([*self.comments, *map("\t".join, self.rows)]) + "\n\n"
+        lines = map(self.layout.join, self.rows, self.extras) if self.extras else self.rows
+        text = "\n".join([*self.comments, *map("\t".join, lines)]) + "\n\n"
         return text + "".join(map(Sentence.to_conllu, self.alternatives))
 
     def to_token_list(self) -> TokenList:
         """The sentence with its fields parsed as the `conllu` package parses them."""
-        metadata = Metadata()
-        for comment in self.comments:
-            key, _, value = comment[1:].partition("=")
-            metadata[key.strip()] = value.strip() or None
-        return TokenList([_to_token(row) for row in self.rows], metadata)
+        lines = map(operator.add, self.rows, self.extras) if self.extras else self.rows
+        return token_lists.to_token_list(lines, self.comments, self.layout)
 
 
 def blank_rows(columns: Mapping[str, Sequence[str]]) -> list[Row]:
@@ -126,14 +145,6 @@ def blank_rows(columns: Mapping[str, Sequence[str]]) -> list[Row]:
         for row, value in zip(rows, values, strict=True):
             row[COLUMNS[name]] = value
     return rows
-
-
-def _to_token(row: Row) -> Token:
-    token = Token(zip(DEFAULT_FIELDS, row, strict=True))
-    for name, index in COLUMNS.items():
-        if name in DEFAULT_FIELD_PARSERS:
-            token[name] = DEFAULT_FIELD_PARSERS[name](row, index)
-    return token
 
 
 def _column_fault(name: str, values: Sequence[str], words: Sequence[str]) -> str | None:

@@ -1,0 +1,73 @@
+"""Which columns a file has, and in which order. CoNLL-U Plus names them in `# global.columns`."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from conllu.parser import DEFAULT_FIELDS
+
+Row = list[str]
+
+BLANK = "_"
+
+_HEADER = re.compile(r"#\s*global\.columns\s*=(.*)")
+_OLD_NAMES = {"upostag": "upos", "xpostag": "xpos"}
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`names` are as the file spells them."""
+
+    names: tuple[str, ...]
+
+    @classmethod
+    def declared_by(cls, comment: str) -> "Layout | None":
+        header = _HEADER.match(comment)
+        return cls(tuple(header[1].split())) if header else None
+
+    @cached_property
+    def keys(self) -> tuple[str, ...]:
+        return tuple(_OLD_NAMES.get(name.lower(), name.lower()) for name in self.names)
+
+    @cached_property
+    def is_standard(self) -> bool:
+        return self.keys == DEFAULT_FIELDS
+
+    @cached_property
+    def extra_keys(self) -> tuple[str, ...]:
+        """The columns that CoNLL-U does not have."""
+        return tuple(key for key in self.keys if key not in DEFAULT_FIELDS)
+
+    @property
+    def header(self) -> str:
+        return f"# global.columns = {' '.join(self.names)}"
+
+    def fault(self) -> str | None:
+        if repeated := [key for key in self.keys if self.keys.count(key) > 1]:
+            return f"global.columns names {repeated[0].upper()} twice"
+        if not {"id", "form"} <= set(self.keys):
+            return "global.columns must name ID and FORM, with spaces between the names"
+        return None
+
+    def split(self, cells: Row) -> tuple[Row, Row]:
+        """A line's cells as a standard row, blank where the file has no column, and the rest."""
+        by_key = dict(zip(self.keys, cells, strict=True))
+        row = [by_key.get(key, BLANK) for key in DEFAULT_FIELDS]
+        return row, [by_key[key] for key in self.extra_keys]
+
+    def join(self, row: Row, extra: Row) -> Row:
+        by_key = dict(zip([*DEFAULT_FIELDS, *self.extra_keys], row + extra, strict=True))
+        return [by_key[key] for key in self.keys]
+
+    def including(self, keys: Iterable[str]) -> "Layout":
+        """This layout, with those of the columns that it lacks at its end."""
+        missing = [key.upper() for key in dict.fromkeys(keys) if key not in self.keys]
+        return Layout((*self.names, *missing)) if missing else self
+
+    def restate(self, comments: Sequence[str]) -> list[str]:
+        """The comments, with this layout's header in the place of another's."""
+        return [c if Layout.declared_by(c) in (None, self) else self.header for c in comments]
+
+
+STANDARD = Layout(tuple(key.upper() for key in DEFAULT_FIELDS))

@@ -1,0 +1,88 @@
+"""Between the `conllu` package's tokens and the text of their columns."""
+
+from collections.abc import Iterable, Sequence
+
+from conllu.models import Metadata, Token, TokenList
+from conllu.parser import DEFAULT_FIELD_PARSERS, DEFAULT_FIELDS
+from conllu.serializer import serialize_field
+
+from hierparse.treebank.layout import BLANK, STANDARD, Layout, Row
+
+Cells = dict[str, str]
+
+
+def layout_of(tokens: TokenList) -> Layout:
+    """The standard columns, then any other field that holds text, as CoNLL-U Plus gives."""
+    return STANDARD.including(
+        key
+        for token in tokens
+        for key, value in token.items()
+        if isinstance(value, str) and key == key.lower() and len(key.split()) == 1
+    )
+
+
+def to_cells(token: Token, layout: Layout) -> Cells:
+    return {key: serialize_field(token.get(key)) for key in layout.keys}
+
+
+def to_comments(metadata: Metadata) -> list[str]:
+    return [f"# {key} = {text}" if text else f"# {key}" for key, text in metadata.items()]
+
+
+def to_token_list(lines: Iterable[Row], comments: Sequence[str], layout: Layout) -> TokenList:
+    """Each of `lines` holds the standard columns and then the layout's extra ones."""
+    layout = STANDARD.including(layout.extra_keys)
+    metadata = Metadata()
+    for comment in layout.restate(comments):
+        key, _, value = comment[1:].partition("=")
+        metadata[key.strip()] = value.strip() or None
+    return TokenList([_to_token(line, layout) for line in lines], metadata)
+
+
+def renumber(tokens: list[Cells]) -> list[Cells]:
+    """Count the words from 1, as a filtered list does not. What needs a word that is gone, goes."""
+    word_ids = [token["id"] for token in tokens if token["id"].isdigit()]
+    if word_ids == [str(number) for number in range(1, len(word_ids) + 1)]:
+        return tokens
+    new_ids = _new_ids([token["id"] for token in tokens])
+    new_heads = new_ids | {"0": "0"}
+    renumbered = []
+    for token in tokens:
+        if token["id"] in new_ids:
+            arcs = [arc.partition(":") for arc in token["deps"].split("|")]
+            deps = [f"{new_heads[head]}:{label}" for head, _, label in arcs if head in new_heads]
+            changes = {
+                "id": new_ids[token["id"]],
+                "head": new_heads.get(token["head"], BLANK),
+                "deps": "|".join(deps) or BLANK,
+            }
+            renumbered.append(token | changes)
+    return renumbered
+
+
+def _new_ids(ids: list[str]) -> dict[str, str]:
+    """For words, empty nodes, and the multiword tokens that still have all their words."""
+    new_ids = {}
+    words = empty_nodes = 0
+    for position, old in enumerate(ids):
+        start, _, end = old.partition("-")
+        if old.isdigit():
+            words, empty_nodes = words + 1, 0
+            new_ids[old] = str(words)
+        elif "." in old:
+            empty_nodes += 1
+            new_ids[old] = f"{words}.{empty_nodes}"
+        elif start.isdigit() and end.isdigit():
+            size = int(end) - int(start) + 1
+            following = [int(later) for later in ids[position:] if later.isdigit()][:size]
+            if following == list(range(int(start), int(end) + 1)):
+                new_ids[old] = f"{words + 1}-{words + size}"
+    return new_ids
+
+
+def _to_token(line: Row, layout: Layout) -> Token:
+    token = Token(zip(layout.keys, line, strict=True))
+    for index, name in enumerate(DEFAULT_FIELDS):
+        if name in DEFAULT_FIELD_PARSERS:
+            token[name] = DEFAULT_FIELD_PARSERS[name](line, index)
+    return token

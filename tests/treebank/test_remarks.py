@@ -1,0 +1,27 @@
+from hierparse.commands import main
+from hierparse.treebank.remarks import with_confidence, with_rank, without_remarks
+from tests.support import assert_valid, conllu, read
+
+
+def test_only_the_parsers_own_remarks_are_dropped():
+    rows = "1 a _ _ _ _ _ _ _ SpaceAfter=No", "2 b"
+    (plain,) = read(conllu("# sent_id = s-2", *rows))
+    (unranked,) = read(conllu("# sent_id = s", *rows))
+    assert without_remarks(with_rank(with_confidence(unranked, [0.5, 1]), 2, -3.5)) == plain
+
+    (foreign,) = read(
+        conllu("# score = 4", "# confidence = low", "1 a _ _ _ _ _ _ _ Confidence=low")
+    )
+    assert without_remarks(foreign) == foreign
+
+
+def test_k_best_leaves_valid_input_valid(tmp_path):
+    comments = "# newdoc id = d", "# sent_id = s", "# parallel_id = pud/s1", "# text = Dogs bark"
+    given, parsed = tmp_path / "given.conllu", tmp_path / "parsed.conllu"
+    given.write_text(conllu(*comments, "1 Dogs _ X _ _ 2 nsubj", "2 bark _ X _ _ 0 root"))
+    assert main(["parse", str(given), "--k-best", "2", "-o", str(parsed)]) == 0
+    assert_valid(parsed)
+    assert ["# parallel_id = pud/s1" in s.comments for s in read(parsed.read_text())] == [
+        True,
+        False,
+    ]
