@@ -1,7 +1,7 @@
 from argparse import ArgumentParser, Namespace
 
 from hierparse.commands._output import print_json, print_text, table
-from hierparse.evaluation.marks import METRICS
+from hierparse.evaluation.metrics import METRICS
 from hierparse.evaluation.scores import evaluate
 from hierparse.treebank.conll import read_treebank
 
@@ -9,13 +9,14 @@ from hierparse.treebank.conll import read_treebank
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("gold", metavar="GOLD")
-    add("predicted", metavar="PRED", help="the same words, annotated by any parser")
+    add("predicted", metavar="PRED", help="the same text, tokenised and annotated by any parser")
     add("--train", help="also score the words that are and are not in this file")
     add(
         "--ignore-punctuation",
         action="store_true",
         help="leave punctuation out of the attachment scores, as Wang and Chang do",
     )
+    add("--subtypes", action="store_true", help="compare relations whole: obl:tmod is not obl")
     add("--json", action="store_true", help="print JSON")
 
 
@@ -25,6 +26,7 @@ def run(arguments: Namespace) -> None:
         list(read_treebank(arguments.predicted)),
         None if arguments.train is None else list(read_treebank(arguments.train)),
         arguments.ignore_punctuation,
+        arguments.subtypes,
     )
     if arguments.json:
         print_json(scores)

@@ -19,6 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--json", action="store_true", help="print the figures as JSON")
     add("--lm-corpus", metavar="TEXT", help="the biLM's training text, a tokenised sentence a line")
     add("--names", nargs="+", metavar="NAME", help="one for each PRED (default: from their paths)")
+    add("--subtypes", action="store_true", help="compare relations whole: obl:tmod is not obl")
     add("--worst", type=int, default=5, metavar="N", help="sentences to draw a system (default: 5)")
     add("--samples", type=int, default=2000, help="of the bootstrap (default: 2000)")
     add("--seed", type=int, default=0, help="of the bootstrap (default: 0)")
@@ -49,6 +50,7 @@ def run(arguments: Namespace) -> None:
         lm_words,
         Bootstrap(arguments.samples, arguments.seed),
         arguments.worst,
+        arguments.subtypes,
     )
     if arguments.output:
         from hierparse.evaluation.page import render_page  # matplotlib is slow to import

@@ -4,17 +4,21 @@ import itertools
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-import numpy as np
-
 from hierparse.errors import HierparseError
+from hierparse.evaluation.alignment import Alignment
 from hierparse.evaluation.breakdowns import describe_arcs, precision_and_recall, tag_errors
-from hierparse.evaluation.marks import Marks, mark
-from hierparse.evaluation.metrics import SCORED_COLUMNS, metrics_for
+from hierparse.evaluation.marks import mark_alignment
+from hierparse.evaluation.metrics import (
+    SCORED_COLUMNS,
+    SEGMENTATION_METRICS,
+    WHOLE_FILE_METRICS,
+    metrics_for,
+)
 from hierparse.evaluation.reliability import reliability
 from hierparse.evaluation.significance import Bootstrap, error_reduction, interval, p_value
 from hierparse.evaluation.word_groups import word_groups
+from hierparse.evaluation.worst_sentences import worst_sentences
 from hierparse.treebank.sentence import BLANK, Sentence
-from hierparse.treebank.trees import written_heads
 
 
 def analyse(
@@ -24,20 +28,30 @@ def analyse(
     lm_words: Iterable[str] | None = None,
     bootstrap: Bootstrap = Bootstrap(),
     worst: int = 5,
+    subtypes: bool = False,
 ) -> dict[str, Any]:
     """Score the named predictions, and compare each with every one before it.
 
-    A system is scored only on what both it and the gold data annotate.
+    A system is scored only on what both it and the gold data annotate. Each may have its own
+    tokenisation: groups of words and bootstrap samples are those of the gold file. With `subtypes`,
+    relations are compared whole.
     """
     if not gold or not systems:
         raise HierparseError("a report needs gold sentences and at least one prediction")
-    marks = {name: mark(gold, predicted) for name, predicted in systems.items()}
+    alignments = {name: Alignment(gold, predicted) for name, predicted in systems.items()}
+    marks = {name: mark_alignment(a, subtypes=subtypes) for name, a in alignments.items()}
     groups = word_groups(gold, train, lm_words)
-    in_gold = _annotated_metrics(gold)
-    metrics = {n: [m for m in _annotated_metrics(s) if m in in_gold] for n, s in systems.items()}
-    cells = [(name, group, m) for name in systems for group in groups for m in metrics[name]]
-    if not cells:
+    in_gold = _annotated_columns(gold)
+    annotated = {name: metrics_for(in_gold & _annotated_columns(s)) for name, s in systems.items()}
+    is_retokenised = any(m.score(s) != 100 for m in marks.values() for s in SEGMENTATION_METRICS)
+    if not is_retokenised and not any(annotated.values()):
         raise HierparseError("no column is annotated both in the gold file and in a prediction")
+
+    def metrics(name: str, group: str) -> list[str]:
+        every = [*SEGMENTATION_METRICS, *annotated[name]]
+        return [m for m in every if group == "all" or m not in WHOLE_FILE_METRICS]
+
+    cells = [(name, group, m) for name in systems for group in groups for m in metrics(name, group)]
     counts = [marks[name].by_sentence(metric, groups[group]) for name, group, metric in cells]
     resampled = dict(zip(cells, bootstrap.scores(counts).T, strict=True))
     scores = {(n, group, m): marks[n].score(m, groups[group]) for n, group, m in cells}
@@ -57,28 +71,30 @@ def analyse(
             "p": p_value(after - before, gains),
         }
 
-    gold_arcs = describe_arcs(gold) if "LAS" in in_gold else {}
+    gold_arcs = describe_arcs(gold, subtypes) if "head" in in_gold else {}
     results: dict[str, dict[str, Any]] = {}
     for name, predicted in systems.items():
         results[name] = {
-            "scores": {g: {m: score(name, g, m) for m in metrics[name]} for g in groups}
+            "scores": {g: {m: score(name, g, m) for m in metrics(name, g)} for g in groups}
         }
-        if "UPOS" in metrics[name]:
+        if "UPOS" in annotated[name]:
             results[name]["tag_errors"] = tag_errors(gold, predicted)
-        if "LAS" in metrics[name]:
+        if "LAS" in annotated[name]:
+            is_right = marks[name].earned["LAS"] > 0
+            predicted_is_right = alignments[name].on_predicted_words(is_right)
             results[name]["arcs"] = {
-                kind: precision_and_recall(gold_arcs[kind], bins, marks[name].earned["LAS"])
-                for kind, bins in describe_arcs(predicted).items()
+                kind: precision_and_recall(gold_arcs[kind], bins, is_right, predicted_is_right)
+                for kind, bins in describe_arcs(predicted, subtypes).items()
             }
             results[name]["reliability"] = reliability(gold, predicted)
-            results[name]["worst"] = _worst_sentences(gold, predicted, marks[name], worst)
+            results[name]["worst"] = worst_sentences(alignments[name], is_right, worst)
     comparisons = [
         {
             "baseline": a,
             "system": b,
             "groups": {
-                group: {m: difference(a, b, group, m) for m in metrics[a] if m in metrics[b]}
-                for group in groups
+                g: {m: difference(a, b, g, m) for m in metrics(a, g) if m in metrics(b, g)}
+                for g in groups
             },
         }
         for a, b in itertools.combinations(systems, 2)
@@ -87,37 +103,11 @@ def analyse(
         "sentences": len(gold),
         "words": {group: int(mask.sum()) for group, mask in groups.items()},
         "bootstrap": {"samples": bootstrap.samples, "seed": bootstrap.seed},
+        "subtypes": subtypes,
         "systems": results,
         "comparisons": comparisons,
     }
 
 
-def _annotated_metrics(sentences: Sequence[Sentence]) -> list[str]:
-    return metrics_for(
-        {c for c in SCORED_COLUMNS if any(set(s.column(c)) - {BLANK} for s in sentences)}
-    )
-
-
-def _worst_sentences(
-    gold: Sequence[Sentence], predicted: Sequence[Sentence], marks: Marks, count: int
-) -> list[dict[str, Any]]:
-    """Those with the most words wrong by LAS, and of those the shortest."""
-    earned, possible = marks.by_sentence("LAS")
-    errors = possible - earned
-
-    def tree(sentence: Sentence) -> dict[str, list[Any]]:
-        columns = {name: sentence.column(name) for name in ("upos", "deprel")}
-        return {"head": written_heads(sentence), **columns}
-
-    return [
-        {
-            "line": gold[index].line,
-            "errors": int(errors[index]),
-            "words": gold[index].column("form"),
-            "wrong": (marks.earned["LAS"][marks.sentence == index] == 0).tolist(),
-            "gold": tree(gold[index]),
-            "predicted": tree(predicted[index]),
-        }
-        for index in np.lexsort((possible, -errors))[:count]
-        if errors[index] > 0
-    ]
+def _annotated_columns(sentences: Sequence[Sentence]) -> set[str]:
+    return {c for c in SCORED_COLUMNS if any(set(s.column(c)) - {BLANK} for s in sentences)}

@@ -5,48 +5,89 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 _LEVEL_HEIGHT = 22
-_TEXT_HEIGHT = 56  # gold tag, word, predicted tag
+_LINE_HEIGHT = 18
 
 
 def lay_out(sentence: Mapping[str, Any]) -> dict[str, Any]:
-    """Pixel positions for one of the `worst` sentences of an analysis."""
-    gold, predicted = sentence["gold"], sentence["predicted"]
-    labels = zip(gold["upos"], gold["deprel"], predicted["upos"], predicted["deprel"], strict=True)
-    centres, width = [], 0.0
-    for word, texts in zip(sentence["words"], labels, strict=True):
-        room = 16 + max(8.5 * _columns(word), 6.5 * max(map(_columns, texts)))
-        centres.append(width + room / 2)
-        width += room
+    """Pixel positions for one of the `worst` sentences of an analysis.
 
-    above, below = _levels(gold["head"]), _levels(predicted["head"])
-    top = (max(above) + 0.6) * _LEVEL_HEIGHT
-    bottom = top + _TEXT_HEIGHT
-    arcs = [
+    The lines of text are the gold tags, the words, the predicted words if they differ, and the
+    predicted tags.
+    """
+    shared = {"words": sentence["words"], "wrong": sentence["wrong"]}
+    gold, predicted = shared | sentence["gold"], shared | sentence["predicted"]
+    places = predicted.get("places", range(len(gold["words"])))
+    gold_slots, predicted_slots = _slots(len(gold["words"]), places)
+
+    rooms = [0.0] * (max(gold_slots + predicted_slots) + 1)
+    for tree, slots in ((gold, gold_slots), (predicted, predicted_slots)):
+        for word, slot in enumerate(slots):
+            labels = max(_columns(tree["upos"][word]), _columns(_label(tree, word)))
+            room = 16 + max(8.5 * _columns(tree["words"][word]), 6.5 * labels)
+            rooms[slot] = max(rooms[slot], room)
+    middles = [sum(rooms[:slot]) + room / 2 for slot, room in enumerate(rooms)]
+    centres = [middles[slot] for slot in gold_slots]
+    predicted_centres = [middles[slot] for slot in predicted_slots]
+
+    lines = 4 if "places" in predicted else 3
+    top = (max(_levels(gold["head"])) + 0.6) * _LEVEL_HEIGHT
+    bottom = top + lines * _LINE_HEIGHT + 2
+    return {
+        "width": sum(rooms),
+        "height": bottom + (max(_levels(predicted["head"]), default=0) + 0.6) * _LEVEL_HEIGHT,
+        "top": top,
+        "bottom": bottom,
+        "centres": centres,
+        "predicted_centres": predicted_centres,
+        "arcs": _arcs(gold, centres, top, -1) + _arcs(predicted, predicted_centres, bottom, 1),
+    }
+
+
+def _slots(gold_words: int, places: Sequence[int]) -> tuple[list[int], list[int]]:
+    """The order from left to right. Predicted words stand under their gold word, and after it."""
+    gold: list[int] = []
+    predicted: list[int] = []
+    free = 0
+    for word in range(gold_words):
+        gold.append(free)
+        while len(predicted) < len(places) and places[len(predicted)] <= word:
+            predicted.append(free)
+            free += 1
+        free = max(free, gold[-1] + 1)
+    return gold, predicted
+
+
+def _arcs(
+    tree: Mapping[str, Any], centres: Sequence[float], base: float, direction: int
+) -> list[dict[str, Any]]:
+    levels = _levels(tree["head"])
+    return [
         {
             "start": centres[head - 1] + (5 if head <= word else -5) if head else centres[word],
             "end": centres[word],
             "base": base,
             "peak": base + direction * levels[word] * _LEVEL_HEIGHT,
             "direction": direction,
-            "label": tree["deprel"][word],
-            "wrong": sentence["wrong"][word],
+            "label": _label(tree, word),
+            "wrong": tree["wrong"][word],
         }
-        for tree, levels, base, direction in ((gold, above, top, -1), (predicted, below, bottom, 1))
         for word, head in enumerate(tree["head"])
     ]
-    height = bottom + (max(below) + 0.6) * _LEVEL_HEIGHT
-    return {"width": width, "height": height, "top": top, "centres": centres, "arcs": arcs}
 
 
-def _levels(heads: Sequence[int]) -> list[int]:
+def _label(tree: Mapping[str, Any], word: int) -> str:
+    return tree["deprel"][word] + (" (from outside)" if tree["head"][word] is None else "")
+
+
+def _levels(heads: Sequence[int | None]) -> list[int]:
     """Each arc goes one level above the shorter ones that it overlaps, and ROOT's above all."""
     levels = [0] * len(heads)
     gaps = [0] * len(heads)  # the highest arc so far between each word and the next
-    for word in sorted(range(len(heads)), key=lambda word: abs(heads[word] - 1 - word)):
-        if heads[word]:
-            left, right = sorted((word, heads[word] - 1))
-            levels[word] = max(gaps[left:right], default=0) + 1
-            gaps[left:right] = [levels[word]] * (right - left)
+    arcs = [(word, head - 1) for word, head in enumerate(heads) if head]
+    for word, head in sorted(arcs, key=lambda arc: abs(arc[0] - arc[1])):
+        left, right = sorted((word, head))
+        levels[word] = max(gaps[left:right], default=0) + 1
+        gaps[left:right] = [levels[word]] * (right - left)
     return [level or max(levels) + 1 for level in levels]
 
 

@@ -6,7 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from hierparse.evaluation.marks import percentage, universal_relation
+from hierparse.evaluation.agreement import universal_relation
+from hierparse.evaluation.alignment import Alignment
+from hierparse.evaluation.marks import percentage
 from hierparse.treebank.sentence import Sentence
 from hierparse.treebank.trees import depths, nonprojective_arcs, written_heads
 
@@ -20,7 +22,7 @@ BINS = {
 }
 
 
-def describe_arcs(sentences: Sequence[Sentence]) -> dict[str, list[str]]:
+def describe_arcs(sentences: Sequence[Sentence], subtypes: bool = False) -> dict[str, list[str]]:
     """For each property, the bin of every word's arc."""
     bins: dict[str, list[str]] = {name: [] for name in (*BINS, "relation")}
     for sentence in sentences:
@@ -31,16 +33,25 @@ def describe_arcs(sentences: Sequence[Sentence]) -> dict[str, list[str]]:
         bins["depth"] += [_bin("depth", depth) for depth in depths(heads)]
         bins["siblings"] += [_bin("siblings", dependents[head] - 1) for head in heads]
         bins["projectivity"] += [BINS["projectivity"][arc] for arc in nonprojective_arcs(heads)]
-        bins["relation"] += map(universal_relation, sentence.column("deprel"))
+        relations = sentence.column("deprel")
+        bins["relation"] += relations if subtypes else map(universal_relation, relations)
     return bins
 
 
 def precision_and_recall(
-    gold: Sequence[str], predicted: Sequence[str], is_right: np.ndarray
+    gold: Sequence[str],
+    predicted: Sequence[str],
+    is_right: np.ndarray,
+    predicted_is_right: np.ndarray | None = None,
 ) -> dict[str, dict[str, Any]]:
-    """By bin: of the arcs predicted in it, and of the gold arcs in it, the share that is right."""
+    """By bin: of the arcs predicted in it, and of the gold arcs in it, the share that is right.
+
+    `is_right` is of the gold words. `predicted_is_right` is needed if the predicted ones differ.
+    """
+    if predicted_is_right is None:
+        predicted_is_right = is_right
     gold_total, gold_right = _tally(gold, is_right)
-    predicted_total, predicted_right = _tally(predicted, is_right)
+    predicted_total, predicted_right = _tally(predicted, predicted_is_right)
     return {
         name: {
             "gold": gold_total[name],
@@ -53,13 +64,12 @@ def precision_and_recall(
 
 
 def tag_errors(gold: Sequence[Sentence], predicted: Sequence[Sentence]) -> dict[str, Any]:
-    """How often each gold UPOS is missed, and what it is mistaken for, most frequent first."""
-    mistakes = [
-        pair
-        for expected, found in zip(gold, predicted, strict=True)
-        for pair in zip(expected.column("upos"), found.column("upos"), strict=True)
-        if pair[0] != pair[1]
-    ]
+    """How often each gold UPOS is missed, and what it is mistaken for, most frequent first.
+
+    A word that the prediction does not have is an error of tokenisation, and is left out.
+    """
+    tags = Alignment(gold, predicted).paired_values("upos")
+    mistakes = [(expected, found) for expected, found in tags if expected != found]
     return {
         "by_tag": dict(Counter(tag for tag, _ in mistakes).most_common()),
         "confusions": [

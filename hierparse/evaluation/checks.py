@@ -6,8 +6,8 @@ from typing import Any
 
 from hierparse import files
 from hierparse.errors import InputError
+from hierparse.evaluation.agreement import universal_relation
 from hierparse.evaluation.attributes import projective_ceiling, treebank_attributes
-from hierparse.evaluation.marks import universal_relation
 from hierparse.evaluation.metrics import LABEL_COLUMNS
 from hierparse.files import PathLike
 from hierparse.treebank.conll import parse_block, row_faults, split_blocks

@@ -2,33 +2,31 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import zip_longest
 
 import numpy as np
 
 from hierparse.errors import HierparseError
+from hierparse.evaluation.agreement import CONTENT_RELATIONS as CONTENT_RELATIONS
+from hierparse.evaluation.agreement import UNIVERSAL_FEATURES as UNIVERSAL_FEATURES
+from hierparse.evaluation.agreement import agreements, has_relation, with_right_function_words
+from hierparse.evaluation.agreement import universal_relation as universal_relation
+from hierparse.evaluation.alignment import Alignment
 from hierparse.evaluation.metrics import METRICS as METRICS
-from hierparse.evaluation.metrics import SCORED_COLUMNS, WORD_METRICS
-from hierparse.treebank.sentence import BLANK, DEPREL, FEATS, HEAD, LEMMA, UPOS, XPOS, Row, Sentence
-
-# Penn Treebank and Chinese Treebank tags, and UD's for treebanks without XPOS.
-PUNCTUATION_TAGS = frozenset(["``", "''", ":", ",", ".", "PU", "PUNCT"])
-
-CONTENT_RELATIONS = frozenset(
-    "acl advcl advmod amod appos ccomp compound conj csubj dep discourse dislocated expl fixed "
-    "flat goeswith iobj list nmod nsubj nummod obj obl orphan parataxis reparandum root vocative "
-    "xcomp".split()
-)
-UNIVERSAL_FEATURES = frozenset(
-    "Abbr Animacy Aspect Case Definite Degree Evident Foreign Gender Mood NumType Number Person "
-    "Polarity Polite Poss PronType Reflex Tense VerbForm Voice".split()
-)
+from hierparse.evaluation.metrics import WORD_METRICS
+from hierparse.evaluation.punctuation import PUNCTUATION_TAGS as PUNCTUATION_TAGS
+from hierparse.evaluation.punctuation import is_punctuation
+from hierparse.evaluation.significance import Counts
+from hierparse.treebank.sentence import Sentence
 
 
 @dataclass(frozen=True)
 class Marks:
-    """What each word earns and could earn under each metric, and which sentence it is in."""
+    """What each gold word earns and could earn under each metric, and which sentence it is in.
+
+    Where both files count the same words, that is 1 or 0 out of 1. Otherwise the score is an F1:
+    a hit earns 2, and every gold and every predicted item adds 1 to what is possible.
+    """
 
     earned: dict[str, np.ndarray]
     possible: dict[str, np.ndarray]
@@ -54,74 +52,83 @@ def percentage(part: float, whole: float) -> float | None:
     return 100 * float(part / whole) if whole else None
 
 
-def universal_relation(deprel: str) -> str:
-    return deprel.partition(":")[0]
-
-
 def mark(
-    gold: Sequence[Sentence], predicted: Sequence[Sentence], ignore_punctuation: bool = False
+    gold: Sequence[Sentence],
+    predicted: Sequence[Sentence],
+    ignore_punctuation: bool = False,
+    subtypes: bool = False,
 ) -> Marks:
-    """`ignore_punctuation` leaves gold punctuation out of the attachment scores."""
-    require_same_words(gold, predicted)
-    pairs = [
-        pair
-        for expected, found in zip(gold, predicted, strict=True)
-        for pair in zip(expected.words, found.words, strict=True)
-    ]
-    table = np.array([_mark_word(*pair) for pair in pairs], dtype=np.int64).reshape(-1, 9)
-    *agreements, gold_content, predicted_content, punctuation = table.T
-    agrees = dict(zip(SCORED_COLUMNS, agreements, strict=True))
-    earned, possible = {}, {}
+    """`ignore_punctuation` leaves gold punctuation out of the attachment scores.
+
+    With `subtypes`, relations are compared whole, and not just up to their first colon.
+    """
+    return mark_alignment(Alignment(gold, predicted), ignore_punctuation, subtypes)
+
+
+def mark_alignment(
+    alignment: Alignment, ignore_punctuation: bool = False, subtypes: bool = False
+) -> Marks:
+    gold, predicted = alignment.gold, alignment.predicted
+    agrees = agreements(alignment, subtypes)
+    all_words = 1 + alignment.count_at_places(np.arange(len(predicted)))
+    content = has_relation(gold, CONTENT_RELATIONS)
+    predicted_content = np.flatnonzero(has_relation(predicted, CONTENT_RELATIONS))
+    content_words = content + alignment.count_at_places(predicted_content)
+    is_left_out = [ignore_punctuation and is_punctuation(word) for word in gold.words]
+    attached = 1 - np.array(is_left_out, dtype=np.int64)
+
+    def over_all_words(hits: np.ndarray) -> Counts:
+        return (hits, np.ones_like(hits)) if alignment.has_same_words else (2 * hits, all_words)
+
+    counts = {
+        "Tokens": _mark_spans(alignment, gold.token_starts, predicted.token_starts),
+        "Sentences": _mark_spans(alignment, gold.sentence_starts, predicted.sentence_starts),
+        "Words": over_all_words(alignment.on_gold_words(np.ones_like(alignment.gold_words))),
+    }
     for name, metric in WORD_METRICS.items():
-        counted = 1 - punctuation * (ignore_punctuation and "head" in metric.columns)
-        earned[name] = np.prod([agrees[column] for column in metric.columns], axis=0) * counted
-        possible[name] = counted
-        if metric.content_words_only:
-            # An F1: twice the hits, over the gold and the predicted content words.
-            earned[name] *= 2 * gold_content
-            possible[name] *= gold_content + predicted_content
+        hits = np.prod([agrees[column] for column in metric.columns], axis=0)
+        if metric.with_function_words:
+            hits = with_right_function_words(alignment, hits)
+        earned, possible = (
+            (2 * hits * content, content_words)
+            if metric.content_words_only
+            else over_all_words(hits)
+        )
+        counted = attached if "head" in metric.columns else 1
+        counts[name] = earned * counted, possible * counted
     return Marks(
-        earned,
-        possible,
-        np.repeat(np.arange(len(gold)), [len(sentence) for sentence in gold]),
-        len(gold),
+        {name: earned for name, (earned, _) in counts.items()},
+        {name: possible for name, (_, possible) in counts.items()},
+        gold.sentence_of_word,
+        len(gold.sentences),
     )
 
 
+def _mark_spans(alignment: Alignment, expected: np.ndarray, found: np.ndarray) -> Counts:
+    """Tokens or sentences, given by their first words, which is also where they count."""
+    predicted_spans = set(alignment.spans(alignment.predicted, found))
+    earned, possible = np.zeros(len(alignment.gold), np.int64), alignment.count_at_places(found)
+    earned[expected] = [
+        2 * (span in predicted_spans) for span in alignment.spans(alignment.gold, expected)
+    ]
+    possible[expected] += 1
+    return earned, possible
+
+
 def require_same_words(gold: Sequence[Sentence], predicted: Sequence[Sentence]) -> None:
-    advice = "To score output with its own tokenisation, use `udeval` from the udtools package."
+    """For callers that pair words by position. Scoring does not need it."""
     for number, (expected, found) in enumerate(zip_longest(gold, predicted), start=1):
         if expected is None or found is None:
             extra, side = (expected, "predicted") if found is None else (found, "gold")
             cause = f"the {side} file ends before this sentence, number {number}"
-            raise HierparseError(f"{extra.error(cause)}. {advice}")
+            raise HierparseError(str(extra.error(cause)))
         forms = zip_longest(expected.column("form"), found.column("form"))
         for position, (wanted, got) in enumerate(forms):
             if wanted != got:
                 here = found.error(_describe(got), min(position, len(found) - 1))
                 there = expected.error(_describe(wanted), min(position, len(expected) - 1))
-                raise HierparseError(f"the words differ. {here}, but {there}. {advice}")
+                raise HierparseError(f"the words differ. {here}, but {there}")
 
 
 def _describe(form: str | None) -> str:
     return "the sentence ends" if form is None else f"the word is {form[:40]!r}"
-
-
-def _mark_word(gold: Row, predicted: Row) -> tuple[bool, ...]:
-    expected, found = universal_relation(gold[DEPREL]), universal_relation(predicted[DEPREL])
-    return (
-        gold[UPOS] == predicted[UPOS],
-        gold[XPOS] == predicted[XPOS],
-        _universal_features(gold[FEATS]) == _universal_features(predicted[FEATS]),
-        gold[LEMMA] in (BLANK, predicted[LEMMA]),
-        gold[HEAD] == predicted[HEAD] != BLANK,
-        expected == found,
-        expected in CONTENT_RELATIONS,
-        found in CONTENT_RELATIONS,
-        (gold[UPOS] if gold[XPOS] == BLANK else gold[XPOS]) in PUNCTUATION_TAGS,
-    )
-
-
-@lru_cache(maxsize=8192)
-def _universal_features(feats: str) -> frozenset[str]:
-    return frozenset(f for f in feats.split("|") if f.partition("=")[0] in UNIVERSAL_FEATURES)

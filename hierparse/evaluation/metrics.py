@@ -10,8 +10,11 @@ class Metric:
     columns: tuple[str, ...]
     in_training: bool = False
     content_words_only: bool = False
+    with_function_words: bool = False  # those that depend on the word must be right too
 
 
+# These score the tokenisation, and compare no column.
+SEGMENTATION_METRICS = ("Tokens", "Sentences", "Words")
 WORD_METRICS = {
     "UPOS": Metric(("upos",), in_training=True),
     "XPOS": Metric(("xpos",), in_training=True),
@@ -21,8 +24,14 @@ WORD_METRICS = {
     "UAS": Metric(("head",), in_training=True),
     "LAS": Metric(("head", "deprel"), in_training=True),
     "CLAS": Metric(("head", "deprel"), content_words_only=True),
+    "MLAS": Metric(
+        ("head", "deprel", "upos", "feats"), content_words_only=True, with_function_words=True
+    ),
+    "BLEX": Metric(("head", "deprel", "lemma"), content_words_only=True),
 }
-METRICS = tuple(WORD_METRICS)
+METRICS = (*SEGMENTATION_METRICS, *WORD_METRICS)
+# A token or a sentence is not known or unknown, as a word is.
+WHOLE_FILE_METRICS = ("Tokens", "Sentences")
 
 # What training reports, for a model that predicts the columns.
 COLUMNS_OF_METRIC = {name: list(m.columns) for name, m in WORD_METRICS.items() if m.in_training}
@@ -36,7 +45,7 @@ _OPTIONAL_COLUMNS = {"xpos", "feats", "deprel"}
 
 
 def metrics_for(annotated: set[str]) -> list[str]:
-    """The metrics that say something about files in which these columns are annotated."""
+    """The word metrics that say something about files in which these columns are annotated."""
     return [
         name
         for name, metric in WORD_METRICS.items()

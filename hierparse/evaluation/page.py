@@ -8,7 +8,7 @@ import jinja2
 from hierparse.evaluation import plots
 from hierparse.evaluation.arc_diagram import lay_out
 from hierparse.evaluation.figures import to_svg
-from hierparse.evaluation.marks import METRICS
+from hierparse.evaluation.metrics import SEGMENTATION_METRICS, WORD_METRICS
 from hierparse.evaluation.word_groups import GROUPS
 
 
@@ -26,6 +26,10 @@ def render_page(analysis: Mapping[str, Any], title: str) -> str:
     ]
     mistagged = {name: errors["by_tag"] for name, errors in tags.items()}
     calibration = {name: s["reliability"] for name, s in systems.items() if s.get("reliability")}
+    overall = [system["scores"]["all"] for system in systems.values()]
+    is_retokenised = any(
+        scores[m]["score"] < 100 for scores in overall for m in SEGMENTATION_METRICS if m in scores
+    )
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("hierparse.evaluation"),
         autoescape=True,
@@ -36,7 +40,9 @@ def render_page(analysis: Mapping[str, Any], title: str) -> str:
     return environment.get_template("report.html").render(
         analysis,
         title=title,
-        metrics=[m for m in METRICS if any(m in s["scores"]["all"] for s in systems.values())],
+        metrics=[m for m in WORD_METRICS if any(m in scores for scores in overall)],
+        tree_metrics=[name for name, metric in WORD_METRICS.items() if "head" in metric.columns],
+        segmentation=SEGMENTATION_METRICS if is_retokenised else (),
         group_names=GROUPS,
         arcs=arcs,
         tags=tags,

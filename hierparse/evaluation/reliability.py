@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from hierparse.evaluation.alignment import Alignment
 from hierparse.treebank.remarks import read_confidences
-from hierparse.treebank.sentence import BLANK, DEPREL, HEAD, Sentence
+from hierparse.treebank.sentence import BLANK, HEAD, Sentence
 
 _BINS = 10
 
@@ -15,14 +16,18 @@ def reliability(gold: Sequence[Sentence], predicted: Sequence[Sentence]) -> dict
     """Bins of equal width, and the expected calibration `error` in points; None without confidence.
 
     A word is right if its head and its whole relation are, as that is what the confidence claims.
+    A word that the gold file does not have is wrong.
     """
+    alignment = Alignment(gold, predicted)
+    same_relations = [expected == found for expected, found in alignment.paired_values("deprel")]
+    same_arcs = alignment.on_gold_words(alignment.same_heads * np.array(same_relations))
+    confidences = [value for sentence in predicted for value in read_confidences(sentence)]
     pairs = [
-        (confidence, expected[HEAD : DEPREL + 1] == found[HEAD : DEPREL + 1])
-        for one, other in zip(gold, predicted, strict=True)
-        for expected, found, confidence in zip(
-            one.words, other.words, read_confidences(other), strict=True
+        (confidence, is_right)
+        for confidence, is_right, place in zip(
+            confidences, alignment.on_predicted_words(same_arcs), alignment.places, strict=True
         )
-        if confidence is not None and expected[HEAD] != BLANK
+        if confidence is not None and alignment.gold.words[place][HEAD] != BLANK
     ]
     if not pairs:
         return None

@@ -26,12 +26,16 @@ class Bootstrap:
             draws = generator.integers(
                 sentences, size=(min(block, self.samples - start), sentences)
             )
-            totals.append(
-                np.stack([np.bincount(row, minlength=sentences) for row in draws]) @ columns
-            )
+            totals.append(_times_drawn(draws) @ columns)
         sums = np.concatenate(totals)
         with np.errstate(invalid="ignore"):
             return 100 * sums[:, 0::2] / sums[:, 1::2]
+
+
+def _times_drawn(draws: np.ndarray) -> np.ndarray:
+    """(samples, sentences): how often each sample holds each sentence."""
+    row_starts = np.arange(0, draws.size, draws.shape[1])[:, None]
+    return np.bincount((draws + row_starts).ravel(), minlength=draws.size).reshape(draws.shape)
 
 
 def interval(resampled: np.ndarray) -> list[float] | None:

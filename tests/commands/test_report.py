@@ -28,7 +28,9 @@ class Page(HTMLParser):
 def test_treebank_text_stays_text(tmp_path):
     words, tags, relations = (" ".join(kind + t for t in TEXTS) for kind in ("", "tag", "rel"))
     gold = sentence(words, upos=tags, head="0 1 1 1 1 1", deprel=relations)
-    wrong = gold.with_columns({"upos": ["X"] * 6, "head": list("012345")})
+    # The last word is split, so that the predicted words are drawn too.
+    split = [*TEXTS[:-1], TEXTS[-1][:2], TEXTS[-1][2:]]
+    wrong = sentence(" ".join(split), upos="X " * 7, head="0 1 2 3 4 5 6")
     paths = [str(tmp_path / name) for name in ("gold<b>.conllu", "wrong.conllu", "report.html")]
     write_treebank([gold], paths[0])
     write_treebank([wrong], paths[1])
@@ -41,6 +43,7 @@ def test_treebank_text_stays_text(tmp_path):
     assert all(link.startswith("#") for link in page.links)
     # Only the legends of the plots draw the systems' names.
     assert page.drawn >= {kind + t for kind in ("", "tag", "rel") for t in TEXTS} | {*names[1:]}
+    assert page.drawn >= set(split)
 
 
 def test_it_loads_neither_torch_nor_allennlp(tmp_path):

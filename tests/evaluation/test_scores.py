@@ -5,7 +5,8 @@ import pytest
 from udtools import udeval
 
 from hierparse.commands import main
-from hierparse.evaluation.marks import METRICS
+from hierparse.evaluation.marks import mark
+from hierparse.evaluation.metrics import METRICS, WORD_METRICS
 from hierparse.evaluation.scores import evaluate
 from hierparse.treebank.conll import read_treebank, write_treebank
 from tests.oracles import random_tree
@@ -45,7 +46,8 @@ def assert_equals_udeval(gold_path, seed, tmp_path, capsys):
     )
     for metric in METRICS:
         assert ours[metric] == pytest.approx(100 * theirs[metric].f1, abs=1e-9), metric
-        assert ours[metric] < 100
+    has_lemmas = any(set(s.column("lemma")) != {"_"} for s in read_treebank(gold_path))
+    assert [m for m in WORD_METRICS if ours[m] == 100] == ([] if has_lemmas else ["Lemmas"])
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -78,6 +80,49 @@ def test_punctuation_is_what_the_gold_tags_say():
 
 
 @pytest.mark.parametrize(
+    ("upos", "xpos", "is_scored"),
+    [
+        ("PUNCT", "Comma", False),
+        ("PUNCT", "_", False),
+        ("PUNCT", "SP", False),  # a comma in Korean, although a particle in the Chinese Treebank
+        ("SYM", ",", False),
+        (",", "_", False),  # CoNLL-X with one tag
+        ("PUNCT", "-LRB-", True),
+        ("PUNCT", "HYPH", True),
+        ("NOUN", "SG-NOM", True),
+    ],
+)
+def test_upos_decides_punctuation_outside_the_papers_tags(upos, xpos, is_scored):
+    gold = sentence("go x", upos=f"VERB {upos}", xpos=f"_ {xpos}", head="0 1")
+    penn = sentence("Go .", upos="VERB PUNCT", xpos="VB .", head="0 1")
+    for batch in ([gold], [gold, penn]):
+        assert mark(batch, batch, ignore_punctuation=True).possible["UAS"][1] == is_scored
+
+
+@pytest.mark.parametrize(("options", "expected"), [([], 100), (["--subtypes"], 50)])
+def test_subtypes(options, expected, tmp_path, capsys):
+    gold, predicted = str(tmp_path / "gold"), str(tmp_path / "predicted")
+    for path, objects in ((gold, "comp:obl comp:obj"), (predicted, "comp:obj comp:pred")):
+        relations = f"subj root {objects}"
+        write_treebank([sentence("She gave him it", head="2 0 2 2", deprel=relations)], path)
+    assert main(["evaluate", gold, predicted, "--json", *options]) == 0
+    scores = json.loads(capsys.readouterr().out)
+    assert (scores["UAS"], scores["LAS"]) == (100, expected)
+    assert main(["report", gold, predicted, "--train", gold, "--json", *options]) == 0
+    (system,) = json.loads(capsys.readouterr().out)["systems"].values()
+    assert system["scores"]["all"]["LAS"]["score"] == expected
+    assert ("comp:obl" in system["arcs"]["relation"]) == bool(options)
+
+
+def test_subtypes_count_in_every_labelled_metric():
+    columns = {"lemma": "my dog bark", "upos": "DET NOUN VERB", "head": "2 3 0"}
+    gold = [sentence("My dogs bark", deprel="det:poss nsubj root:x", **columns)]
+    predicted = [sentence("My dogs bark", deprel="det nsubj root", **columns)]
+    scores = evaluate(gold, predicted, subtypes=True)
+    assert [scores[metric] for metric in ("CLAS", "MLAS", "BLEX")] == [50, 0, 50]
+
+
+@pytest.mark.parametrize(
     ("edit", "message"),
     [
         (lambda text: text.replace("\told\t", "\tnew\t", 1), "other:4: the word is 'new'"),
@@ -89,4 +134,4 @@ def test_different_words_are_named(edit, message, tmp_path, capsys):
     (tmp_path / "other").write_text(edit(DEV.read_text()))
     assert main(["evaluate", str(DEV), str(tmp_path / "other")]) == 1
     error = capsys.readouterr().err
-    assert message in error and "udeval" in error
+    assert message in error and f"{DEV}:" in error
