@@ -3,7 +3,15 @@ from pathlib import Path
 from setuptools import find_packages, setup
 
 # All that parsing with an export needs.
-RUNTIME = ["conllu>=4.4.2", "filelock", "numba>=0.57", "numpy", "onnxruntime>=1.16", "tqdm"]
+RUNTIME = [
+    "conllu>=4.4.2",
+    "filelock",
+    "numba>=0.57",
+    "numpy",
+    "onnxruntime>=1.16",
+    "regex",
+    "tqdm",
+]
 TOOLS = ["jinja2", "matplotlib>=3.7", "onnx>=1.14", "scipy"]
 FASTTEXT, DASK = ["gensim>=4.3"], ["dask[distributed]>=2023.10"]
 DEVELOPMENT = ["import-linter", "mypy", "networkx", "pytest", "pytest-xdist", "ruff", "udtools"]

@@ -6,6 +6,7 @@ python -m benchmarks.bundled DATA
 import sys
 from pathlib import Path
 
+from hierparse.treebank.formats import read_sentences
 from udtools import udeval
 
 from benchmarks.records import RUNS, commit, save_result
@@ -13,7 +14,6 @@ from hierparse import Parser
 from hierparse.inference.archives import export_archive
 from hierparse.inference.stages import BUNDLED_MODEL
 from hierparse.treebank.conll import read_treebank, write_treebank
-from hierparse.treebank.formats import read_sentences
 
 RUN = RUNS / "compact_ewt"
 METRICS = ("Tokens", "Words", "UPOS", "XPOS", "UFeats", "UAS", "LAS")

@@ -12,7 +12,11 @@ MOVED = {
     "models.exponential_decay": ["training.exponential_decay"],
     "models.validation_interval": ["training.validation_interval"],
     "predictors.calibration_callback": ["training.calibration_callback"],
+    "treebank.english": ["tokenization.english"],
     "treebank.files": ["files"],
+    "treebank.formats": ["tokenization.formats"],
+    "treebank.plain_text": ["treebank.token_lines", "tokenization.plain_text"],
+    "treebank.tokenizer": ["tokenization.rules", "tokenization.plain_text"],
     "treebank.vectors": ["vectors"],
 }
 

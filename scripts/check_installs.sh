@@ -19,7 +19,7 @@ install() {
     fi
     pip wheel --quiet --no-deps "git+file://$checkout"
     if [ "$way" = runtime ]; then
-        pip install --quiet conllu filelock numba numpy onnxruntime tqdm
+        pip install --quiet conllu filelock numba numpy onnxruntime regex tqdm
         pip install --quiet --no-deps ./*.whl
     else
         pip install --quiet ./*.whl

@@ -12,8 +12,8 @@ import atheris
 
 with atheris.instrument_imports(include=["hierparse"]):
     from hierparse.errors import InputError
+    from hierparse.tokenization.formats import read_sentences
     from hierparse.treebank.conll import read_treebank, write_treebank
-    from hierparse.treebank.formats import read_sentences
     from hierparse.treebank.trees import tree_faults
     from hierparse.vectors import read_vectors
 

@@ -12,9 +12,11 @@ from hierparse import files
 from hierparse.errors import FaultHandler, HierparseError, InputError, stop
 from hierparse.inference.corpus import Annotate
 from hierparse.inference.parser import Parser
-from hierparse.treebank.formats import INPUT_FORMATS
+from hierparse.inference.reader import InputReader
+from hierparse.tokenization.choice import DEFAULT_LANGUAGE, TOKENIZERS
+from hierparse.tokenization.formats import INPUT_FORMATS
+from hierparse.tokenization.rules import keeping_torch_out
 from hierparse.treebank.sentence import Sentence
-from hierparse.treebank.tokenizer import keeping_torch_out
 
 if TYPE_CHECKING:
     from hierparse.inference.cluster import Cluster
@@ -29,14 +31,22 @@ def add_parsing_arguments(parser: ArgumentParser) -> None:
         action="append",
         default=[],
         help="an archive or an export (default: the bundled English model); "
-        "repeat it to run several in order, such as a tagger and a parser",
+        "repeat it to run several in order, such as a tokenizer, a tagger and a parser",
     )
     add(
         "--input-format",
         choices=INPUT_FORMATS,
-        help="tokens is a tokenised sentence a line (default: conllu or text, by name and content)",
+        help="tokens is a tokenised sentence a line, and sentences an untokenised one "
+        "(default: conllu or text, by name and content)",
     )
-    add("--language", default="en", help="spaCy's code for the language of raw text (default: en)")
+    add(
+        "--tokenizer",
+        choices=TOKENIZERS,
+        default="model",
+        help="what splits raw text (default: the model's own tokenizer, or else spaCy's rules)",
+    )
+    add("--language", default=DEFAULT_LANGUAGE, help="spaCy's code for its rules (default: en)")
+    add("--offsets", action="store_true", help="write where each token stands in the input text")
     add("--keep-annotation", action="store_true", help="keep the input's tags, heads and relations")
     add(
         "--keep-going",
@@ -59,10 +69,14 @@ def input_paths(arguments: Namespace) -> list[str]:
     return paths
 
 
-@contextmanager
-def loaded(arguments: Namespace) -> Iterator[Annotate]:
-    """The models' `annotate`, with a progress bar."""
+def reading_options(arguments: Namespace) -> dict[str, Any]:
+    names = "input_format", "language", "on_fault", "offsets", "tokenizer"
+    return {name: getattr(arguments, name) for name in names}
 
+
+@contextmanager
+def loaded(arguments: Namespace) -> Iterator[tuple[Annotate, InputReader]]:
+    """The models' `annotate`, with a progress bar, and the reader of their input."""
     with _load(arguments) as parser, keeping_torch_out():
 
         def annotate(
@@ -71,7 +85,7 @@ def loaded(arguments: Namespace) -> Iterator[Annotate]:
             annotated = parser.annotate(sentences, on_fault, **options)
             return tqdm(annotated, unit=" sentences", disable=None, delay=2)
 
-        yield annotate
+        yield annotate, parser
 
 
 def _load(arguments: Namespace) -> "AbstractContextManager[Parser | Cluster]":

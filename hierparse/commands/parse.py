@@ -2,10 +2,9 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
 from hierparse.annotation.options import Options
-from hierparse.commands._parsing import add_parsing_arguments, input_paths, loaded
+from hierparse.commands._parsing import add_parsing_arguments, input_paths, loaded, reading_options
 from hierparse.inference.corpus import parse_corpus
 from hierparse.treebank.conll import write_treebank
-from hierparse.treebank.formats import read_sentences
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,12 +21,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     paths = input_paths(arguments)
     options = asdict(Options(**{name: getattr(arguments, name) for name in asdict(Options())}))
-    reading = arguments.input_format, arguments.language, arguments.on_fault
-    with loaded(arguments) as annotate:
-        if arguments.output_dir:
-            parse_corpus(
-                annotate, arguments.model, paths, arguments.output_dir, *reading, **options
-            )
+    reading = reading_options(arguments)
+    with loaded(arguments) as (annotate, reader):
+        if folder := arguments.output_dir:
+            # A glob says which folder the output mirrors, so it goes as it was given.
+            patterns, models = arguments.inputs or paths, arguments.model
+            parse_corpus(annotate, models, patterns, folder, reader=reader, **reading, **options)
         else:
-            sentences = annotate(read_sentences(paths, *reading), arguments.on_fault, **options)
+            sentences = annotate(reader.read(paths, **reading), arguments.on_fault, **options)
             write_treebank(sentences, arguments.output)

@@ -7,7 +7,7 @@ from hierparse.errors import HierparseError
 from hierparse.evaluation.analysis import analyse
 from hierparse.evaluation.significance import Bootstrap
 from hierparse.treebank.conll import read_treebank
-from hierparse.treebank.plain_text import read_token_lines
+from hierparse.treebank.token_lines import read_token_lines
 
 
 def add_arguments(parser: ArgumentParser) -> None:

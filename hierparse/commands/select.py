@@ -1,11 +1,10 @@
 from argparse import ArgumentParser, Namespace
 
 from hierparse import files
-from hierparse.commands._parsing import add_parsing_arguments, input_paths, loaded
+from hierparse.commands._parsing import add_parsing_arguments, input_paths, loaded, reading_options
 from hierparse.errors import HierparseError
 from hierparse.inference.selection import least_certain
 from hierparse.treebank.conll import read_treebank, write_treebank
-from hierparse.treebank.formats import read_sentences
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,15 +23,13 @@ def run(arguments: Namespace) -> None:
     paths = input_paths(arguments)
     files.refuse_overwriting(arguments.output, arguments.exclude)
     done = {tuple(s.column("form")) for path in arguments.exclude for s in read_treebank(path)}
-    candidates = (
-        sentence
-        for sentence in read_sentences(
-            paths, arguments.input_format, arguments.language, arguments.on_fault
+    with loaded(arguments) as (annotate, reader):
+        candidates = (
+            sentence
+            for sentence in reader.read(paths, **reading_options(arguments))
+            if arguments.min_words <= len(sentence) <= (arguments.max_words or len(sentence))
+            and tuple(sentence.column("form")) not in done
         )
-        if arguments.min_words <= len(sentence) <= (arguments.max_words or len(sentence))
-        and tuple(sentence.column("form")) not in done
-    )
-    with loaded(arguments) as annotate:
         options = {"confidence": True, "keep_annotation": arguments.keep_annotation}
         parsed = annotate(candidates, arguments.on_fault, **options)
         write_treebank(least_certain(parsed, arguments.count), arguments.output)

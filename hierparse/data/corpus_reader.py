@@ -9,7 +9,7 @@ from allennlp.data.fields import MetadataField
 
 from hierparse.modules.bilm.archive_format import CHARACTERS, WORDS
 from hierparse.modules.bilm.lexicon import SENTENCE_END, SENTENCE_START
-from hierparse.treebank.plain_text import read_token_lines
+from hierparse.treebank.token_lines import read_token_lines
 
 # With more word types than this, counting forgets the rarer half, so that memory stays bounded.
 MAX_COUNTED_TYPES = 3_000_000

@@ -34,7 +34,7 @@ def read_lines(
 
     Files joined with `cat` have byte order marks in the middle too. They go, unless `keep_marks`.
     With `keep_endings` a line keeps its own LF, CRLF or CR. With both, the lines join up to the
-    text as given, less the mark at its very start.
+    text as given, the mark at the start of UTF-8 included.
     """
     source, number = source_name(path), 0
     try:
@@ -49,7 +49,8 @@ def read_lines(
                     raise InputError(source, number, "this is not UTF-8 text; save it as UTF-8")
                 if keep_endings:
                     line = whole
-                yield number, line if keep_marks and number > 1 else line.removeprefix("\ufeff")
+                keeps_mark = keep_marks and (keep_endings or number > 1)
+                yield number, line if keeps_mark else line.removeprefix("\ufeff")
     except (EOFError, lzma.LZMAError, zlib.error, gzip.BadGzipFile, UnicodeError) as error:
         raise InputError(source, number + 1, f"the file is cut off or damaged ({error})") from error
     except OSError as error:

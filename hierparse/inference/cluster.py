@@ -1,9 +1,10 @@
-"""Annotates on Dask workers. Only this process touches files, so workers need no shared disk."""
+"""Tokenises and annotates on Dask workers, which need no shared disk: they touch no file."""
 
 import tempfile
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from concurrent.futures import Executor
+from contextlib import ExitStack, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any, cast
@@ -12,8 +13,12 @@ from hierparse.annotation.options import Options
 from hierparse.errors import FaultHandler, HierparseError, InputError, stop
 from hierparse.files import PathLike
 from hierparse.inference.parser import Parser
-from hierparse.inference.stages import cpu_window_words, model_paths
+from hierparse.inference.reader import InputReader, StartTokenizing
+from hierparse.inference.stages import cpu_window_words, model_paths, model_tokenizers
 from hierparse.inference.streaming import Outcomes, annotate_stream
+from hierparse.tokenization.choice import Tokenizers
+from hierparse.tokenization.contract import Token
+from hierparse.tokenization.rules import keeping_torch_out
 from hierparse.treebank.sentence import Sentence
 
 try:
@@ -22,26 +27,36 @@ except ImportError as error:
     raise HierparseError("this needs Dask: run `pip install 'dask[distributed]'`") from error
 
 
-class Cluster:
-    """Has the `annotate` of a `Parser`, and gives the same result."""
+class Cluster(InputReader):
+    """Has the `read` and `annotate` of a `Parser`, and gives the same results."""
 
-    def __init__(self, client: Any, plugin_name: str, window_words: int) -> None:
+    def __init__(
+        self, client: Any, plugin_name: str, window_words: int, tokenizers: Tokenizers | None = None
+    ) -> None:
+        super().__init__(tokenizers or Tokenizers(None))
         self._window_words = window_words
         self._client, self._plugin_name = client, plugin_name
 
     def annotate(
         self, sentences: Iterable[Sentence], on_fault: FaultHandler = stop, **options: Any
     ) -> Iterator[Sentence]:
-        # Two windows for each thread, so that none waits for the network.
-        ahead = 2 * max(1, sum(self._client.nthreads().values()))
-        annotate, executor = (
-            partial(_annotate, self._plugin_name, Options(**options)),
-            self._client.get_executor(pure=False),
-        )
-        try:
+        annotate = partial(_annotate, self._plugin_name, Options(**options))
+        with self._workers() as (executor, ahead):
             yield from annotate_stream(
                 sentences, annotate, executor, ahead, self._window_words, on_fault
             )
+
+    @contextmanager
+    def _tokenizing(self) -> Iterator[tuple[StartTokenizing, int]]:
+        with self._workers() as (executor, ahead):
+            yield partial(executor.submit, partial(_tokenize, self._plugin_name)), ahead
+
+    @contextmanager
+    def _workers(self) -> Iterator[tuple[Executor, int]]:
+        # Two tasks for each thread, so that none waits for the network.
+        ahead = 2 * max(1, sum(self._client.nthreads().values()))
+        try:
+            yield self._client.get_executor(pure=False), ahead
         except distributed.KilledWorker as error:
             raise HierparseError(f"workers keep dying: {error}") from error
 
@@ -55,7 +70,7 @@ def open_cluster(
 ) -> Iterator[Cluster]:
     """Join the `scheduler`, or start `workers` local processes, and load the models on each."""
     paths = model_paths(models)
-    plugin = _Models(paths, cuda_device)
+    plugin, tokenizers = _Models(paths, cuda_device, scheduler is None), model_tokenizers(paths)
     with ExitStack() as stack:
         address = scheduler or stack.enter_context(
             distributed.LocalCluster(
@@ -69,19 +84,19 @@ def open_cluster(
         client = stack.enter_context(distributed.Client(address, set_as_default=False))
         stack.callback(client.unregister_worker_plugin, plugin.name)
         client.register_plugin(plugin)
-        yield Cluster(client, plugin.name, max(map(cpu_window_words, paths)))
+        yield Cluster(client, plugin.name, max(map(cpu_window_words, paths)), tokenizers)
 
 
 class _Models(distributed.WorkerPlugin):
     """The scheduler hands this to every worker once, also to those that join or restart."""
 
-    def __init__(self, paths: Sequence[Path], cuda_device: int | None) -> None:
+    def __init__(self, paths: Sequence[Path], cuda_device: int | None, owns_workers: bool) -> None:
         self.name = f"hierparse-{uuid.uuid4().hex}"
         for path in paths:
             if path.is_dir():
                 raise InputError(path, None, "a folder cannot be sent to workers; name its archive")
         self._models = [(path.name, path.read_bytes()) for path in paths]
-        self._cuda_device = cuda_device
+        self._cuda_device, self.owns_workers = cuda_device, owns_workers
 
     def setup(self, worker: Any) -> None:
         with tempfile.TemporaryDirectory() as folder:
@@ -90,6 +105,13 @@ class _Models(distributed.WorkerPlugin):
                 copies.append(Path(folder, f"{number}_{name}"))
                 copies[-1].write_bytes(content)
             self.parser = Parser.load(*copies, cuda_device=self._cuda_device)
+
+
+def _tokenize(plugin_name: str, choice: str | None, texts: Sequence[str]) -> list[list[Token]]:
+    models = cast(_Models, distributed.get_worker().plugins[plugin_name])
+    with keeping_torch_out() if models.owns_workers else nullcontext():
+        tokenizer = models.parser.tokenizers.load(choice)
+    return tokenizer.tokenize(texts)
 
 
 def _annotate(plugin_name: str, options: Options, window: list[Sentence]) -> Outcomes:

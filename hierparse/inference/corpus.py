@@ -2,8 +2,6 @@
 
 import hashlib
 import itertools
-import os
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -14,14 +12,16 @@ from hierparse import files
 from hierparse.annotation.options import Options
 from hierparse.errors import FaultHandler, HierparseError, InputError, stop
 from hierparse.files import PathLike
+from hierparse.inference.corpus_layout import corpus_targets
+from hierparse.inference.reader import InputReader
 from hierparse.inference.resumable import RECORDS, ResumableOutput
-from hierparse.inference.stages import model_paths
-from hierparse.treebank.formats import read_sentences
+from hierparse.inference.stages import model_paths, model_tokenizers
+from hierparse.tokenization.choice import DEFAULT_LANGUAGE
+from hierparse.tokenization.formats import read_file
+from hierparse.tokenization.splitting import Unsplit
 from hierparse.treebank.sentence import Sentence
 
 Annotate = Callable[..., Iterable[Sentence]]
-
-_ENDINGS = re.compile(r"(\.(txt|conll[ux]?))?(\.(gz|xz|bz2))?$", re.IGNORECASE)
 
 
 def parse_corpus(
@@ -30,67 +30,49 @@ def parse_corpus(
     patterns: Sequence[PathLike],
     folder: PathLike,
     input_format: str | None = None,
-    language: str = "en",
+    language: str = DEFAULT_LANGUAGE,
     on_fault: FaultHandler = stop,
+    *,
+    offsets: bool = False,
+    tokenizer: str = "model",
+    reader: InputReader | None = None,
     **options: Any,
 ) -> list[Path]:
     """Write a CoNLL-U file for each input, in folders like theirs, and return the paths.
 
     `annotate` is that of a `Parser` or `Cluster` with these `models`. A folder that was begun with
     other models or options is refused, and an input that has changed is parsed again.
+    With that `Parser` or `Cluster` as the `reader`, its workers also tokenise.
     """
+    reader = reader or InputReader(model_tokenizers(model_paths(models)))
+    settings = f"{input_format} {language} {Options(**options)}"
+    if offsets:
+        settings += " offsets"
+    if tokenizer != "model" and reader.tokenizers.settings is not None:
+        settings += f" {tokenizer}"
     folder = Path(folder).resolve()
-    targets = _targets(patterns, folder)
+    targets = corpus_targets(patterns, folder)
     (folder / RECORDS).mkdir(parents=True, exist_ok=True)
     try:
         lock = filelock.FileLock(folder / RECORDS / "lock").acquire(timeout=0)
     except filelock.Timeout:
         raise HierparseError(f"another run is writing to {folder}") from None
     with lock:
-        _claim(folder, models, f"{input_format} {language} {Options(**options)}")
+        _claim(folder, models, settings)
         outputs = [ResumableOutput(source, target, folder) for source, target in targets.items()]
         unfinished = [output for output in outputs if not output.is_finished]
 
-        def read() -> Iterator[Sentence]:
+        def read() -> Iterator[Unsplit]:
             # One stream over all files keeps every worker busy. An empty sentence ends each file.
             for output in unfinished:
-                sentences = read_sentences([output.source], input_format, language, on_fault)
-                yield from itertools.islice(sentences, output.sentences, None)
+                ids, done = itertools.count(1), output.progress()
+                yield from read_file(output.source, input_format, on_fault, offsets, ids, done)
                 yield Sentence([])
 
-        annotated = iter(annotate(read(), on_fault, **options))
+        annotated = iter(annotate(reader.split(read(), language, tokenizer), on_fault, **options))
         for output in unfinished:
             output.write(itertools.takewhile(lambda s: s.rows or s.comments, annotated))
     return list(targets.values())
-
-
-def _targets(patterns: Sequence[PathLike], folder: Path) -> dict[Path, Path]:
-    sources: list[Path] = []
-    for name in (name for pattern in patterns for name in files.expand(pattern)):
-        path = Path(os.path.abspath(name))
-        if path.is_dir():
-            found = (p for p in path.rglob("*") if p.is_file())
-            sources += sorted(p for p in found if not _is_hidden(p.relative_to(path)))
-        elif path.is_file():
-            sources.append(path)
-        else:
-            raise InputError(files.source_name(name), None, "only local files can be resumed")
-    # A second run must not take the first one's results for input.
-    sources = [source for source in sources if folder not in source.resolve().parents]
-    if not sources:
-        raise HierparseError(f"there is no input outside {folder}; choose another output folder")
-    root = os.path.commonpath([source.parent for source in sources])
-    by_target: dict[Path, Path] = {}
-    for source in sources:
-        name = _ENDINGS.sub("", source.name, count=1) + ".conllu"
-        target = folder / source.parent.relative_to(root) / name
-        if by_target.setdefault(target, source) != source:
-            raise InputError(source, None, f"it and {by_target[target]} would both become {name}")
-    return {source: target for target, source in by_target.items()}
-
-
-def _is_hidden(path: Path) -> bool:
-    return any(part.startswith(".") for part in path.parts)
 
 
 def _claim(folder: Path, models: Sequence[PathLike], options: str) -> None:

@@ -9,19 +9,22 @@ from hierparse.annotation.options import Options
 from hierparse.annotation.scorer import annotate_with, require_probabilities
 from hierparse.errors import FaultHandler, stop
 from hierparse.files import PathLike
-from hierparse.inference.stages import Stage, load_stage, model_paths
+from hierparse.inference.reader import InputReader
+from hierparse.inference.stages import Stage, load_stage, model_paths, model_tokenizers
 from hierparse.inference.streaming import AnnotateWindow, annotate_stream, isolating_faults
-from hierparse.treebank.plain_text import parse_text
+from hierparse.tokenization.choice import DEFAULT_LANGUAGE, Tokenizers
+from hierparse.tokenization.splitting import raw_passages
 from hierparse.treebank.sentence import Sentence
 
 
-class Parser:
+class Parser(InputReader):
     """One trained model, or several that run in order, such as a tagger and then a parser.
 
     The `options` of its methods are `confidence`, `minimum_risk`, `keep_annotation` and `k_best`.
     """
 
-    def __init__(self, stages: Sequence[Stage]) -> None:
+    def __init__(self, stages: Sequence[Stage], tokenizers: Tokenizers | None = None) -> None:
+        super().__init__(tokenizers or Tokenizers(None))
         self._stages = stages
 
     @classmethod
@@ -30,7 +33,8 @@ class Parser:
 
         `cuda_device=-1` keeps them off the GPU.
         """
-        return cls([load_stage(path, cuda_device) for path in model_paths(models)])
+        paths = model_paths(models)
+        return cls([load_stage(path, cuda_device) for path in paths], model_tokenizers(paths))
 
     def parse(
         self, sentences: Iterable[Sequence[str] | TokenList], **options: Any
@@ -39,10 +43,19 @@ class Parser:
         inputs = (_to_sentence(words, number) for number, words in enumerate(sentences, start=1))
         return _to_token_lists(self.annotate(inputs, **options))
 
-    def parse_text(self, text: str, language: str = "en", **options: Any) -> list[TokenList]:
-        """Split running text with spaCy's rules for `language`, and parse it."""
-        lines = enumerate(io.StringIO(text.removeprefix("\ufeff"), newline=None), start=1)
-        return _to_token_lists(self.annotate(parse_text(lines, "<text>", language), **options))
+    def parse_text(
+        self,
+        text: str,
+        language: str = DEFAULT_LANGUAGE,
+        *,
+        offsets: bool = False,
+        tokenizer: str = "model",
+        **options: Any,
+    ) -> list[TokenList]:
+        """Split running text as `read` does, and parse it. Offsets are indices into `text`."""
+        lines = enumerate(io.StringIO(text, newline=""), start=1)
+        sentences = self.split(raw_passages(lines, "<text>", offsets=offsets), language, tokenizer)
+        return _to_token_lists(self.annotate(sentences, **options))
 
     def annotate(
         self, sentences: Iterable[Sentence], on_fault: FaultHandler = stop, **options: Any

@@ -11,6 +11,7 @@ from hierparse.errors import InputError
 from hierparse.exports.file import is_export, read_export
 from hierparse.files import PathLike
 from hierparse.inference.archives import load_predictor
+from hierparse.tokenization.choice import Tokenizers
 
 BUNDLED_MODEL = Path(__file__).parent.parent / "bundled/english.hierparse"
 
@@ -38,13 +39,18 @@ def model_paths(models: Sequence[PathLike]) -> list[Path]:
     return paths
 
 
+def model_tokenizers(paths: Sequence[Path]) -> Tokenizers:
+    """The first of these models that has a tokenizer supplies it."""
+    return Tokenizers(None, is_english=all(path.samefile(BUNDLED_MODEL) for path in paths))
+
+
 def load_stage(path: Path, cuda_device: int | None) -> Stage:
     scorer: Scorer
     if is_export(path):
         from hierparse.exports.runtime import ExportedModel
 
         scorer = model = ExportedModel(read_export(path), cuda_device)
-        on_gpu, threads = model.on_gpu, min(_cores(), _MAX_THREADS)
+        on_gpu, threads = model.on_gpu, cpu_threads()
     else:
         scorer = predictor = load_predictor(path, cuda_device)
         on_gpu, threads = predictor.cuda_device >= 0, 1  # torch has threads of its own
@@ -56,6 +62,10 @@ def load_stage(path: Path, cuda_device: int | None) -> Stage:
 
 def cpu_window_words(path: Path) -> int:
     return _EXPORT_WINDOW_WORDS if is_export(path) else _ARCHIVE_WINDOW_WORDS
+
+
+def cpu_threads() -> int:
+    return min(_cores(), _MAX_THREADS)
 
 
 def _cores() -> int:

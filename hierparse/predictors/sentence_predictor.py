@@ -13,7 +13,7 @@ from hierparse.annotation.scores import Scores
 from hierparse.data.treebank_reader import TreebankReader
 from hierparse.errors import InputError
 from hierparse.models.sentence_model import SentenceModel
-from hierparse.treebank.plain_text import tokenize_sentence
+from hierparse.tokenization.plain_text import tokenize_sentence
 from hierparse.treebank.remarks import read_confidences
 from hierparse.treebank.sentence import BLANK, TAG_COLUMNS, Sentence
 

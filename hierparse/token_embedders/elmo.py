@@ -15,7 +15,7 @@ from hierparse.modules.bilm.network import BiLm
 from hierparse.modules.sentence_cache import SentenceCache
 from hierparse.modules.standardiser import Standardiser
 from hierparse.token_embedders.archived_settings import recall, remember
-from hierparse.treebank.plain_text import split_tokens
+from hierparse.treebank.token_lines import split_tokens
 
 Words = tuple[str, ...]
 

@@ -59,11 +59,12 @@ def test_the_real_command_is_a_quiet_utf8_filter(joint_archive, tmp_path):
         "parse",
         "-m",
         joint_archive,
+        "--language=en",
         input="Árvíz 語.",
         environment=environment,
         cwd=tmp_path,
     )
-    assert result.stdout.startswith("# sent_id = 1\n# text = Árvíz 語.\n1\tÁrvíz\t")
+    assert result.stdout.startswith("# newpar\n# sent_id = 1\n# text = Árvíz 語.\n1\tÁrvíz\t")
     assert result.stderr == ""
 
 

@@ -14,5 +14,6 @@ def test_lines_with_their_endings_join_up_to_the_text(encoding, pack, tmp_path):
     path.write_bytes(pack(TEXT.encode(encoding)))
     as_given = dict(files.read_lines(path, keep_marks=True, keep_endings=True))
     plain = dict(files.read_lines(path))
-    assert "".join(as_given.values()) == TEXT and as_given.keys() == plain.keys()
+    mark = "\ufeff" if encoding == "utf-8-sig" else ""
+    assert "".join(as_given.values()) == mark + TEXT and as_given.keys() == plain.keys()
     assert list(plain.values()) == ["one", "two", "three", "four\u2028five", "", "", "six"]

@@ -82,13 +82,24 @@ def test_a_bad_sentence_stops_the_run_until_it_is_mended(parse, capsys):
 
 def test_keep_going_logs_a_bad_sentence_and_passes_it_through(parse, capsys):
     Path("a.conllu").write_text(conllu("1 Cats") + BAD + conllu("1 Cats"))
-    Path("b.txt").write_text("Dogs\n\n" + "a " * 2001)
-    assert parse("a.conllu", "b.txt", "--output-dir", "out", "--keep-going") == 0
+    Path("b.txt").write_text("Dogs\n\n" + "a" * 20_001)
+    assert (
+        parse(
+            "a.conllu",
+            "b.txt",
+            "--output-dir",
+            "out",
+            "--keep-going",
+            "--tokenizer=rules",
+            "--language=en",
+        )
+        == 0
+    )
     first, second = capsys.readouterr().err.splitlines()
-    assert "a.conllu:4: expected 10" in first and "b.txt:3: the sentence is over" in second
+    assert "a.conllu:4: expected 10" in first and "b.txt:3: word 1 is over" in second
     before, after = Path("out/a.conllu").read_text().split(BAD)
     assert before == after and "\troot\t" in after
-    assert Path("out/b.conllu").read_text().endswith(conllu("2001 a"))
+    assert Path("out/b.conllu").read_text().endswith(conllu("1 " + "a" * 20_001))
 
 
 def test_nothing_is_overwritten_or_mixed(parse, capsys):

@@ -1,6 +1,6 @@
 import pytest
 
-from hierparse.treebank.plain_text import tokenize_sentence
+from hierparse.tokenization.plain_text import tokenize_sentence
 from tests.support import conllu
 
 

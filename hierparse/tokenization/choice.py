@@ -1,0 +1,59 @@
+"""Chooses between a model's own tokenizer and spaCy's rules."""
+
+import functools
+import importlib
+import logging
+from typing import Any
+
+from hierparse.errors import HierparseError
+from hierparse.tokenization.contract import Tokenizer
+from hierparse.tokenization.guards import GuardedTokenizer
+from hierparse.tokenization.rules import guarded_rules
+
+TOKENIZERS = ("model", "rules")
+
+
+class _AssumedLanguage(str):
+    """Equals its code, but shows that nobody asked for it."""
+
+
+DEFAULT_LANGUAGE: str = _AssumedLanguage("en")
+
+
+class Tokenizers:
+    """settings: of the model's own tokenizer, if it has one.
+    is_english: whether the model is known to be English, so that assuming so needs no warning.
+    """
+
+    def __init__(self, settings: dict[str, Any] | None, is_english: bool = False) -> None:
+        self.settings = settings
+        self._should_warn = not is_english
+
+    def choose(self, language: str, tokenizer: str) -> str | None:
+        """The language whose rules apply, or None for the model's own tokenizer."""
+        require_tokenizer_name(tokenizer)
+        if tokenizer == "model" and self.settings is not None:
+            return None
+        if isinstance(language, _AssumedLanguage) and self._should_warn:
+            self._should_warn = False
+            cause = (
+                "This model has no tokenizer" if tokenizer == "model" else "No language is named"
+            )
+            logging.getLogger("hierparse").warning(
+                f"{cause}, so raw text is split by the rules for English. "
+                "Name its language with --language, or language= in Python."
+            )
+        return str(language)
+
+    def load(self, choice: str | None) -> Tokenizer:
+        return self._own if choice is None else guarded_rules(choice)
+
+    @functools.cached_property
+    def _own(self) -> Tokenizer:
+        runtime = importlib.import_module("hierparse.tokenization.trained.runtime")
+        return GuardedTokenizer(runtime.TrainedTokenizer(self.settings))
+
+
+def require_tokenizer_name(tokenizer: str) -> None:
+    if tokenizer not in TOKENIZERS:
+        raise HierparseError(f"the tokenizer {tokenizer!r} is not one of {TOKENIZERS}")

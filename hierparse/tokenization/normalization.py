@@ -1,0 +1,113 @@
+"""Turns lines into the text that tokenizers take, and remembers where each part came from."""
+
+import re
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+
+import regex
+
+from hierparse.errors import InputError
+from hierparse.files import NumberedLines
+
+PARAGRAPH_BREAK = "\n"
+
+# The characters of Chinese and Japanese, which are written without spaces.
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\u3001-\u3029\u30fb\u30fc\uff01-\uff9d"
+
+_LINE_BREAK = "\r"  # stands for a space until the next line is known
+_BREAK_WITHOUT_SPACE = regex.compile(
+    rf"[{UNSPACED}][{UNSPACED}\d‘-”…—·]|[\d‘-”…—·][{UNSPACED}]",
+)
+_WORD = re.compile(r"\S+")
+_SINGLY_SPACED_WORDS = re.compile(r"\S+(?: \S+){0,1000}")
+_FORMAT_CHARACTER = regex.compile(r"\p{Cf}")
+_VISIBLE = regex.compile(r"[^\p{Cf}\s\x1c-\x1f]")
+_GRAPHEME = regex.compile(r"\X")
+_NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
+
+
+class Origins:
+    """Maps places in the normalised text to offsets and lines of the input.
+
+    Between two marks, both texts advance together.
+    """
+
+    def __init__(self) -> None:
+        self._places: list[int] = []
+        self._offsets: list[int] = []
+        self._lines: list[int] = []
+
+    def mark(self, place: int, offset: int, line: int) -> None:
+        self._places.append(place)
+        self._offsets.append(offset)
+        self._lines.append(line)
+
+    def line(self, place: int) -> int:
+        return self._lines[bisect_right(self._places, place) - 1]
+
+    def span(self, start: int, end: int) -> tuple[int, int]:
+        # Where input was dropped, a place has one mark before the gap and one after it.
+        first, last = bisect_right(self._places, start) - 1, bisect_left(self._places, end)
+        if self._places[last] > end:
+            last -= 1
+        return (
+            self._offsets[first] + start - self._places[first],
+            self._offsets[last] + end - self._places[last],
+        )
+
+    def forget_before(self, place: int) -> None:
+        count = max(bisect_right(self._places, place) - 1, 0)
+        del self._places[:count], self._offsets[:count], self._lines[:count]
+
+
+def normalize(
+    lines: NumberedLines, source: str, origins: Origins, line_is_paragraph: bool = False
+) -> Iterator[str]:
+    """Pieces of text in NFC with single spaces, and `PARAGRAPH_BREAK`, which takes no place.
+
+    Format characters that stand alone join the word before them, or at the start of a paragraph
+    the word after them. Offsets are right if the lines have their endings.
+    """
+    place = offset = 0
+    separator = last_character = ""  # what comes before the next visible piece
+    for number, line in lines:
+        if _NOT_TEXT.search(line):
+            raise InputError(source, number, "this is not text: it holds a NUL or a lone surrogate")
+        start = int(line.startswith("\ufeff"))
+        has_format = not line.isascii() and _FORMAT_CHARACTER.search(line, start)
+        has_visible = _VISIBLE.search(line)
+        for match in (_WORD if has_format else _SINGLY_SPACED_WORDS).finditer(line, start):
+            piece = unicodedata.normalize("NFC", match[0])
+            is_visible = not has_format or _VISIBLE.search(piece)
+            if separator == PARAGRAPH_BREAK and has_visible:
+                yield PARAGRAPH_BREAK
+                separator = ""
+            elif separator and is_visible and _is_space(separator, last_character + piece[0]):
+                yield " "
+                place += 1
+            _mark(origins, match[0], piece, place, offset + match.start(), number)
+            yield piece
+            place += len(piece)
+            if is_visible:
+                separator, last_character = " ", piece[-1]
+        if separator in (" ", _LINE_BREAK):
+            ends_paragraph = line_is_paragraph or not _WORD.search(line, start)
+            separator = PARAGRAPH_BREAK if ends_paragraph else _LINE_BREAK
+        offset += len(line)
+
+
+def _is_space(separator: str, neighbours: str) -> bool:
+    return separator != _LINE_BREAK or not _BREAK_WITHOUT_SPACE.match(neighbours)
+
+
+def _mark(origins: Origins, given: str, piece: str, place: int, offset: int, line: int) -> None:
+    """Marks both ends of a piece, and the end of each grapheme cluster that changed its length."""
+    origins.mark(place, offset, line)
+    if piece != given:
+        shift = 0
+        for cluster in _GRAPHEME.finditer(given):
+            if change := len(unicodedata.normalize("NFC", cluster[0])) - len(cluster[0]):
+                shift += change
+                origins.mark(place + cluster.end() + shift, offset + cluster.end(), line)
+    origins.mark(place + len(piece), offset + len(given), line)

@@ -1,0 +1,140 @@
+"""Tokens by spaCy's rules and sentences by their punctuation, which need no trained model."""
+
+import functools
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import regex
+
+from hierparse.errors import HierparseError
+from hierparse.tokenization import english
+from hierparse.tokenization.contract import Token
+from hierparse.tokenization.guards import GuardedTokenizer, join_at
+from hierparse.tokenization.sentence_ends import opens
+
+# spaCy remembers every word that it has seen, so a pipeline is replaced after this many.
+_MAX_STRINGS = 100_000
+
+_FOOTNOTE = r"\[\d{1,3}\]"
+_EMOJI = r"(?=[\p{Extended_Pictographic}\p{Regional_Indicator}])\X"
+_OTHER_STOP = r"[\p{SB=STerm}\u0f0d--!?]|．(?!\d)"
+# Kept from spaCy, which would leave them inside a word or cut them up.
+_SET_APART = regex.compile(rf"{_FOOTNOTE}|(?=[^\x00-\x7f])(?:{_EMOJI}|{_OTHER_STOP})", regex.V1)
+_STOPS = regex.compile(r"[\p{Sentence_Terminal}\u0f0d]+")
+_FOOTNOTES = regex.compile(rf"(?:{_FOOTNOTE})+")
+_PUNCTUATION = regex.compile(r"\p{P}+")
+_CLOSING = regex.compile(r"[\p{Pe}\p{Pf}\p{Terminal_Punctuation}]+")
+_PAUSES = regex.compile(r"[,;:，；：、]|\.\.+")
+
+
+class RuleTokenizer:
+    """`language` is spaCy's code for it."""
+
+    def __init__(self, language: str) -> None:
+        self._language = language
+        self._pipeline = _new_pipeline(language)
+        self._lock = threading.Lock()
+
+    def tokenize(self, texts: Sequence[str]) -> list[list[Token]]:
+        with self._lock:  # threads would gain nothing, and not every language allows them
+            if len(self._pipeline.vocab.strings) > _MAX_STRINGS:
+                self._pipeline = _new_pipeline(self._language)
+            return [_with_sentence_ends(text, self._tokens(text)) for text in texts]
+
+    def _tokens(self, text: str) -> list[Token]:
+        apart: list[Token] = []
+
+        def set_apart(match: Any) -> str:
+            start, end = match.span()
+            edges = [start, start + 1, end - 1, end] if text[start] == "[" else [start, end]
+            apart.extend(map(Token, edges, edges[1:]))
+            return " " * (end - start)
+
+        rest = text if text.isascii() and "[" not in text else _SET_APART.sub(set_apart, text)
+        spans = self._pipeline.tokenizer(rest).to_array(["IDX", "LENGTH"]).tolist()
+        tokens = [Token(start, start + length) for start, length in spans if rest[start] != " "]
+        if apart:
+            tokens = sorted(tokens + apart)
+        if self._language != "en":
+            return tokens
+        matches = english.UNBROKEN.finditer(text)
+        inside = {place for match in matches for place in range(match.start() + 1, match.end())}
+        return english.join_clitics(text, join_at(tokens, inside))
+
+
+@functools.cache
+def guarded_rules(language: str) -> GuardedTokenizer:
+    return GuardedTokenizer(RuleTokenizer(language))
+
+
+@contextmanager
+def keeping_torch_out() -> Iterator[None]:
+    """spaCy imports torch if it can, which takes seconds. For a process that will need none."""
+    is_ours = "torch" not in sys.modules
+    if is_ours:
+        sys.modules["torch"] = None  # type: ignore[assignment]
+    try:
+        yield
+    finally:
+        if is_ours:
+            del sys.modules["torch"]
+
+
+def _with_sentence_ends(text: str, tokens: list[Token]) -> list[Token]:
+    """A sentence ends after a stop and the marks that trail it, unless it plainly goes on."""
+    starts = {match.start() for match in _STOPS.finditer(text)}
+    last = -1
+    for first in [k for k, token in enumerate(tokens) if token.start in starts]:
+        form = text[tokens[first].start : tokens[first].end]
+        if first <= last or not _STOPS.fullmatch(form) or _PAUSES.fullmatch(form):
+            continue
+        last = _last_trailing(text, tokens, first)
+        end = tokens[last].end
+        mark, following = text[tokens[last].start : end], text[end : end + 2].lstrip(" ")[:1]
+        is_quoted_within = not _STOPS.fullmatch(mark) and following.islower()
+        goes_on = is_quoted_within or mark in ",;:，；：、"
+        tokens[last] = tokens[last]._replace(sentence_end=0.4 if goes_on else 1.0)
+    return tokens
+
+
+def _last_trailing(text: str, tokens: list[Token], last: int) -> int:
+    """The last of the closing marks and footnotes after a stop."""
+    footnotes_end = 0
+    while last + 1 < len(tokens):
+        token, is_attached = tokens[last + 1], tokens[last].end == tokens[last + 1].start
+        if is_attached and (footnotes := _FOOTNOTES.match(text, token.start)):
+            footnotes_end = footnotes.end()
+        marks = _PUNCTUATION if is_attached else _CLOSING
+        is_mark = marks.fullmatch(text, token.start, token.end) and not opens(text, token)
+        is_leading = not is_attached and text[token.end : token.end + 1].isalnum()
+        if token.end > footnotes_end and (not is_mark or is_leading):
+            break
+        last += 1
+    return last
+
+
+def _new_pipeline(language: str) -> Any:
+    try:
+        import spacy  # slow to import
+    except ImportError as error:
+        cause = "raw text needs spaCy's rules if the model has no tokenizer"
+        raise HierparseError(f"{cause}: run `pip install spacy`") from error
+    try:
+        pipeline = spacy.blank(language)
+    except ImportError as error:
+        # E048 is spaCy's code for an unknown language. Other errors name a missing package.
+        cause = "it has no rules for it" if "E048" in str(error) else str(error)
+        raise HierparseError(
+            f"spaCy cannot tokenise the language {language!r}: {cause}. "
+            "`--language xx` gives rules that suit most languages written with spaces"
+        ) from error
+    if language == "en":
+        pipeline.tokenizer.rules = {
+            word: parts
+            for word, parts in pipeline.tokenizer.rules.items()
+            if word.lower() not in english.FALSE_CONTRACTIONS
+        }
+    return pipeline

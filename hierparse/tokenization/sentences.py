@@ -1,0 +1,133 @@
+"""Builds CoNLL-U sentences from the tokens of one passage after another."""
+
+from collections.abc import Iterator
+
+from hierparse.errors import FaultHandler, InputError
+from hierparse.tokenization.contract import Token
+from hierparse.tokenization.normalization import Origins
+from hierparse.tokenization.passages import Passage
+from hierparse.tokenization.sentence_ends import THRESHOLD, best_cut
+from hierparse.treebank.sentence import (
+    BLANK,
+    MAX_SENTENCE_WORDS,
+    MAX_WORD_CHARACTERS,
+    Row,
+    Sentence,
+)
+from hierparse.treebank.token_lines import token_range
+
+_UNANNOTATED = (BLANK,) * 7  # from LEMMA to DEPS
+
+
+class SentenceBuilder:
+    """Holds the unfinished sentence of one input. Unless it `splits`, a paragraph is a sentence."""
+
+    def __init__(
+        self,
+        source: str,
+        origins: Origins,
+        ids: Iterator[int],
+        on_fault: FaultHandler,
+        offsets: bool,
+        splits: bool,
+    ) -> None:
+        self._source, self._origins, self._ids, self._on_fault = source, origins, ids, on_fault
+        self._offsets, self._splits = offsets, splits
+        self._text = ""  # what no sentence has taken yet
+        self._place = 0  # of that text in the whole
+        self._tokens: list[Token] = []
+        self._opens_paragraph = False
+
+    def add(self, passage: Passage, tokens: list[Token]) -> Iterator[Sentence]:
+        """The sentences that end in this passage. `tokens` are those of its text with context."""
+        self._append(passage, tokens)
+        first = 0
+        for stop in self._ends(passage.closes_paragraph):
+            yield self._sentence(self._tokens[first:stop])
+            first = stop
+        taken = self._tokens[first - 1].end if first else 0
+        if passage.closes_paragraph:
+            taken = len(self._text) - 1
+        self._text, self._tokens = self._text[taken:-1], _shifted(self._tokens[first:], -taken)
+        self._origins.forget_before(self._place + taken)
+
+    def _append(self, passage: Passage, tokens: list[Token]) -> None:
+        """A token belongs to the passage in which it ends."""
+        self._opens_paragraph |= passage.opens_paragraph and self._splits
+        shift = len(self._text) - passage.start
+        self._place = passage.place - shift
+        # One character more shows whether a space follows the last token.
+        self._text += passage.own_text + (passage.text[passage.stop : passage.stop + 1] or " ")
+        own = _shifted([t for t in tokens if passage.start < t.end <= passage.stop], shift)
+        # The first token begins where the last one ended, even if its context did not reach so far.
+        start = self._tokens[-1].end if self._tokens else 0
+        start += self._text.startswith(" ", start)
+        if own and own[0].start != start:
+            own[0] = Token(start, own[0].end, own[0].sentence_end)
+        elif not own and (end := len(self._text[:-1].rstrip(" "))) - start > MAX_WORD_CHARACTERS:
+            own = [Token(start, end, 1.0)]  # refused before it grows on
+        self._tokens += own
+
+    def _ends(self, closes_paragraph: bool) -> Iterator[int]:
+        """The number of tokens up to the end of each finished sentence."""
+        tokens = self._tokens
+        first = words = 0
+        for stop, token in enumerate(tokens if self._splits else (), start=1):
+            words += len(token.words) or 1
+            while words > MAX_SENTENCE_WORDS:
+                first += best_cut(self._text, tokens[first:stop])
+                words = sum(len(kept.words) or 1 for kept in tokens[first:stop])
+                yield first
+            if token.sentence_end > THRESHOLD:
+                first, words = stop, 0
+                yield stop
+        if closes_paragraph and first < len(tokens):
+            yield len(tokens)
+
+    def _sentence(self, tokens: list[Token]) -> Sentence:
+        text = self._text[tokens[0].start : tokens[-1].end]
+        comments = ["# newpar"] if self._opens_paragraph else []
+        comments += [f"# sent_id = {next(self._ids)}", f"# text = {text}"]
+        self._opens_paragraph = False
+        rows, line = self._rows(tokens), self._origins.line(self._place + tokens[0].start)
+        sentence = Sentence(rows, comments, self._source, line, row_per_line=False)
+        if cause := _fault(sentence, text):
+            self._on_fault(InputError(self._source, line, cause))
+            return Sentence.unread([*comments, *map("\t".join, rows)])
+        return sentence
+
+    def _rows(self, tokens: list[Token]) -> list[Row]:
+        text, place = self._text, self._place
+        rows: list[Row] = []
+        count = 0
+        for start, end, _, words in tokens:
+            form = text[start:end]
+            misc = BLANK if text[end] == " " else "SpaceAfter=No"
+            if self._offsets:
+                span = token_range(*self._origins.span(place + start, place + end))
+                misc = span if misc == BLANK else f"{misc}|{span}"
+            if words and " " not in form:  # CoNLL-U allows no space in a multiword token
+                rows.append([f"{count + 1}-{count + len(words)}", form, *_UNANNOTATED, misc])
+                for word in words:
+                    count += 1
+                    rows.append([str(count), word, *_UNANNOTATED, BLANK])
+            else:
+                count += 1
+                rows.append([str(count), form, *_UNANNOTATED, misc])
+        return rows
+
+
+def _shifted(tokens: list[Token], shift: int) -> list[Token]:
+    if not shift:
+        return tokens
+    return [Token(start + shift, end + shift, ends, words) for start, end, ends, words in tokens]
+
+
+def _fault(sentence: Sentence, text: str) -> str | None:
+    if int(sentence.rows[-1][0]) > MAX_SENTENCE_WORDS:
+        return f"the sentence is over the limit of {MAX_SENTENCE_WORDS:,} words"
+    if len(text) > MAX_WORD_CHARACTERS:
+        for number, form in enumerate(sentence.column("form"), start=1):
+            if len(form) > MAX_WORD_CHARACTERS:
+                return f"word {number} is over the limit of {MAX_WORD_CHARACTERS:,} characters"
+    return None

@@ -1,0 +1,63 @@
+"""Text that is tokenised already: a sentence a line, with spaces between its words."""
+
+import itertools
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from hierparse import files
+from hierparse.errors import FaultHandler, InputError, stop
+from hierparse.files import NumberedLines, PathLike
+from hierparse.treebank.sentence import BLANK, Sentence, blank_rows
+
+_TOKEN = re.compile(r"[^ \t]+")
+# A form may hold other white space, but neither at its edges nor twice in a row.
+_FORM = re.compile(r"\S+(?:[^\S \t]+\S+)*")
+_REPEATED_SPACE = re.compile(r"(?<=\s)\s+")
+
+
+def split_tokens(line: str) -> list[str]:
+    """Split at spaces and tabs only: a no-break space belongs to its word."""
+    return [] if line.isspace() else _TOKEN.findall(line)
+
+
+def read_token_lines(pattern: PathLike) -> Iterator[list[str]]:
+    """The words of each line of a corpus, which has no limit on sentences."""
+    for path in files.expand(pattern):
+        yield from filter(None, (split_tokens(line) for _, line in files.read_lines(path)))
+
+
+def parse_tokens(
+    lines: NumberedLines,
+    source: str,
+    ids: Iterator[int] | None = None,
+    on_fault: FaultHandler = stop,
+    offsets: bool = False,
+) -> Iterator[Sentence]:
+    """One sentence for each line that is not blank. `ids` numbers the sentences.
+
+    For `offsets`, the lines must have their endings.
+    """
+    ids = ids or itertools.count(1)
+    offset = 0
+    for number, line in lines:
+        if matches := list(_FORM.finditer(line, int(line.startswith("\ufeff")))):
+            words = [_REPEATED_SPACE.sub("", unicodedata.normalize("NFC", m[0])) for m in matches]
+            misc = [
+                token_range(offset + match.start(), offset + match.end()) if offsets else BLANK
+                for match in matches
+            ]
+            comments = [f"# sent_id = {next(ids)}", f"# text = {' '.join(words)}"]
+            try:
+                sentence = Sentence.from_words(words, {"misc": misc}, comments, source, number)
+            except InputError as fault:
+                on_fault(fault)
+                rows = blank_rows({"form": words, "misc": misc})
+                sentence = Sentence.unread([*comments, *map("\t".join, rows)])
+            yield sentence
+        offset += len(line)
+
+
+def token_range(start: int, end: int) -> str:
+    """The MISC attribute that says where a token stood in the input."""
+    return f"TokenRange={start}:{end}"

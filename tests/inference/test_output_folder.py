@@ -1,0 +1,155 @@
+"""What `--output-dir` does when it runs again over a folder that has changed."""
+
+import itertools
+import json
+import os
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from hierparse import Parser
+from hierparse.commands import main
+from hierparse.inference import resumable
+from hierparse.inference.corpus import parse_corpus
+from hierparse.tokenization.rules import RuleTokenizer
+from tests.support import ROOT
+
+STORED = ROOT / "fixtures/stored"
+MODEL = STORED / "export.hierparse"
+
+
+@pytest.fixture(autouse=True)
+def in_own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def parse(*arguments):
+    return main(["parse", "-m", str(MODEL), *arguments, "--output-dir", "out"])
+
+
+def write(name, text="Owls hunt."):
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    Path(name).write_text(text)
+
+
+def outputs():
+    return sorted(str(path.relative_to("out")) for path in Path("out").rglob("*.conllu"))
+
+
+def texts(name):
+    return re.findall("# text = (.*)", Path(name).read_text("utf-8"))
+
+
+@pytest.mark.parametrize("named", ["in", "in/*/*.txt", "in/*"])
+def test_the_output_mirrors_the_folder_that_was_named(named):
+    write("in/2020/a.txt")
+    assert parse(named) == 0
+    write("in/2021/a.txt")
+    assert parse(named) == 0
+    assert outputs() == ["2020/a.conllu", "2021/a.conllu"]
+
+
+def test_a_file_keeps_its_place_when_more_are_named():
+    write("in/2020/a.txt"), write("in/2021/a.txt")
+    assert parse("in/2020/a.txt") == parse("in/2020/a.txt", "in/2021/a.txt") == 0
+    assert outputs() == ["2021/a.conllu", "a.conllu"]
+
+
+def test_linked_folders_are_read_and_loops_are_not():
+    write("in/a.txt"), write("elsewhere/b.txt")
+    Path("in/linked").symlink_to("../elsewhere")
+    Path("elsewhere/back").symlink_to("../in")
+    assert parse("in") == 0
+    assert outputs() == ["a.conllu", "linked/b.conllu"]
+
+
+def test_a_changed_input_replaces_its_output_unless_that_was_corrected(capsys):
+    write("a.txt")
+    assert parse("a.txt") == 0
+    write("a.txt", "Mice hide well.")
+    assert parse("a.txt") == 0 and texts("out/a.conllu") == ["Mice hide well."]
+    corrected = Path("out/a.conllu").read_text().replace("Mice", "Rats")
+    write("out/a.conllu", corrected)
+    assert parse("a.txt") == 0
+    os.utime("a.txt", (0, 0))
+    assert parse("a.txt") == 1 and "a.conllu: it has been changed" in capsys.readouterr().err
+    assert Path("out/a.conllu").read_text() == corrected
+    Path("out/a.conllu").rename("kept")
+    assert parse("a.txt") == 0 and texts("out/a.conllu") == ["Mice hide well."]
+
+
+@pytest.mark.parametrize("damage", ["", "[]", '{"source": "a'])
+def test_a_damaged_record_loses_nothing(damage):
+    write("a.txt")
+    assert parse("a.txt") == 0
+    (record,) = Path("out/.hierparse").glob("*.json")
+    record.write_text(damage)
+    assert parse("a.txt") == 0 and texts("out/a.conllu") == ["Owls hunt."]
+    record.write_text(damage), write("out/a.conllu", "corrected")
+    assert parse("a.txt") == parse("a.txt") == 1
+    assert Path("out/a.conllu").read_text() == "corrected"
+
+
+@pytest.mark.parametrize("options", [{"offsets": True}, {"k_best": 2}])
+def test_resuming_does_not_tokenise_what_is_written(options, monkeypatch):
+    write("a.txt", "".join(f'"Is {"so" * 300} {number} it?"\r\n' for number in range(200)))
+    parser, tokenized = Parser.load(MODEL), []
+
+    def interrupted(sentences, on_fault, **options):
+        yield from itertools.islice(parser.annotate(sentences, on_fault, **options), 150)
+        raise KeyboardInterrupt
+
+    parse_corpus(parser.annotate, [MODEL], ["a.txt"], "unbroken", **options)
+    monkeypatch.setattr(resumable, "_SECONDS_BETWEEN_RECORDS", 0)
+    with pytest.raises(KeyboardInterrupt):
+        parse_corpus(interrupted, [MODEL], ["a.txt"], "out", **options)
+    tokenize = RuleTokenizer.tokenize
+    monkeypatch.setattr(
+        RuleTokenizer,
+        "tokenize",
+        lambda self, texts: tokenized.extend(texts) or tokenize(self, texts),
+    )
+    parse_corpus(parser.annotate, [MODEL], ["a.txt"], "out", **options)
+    assert " 199 " in tokenized[-1] and " 100 " not in "".join(tokenized)
+    resumed, unbroken = (Path(name, "a.conllu").read_text() for name in ("out", "unbroken"))
+    assert re.sub("# score.*", "", resumed) == re.sub("# score.*", "", unbroken)
+
+
+@pytest.fixture
+def released_folder(tmp_path):
+    """Its records name their inputs by path and time, which a checkout does not keep."""
+    shutil.copytree(STORED / "output_folder", tmp_path, dirs_exist_ok=True)
+    os.utime("out/a.conllu", (0, 0))
+    for path in Path("out/.hierparse").glob("*.json"):
+        record = json.loads(path.read_text())
+        record["source"] = f"{Path.cwd()}{record['source']}"
+        os.utime(record["source"], ns=(0, record["state"][1]))
+        path.write_text(json.dumps(record))
+
+
+def test_a_folder_of_the_release_goes_on_where_it_stopped(released_folder):
+    finished = Path("out/a.conllu").read_bytes()
+    assert parse("in") == 0
+    assert outputs() == ["a.conllu", "b.conllu"] and Path("out/a.conllu").read_bytes() == finished
+    assert texts("out/b.conllu") == [
+        'The gate was locked. "',  # as the release cut it
+        'Try the side door," said the porter.',
+        "The mill is old.[3]",
+        "It burned.",
+        "Café time.",
+        "(He had no key.)",
+        "The end.",
+    ]
+    assert re.findall("sent_id = (.*)", Path("out/b.conllu").read_text("utf-8")) == list("1234567")
+
+
+@pytest.mark.parametrize("is_corrected", [False, True])
+def test_a_correction_to_an_output_of_the_release_is_kept(is_corrected, released_folder):
+    if is_corrected:
+        write("out/a.conllu", Path("out/a.conllu").read_text().replace("Owls", "Bats"))
+        os.utime("out/a.conllu", (4e9, 4e9))
+    write("in/2020/a.txt", "Mice hide.")
+    assert parse("in") == is_corrected
+    assert texts("out/a.conllu") == ["Bats hunt." if is_corrected else "Mice hide."]

@@ -1,0 +1,61 @@
+"""Raw text through `Parser` and the commands."""
+
+import re
+
+import pytest
+
+from hierparse import Parser
+from hierparse.commands import main
+from hierparse.errors import HierparseError, InputError
+from tests.support import ROOT
+
+WITHOUT_TOKENIZER = ROOT / "fixtures/stored/export.hierparse"
+
+
+@pytest.fixture(scope="module")
+def parser():
+    return Parser.load(WITHOUT_TOKENIZER)
+
+
+def test_assuming_english_is_warned_of_once(caplog):
+    parser = Parser.load(WITHOUT_TOKENIZER)
+    parser.parse([["Owls"]]), parser.parse_text("Owls", "en")
+    Parser.load().parse_text("Owls", tokenizer="rules")
+    assert not caplog.messages
+    parser.parse_text("Owls"), parser.parse_text("Bats")
+    (message,) = caplog.messages
+    assert "rules for English" in message
+
+
+@pytest.mark.parametrize("input_format", ["text", "sentences", "tokens"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_offsets_point_into_the_file_as_given(input_format, encoding, tmp_path):
+    (tmp_path / "in").write_bytes("Cafe\u0301\t time .\r\n\r\n  😀 can't\rgo".encode(encoding))
+    arguments = ["-m", str(WITHOUT_TOKENIZER), "--input-format", input_format, "--offsets"]
+    assert main(["parse", *arguments, str(tmp_path / "in"), "-o", str(tmp_path / "out")]) == 0
+    with open(tmp_path / "in", encoding=encoding.removesuffix("-sig"), newline="") as stream:
+        given = stream.read()
+    spans = re.findall(r"TokenRange=(\d+):(\d+)", (tmp_path / "out").read_text("utf-8"))
+    assert [given[int(start) : int(end)] for start, end in spans] == given.lstrip("\ufeff").split()
+
+
+def test_offsets_are_indices_into_the_text(parser):
+    (tokens,) = parser.parse_text("\ufeff Owls\r\nhunt.", "en", offsets=True)
+    assert [token["misc"]["TokenRange"] for token in tokens] == ["2:6", "8:12", "12:13"]
+
+
+@pytest.mark.parametrize("character", ["\ud83d", "\udc80", "\x00"])
+def test_what_is_not_text_is_refused_with_its_line(parser, character):
+    with pytest.raises(InputError, match="<text>:2: this is not text"):
+        parser.parse_text(f"Fine.\nNot {character} so.", "en")
+
+
+def test_a_line_of_megabytes_is_parsed(parser):
+    sentence = "A" + "h" * 9_000 + " well."
+    parsed = parser.parse_text(f"{sentence} " * 500, "en")
+    assert [tokens.metadata["text"] for tokens in parsed] == [sentence] * 500
+
+
+def test_an_unknown_tokenizer_is_refused(parser):
+    with pytest.raises(HierparseError, match="'spacy' is not one of"):
+        parser.parse_text("Owls", tokenizer="spacy")
