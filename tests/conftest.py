@@ -1,9 +1,9 @@
 import os
 from pathlib import Path
-from string import ascii_lowercase
 
 import pytest
 
+from tests.pretrained import make_fasttext, make_transformer
 from tests.support import TRAIN, train
 
 
@@ -71,24 +71,9 @@ def bilm_archive(tmp_path_factory, raw_text):
 
 @pytest.fixture(scope="session")
 def fasttext_path(tmp_path_factory, raw_text):
-    from gensim.models import fasttext
-
-    path = tmp_path_factory.mktemp("fasttext") / "fasttext.bin"
-    model = fasttext.FastText(corpus_file=str(raw_text), vector_size=8, bucket=500, workers=1)
-    fasttext.save_facebook_model(model, str(path))
-    return path
+    return make_fasttext(raw_text, tmp_path_factory.mktemp("fasttext") / "fasttext.bin")
 
 
 @pytest.fixture(scope="session")
 def transformer_path(tmp_path_factory):
-    """A two-layer BERT with random weights, which knows `the`, `dog` and single letters."""
-    from transformers import BertConfig, BertModel, BertTokenizerFast
-
-    folder = tmp_path_factory.mktemp("transformer")
-    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "the", "dog", *ascii_lowercase]
-    pieces += [f"##{letter}" for letter in ascii_lowercase]
-    (folder / "vocab.txt").write_text("\n".join(pieces))
-    BertTokenizerFast(str(folder / "vocab.txt")).save_pretrained(folder)
-    sizes = {"hidden_size": 8, "intermediate_size": 8, "num_attention_heads": 2}
-    BertModel(BertConfig(len(pieces), num_hidden_layers=2, **sizes)).save_pretrained(folder)
-    return folder
+    return make_transformer(tmp_path_factory.mktemp("transformer"))

@@ -1,6 +1,6 @@
-"""Programs and configs depend on the names in public_names.txt: add to it, and remove nothing.
+"""Programs and configs depend on every line of public_names.txt and released_imports.txt.
 
-python -m tests.test_public_names > tests/public_names.txt
+python -m tests.test_public_names    # adds new names to the first, and cannot remove one
 """
 
 import argparse
@@ -11,23 +11,65 @@ from pathlib import Path
 
 from allennlp.common import Registrable
 
-from hierparse import Parser, plugin
+from hierparse import plugin
 from hierparse.annotation.options import Options
 from hierparse.commands import SUBCOMMANDS
+from hierparse.errors import HierparseError, InputError
 from tests.support import CONFIGS
 
-FUNCTIONS = """
-    evaluation.analysis.analyse evaluation.checks.check evaluation.correlation.correlate
-    evaluation.scores.evaluate evaluation.word_map.map_unknown_words experiments.jackknife.jackknife
-    experiments.learning_curve.learning_curves inference.archives.export_archive
-    inference.cluster.open_cluster inference.corpus.parse_corpus inference.recalibration.calibrate
-    inference.selection.least_certain treebank.conll.read_treebank treebank.conll.write_treebank
+PINNED = Path(__file__).with_name("public_names.txt")
+
+# What the docs name or show, besides the registered classes.
+DOCUMENTED = """
+    :Parser.load :Parser.parse :Parser.parse_text :Parser.annotate .errors:InputError
+    .evaluation.analysis:analyse .evaluation.checks:check .evaluation.correlation:correlate
+    .evaluation.scores:evaluate .evaluation.word_map:map_unknown_words
+    .experiments.jackknife:jackknife .experiments.learning_curve:learning_curves
+    .inference.archives:export_archive .inference.cluster:open_cluster
+    .inference.corpus:parse_corpus .inference.recalibration:calibrate
+    .inference.selection:least_certain .treebank.conll:read_treebank .treebank.conll:write_treebank
+    .annotation.annotator:Annotator .models.sentence_model:SentenceModel
+    .models.sentence_model:Analysis .models.tagging_layer:TaggingLayer
+    .modules.bilm.architecture:Architecture .token_embedders.archived_settings:remember
+    .token_embedders.archived_settings:recall
 """.split()
 
 
-def signature(name, function):
-    parameters = (p for p in inspect.signature(function).parameters if p != "self")
-    return f"{name}({', '.join(parameters)})"
+def find(path):
+    module, _, names = path.partition(":")
+    found = importlib.import_module(f"hierparse{module}")
+    for name in names.split("."):
+        found = getattr(found, name)
+    return found
+
+
+def describe_default(value):
+    is_plain = value is None or isinstance(value, bool | int | float | str | tuple | list)
+    return repr(value) if is_plain else getattr(value, "__name__", type(value).__name__)
+
+
+def arguments(name, function):
+    """A line for each argument, so that adding an optional one at the end changes no line."""
+    function = function.__init__ if inspect.isclass(function) else function
+    parameters = [p for p in inspect.signature(function).parameters.values() if p.name != "self"]
+    required = []
+    for position, parameter in enumerate(parameters):
+        if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
+            yield f"{name} takes {str(parameter).partition(':')[0]}"
+        elif parameter.default is parameter.empty:
+            required.append(parameter.name)
+        else:
+            yield f"{name} takes {position}: {parameter.name}={describe_default(parameter.default)}"
+    yield f"{name} requires ({', '.join(required)})"
+
+
+def flags(command):
+    parser = argparse.ArgumentParser()
+    find(f".commands.{command.replace('-', '_')}:add_arguments")(parser)
+    for flag, action in parser._option_string_actions.items():
+        if flag not in ("-h", "--help"):
+            yield f"hierparse {command} {flag}={describe_default(action.default)}"
+            yield from (f"hierparse {command} {flag} {choice}" for choice in action.choices or ())
 
 
 def public_names():
@@ -35,28 +77,52 @@ def public_names():
         for name, (cls, _) in registry.items():
             if cls.__module__.startswith("hierparse."):
                 assert getattr(plugin, cls.__name__) is cls
-                yield signature(f"{name} = plugin.{cls.__name__}", cls.__init__)
-    for name in SUBCOMMANDS:
-        parser = argparse.ArgumentParser()
-        importlib.import_module(f"hierparse.commands.{name.replace('-', '_')}").add_arguments(
-            parser
-        )
-        yield from (
-            f"hierparse {name} {flag}" for flag in parser._option_string_actions if "-h" not in flag
-        )
-    for name in ("load", "parse", "parse_text", "annotate"):
-        yield signature(f"Parser.{name}", getattr(Parser, name))
-    for name in FUNCTIONS:
-        module, _, function = name.rpartition(".")
-        yield signature(name, getattr(importlib.import_module(f"hierparse.{module}"), function))
-    yield from (f"option {field.name}" for field in dataclasses.fields(Options))
+                yield f"{name} = hierparse.plugin:{cls.__name__}"
+                yield from arguments(name, cls)
+    for command in SUBCOMMANDS:
+        yield from flags(command)
+    for path in DOCUMENTED:
+        yield from arguments(f"hierparse{path}", find(path))
+    yield from (f"option {field.name}={field.default}" for field in dataclasses.fields(Options))
     yield from (f"config {path.relative_to(CONFIGS)}" for path in CONFIGS.rglob("*sonnet"))
 
 
-def test_the_public_names_are_as_pinned():
-    pinned = Path(__file__).with_name("public_names.txt").read_text().splitlines()
-    assert sorted(public_names()) == pinned
+def pin_new_names(path):
+    names = {*path.read_text().splitlines(), *public_names()}
+    path.write_text("".join(f"{name}\n" for name in sorted(names)))
+
+
+def test_every_pinned_name_and_default_is_kept():
+    assert sorted(set(PINNED.read_text().splitlines()) - set(public_names())) == []
+
+
+def test_every_new_name_is_pinned():
+    assert sorted(set(public_names()) - set(PINNED.read_text().splitlines())) == []
+
+
+def test_pinning_drops_no_name(tmp_path):
+    (tmp_path / "names").write_text("a name that the code has lost\n")
+    pin_new_names(tmp_path / "names")
+    assert {"a name that the code has lost", "option k_best=None"} < set(
+        (tmp_path / "names").read_text().splitlines()
+    )
+
+
+def test_every_released_function_and_class_imports_from_its_released_path():
+    missing = []
+    for line in PINNED.with_name("released_imports.txt").read_text().splitlines():
+        module, *names = line.split()
+        imported = importlib.import_module(module)
+        missing += [f"{module}.{name}" for name in names if not hasattr(imported, name)]
+    assert missing == []
+
+
+def test_an_input_error_says_where_and_why():
+    error = InputError(Path("a.conllu"), 3, "bad")
+    assert isinstance(error, HierparseError) and isinstance(error, ValueError)
+    assert (error.source, error.line, error.cause) == ("a.conllu", 3, "bad")
+    assert str(error) == "a.conllu:3: bad"
 
 
 if __name__ == "__main__":
-    print("\n".join(sorted(public_names())))
+    pin_new_names(PINNED)

@@ -1,11 +1,10 @@
-"""Wrote fixtures/stored/. Add to that folder when a format changes, and replace nothing in it.
+"""Adds what is missing to fixtures/stored/, and replaces nothing. Run it with a release's code.
 
-python -m tests.stored.make FOLDER
+python -m tests.stored.make
 """
 
 import os
 import shutil
-import sys
 import tempfile
 from pathlib import Path
 
@@ -15,36 +14,74 @@ from hierparse import Parser
 from hierparse.inference.archives import export_archive
 from hierparse.modules.bilm.formats import read_bilm
 from hierparse.treebank.conll import read_treebank, write_treebank
-from tests.support import DEV, TRAIN, train
+from tests.pretrained import make_fasttext, make_transformer
+from tests.support import DEV, ROOT, TRAIN, train
 
-HERE = Path(__file__).parent
+STORED = ROOT / "fixtures/stored"
 WORDS = ["The", "zebra", "sleeps", "."]
 
+# Each model's file, and the options that its stored output was made with.
+PLAIN, CONFIDENT = {}, {"confidence": True}
+MODELS = {
+    "tagger.tar.gz": PLAIN,
+    "biaffine_parser.tar.gz": PLAIN,
+    "segment_parser.tar.gz": PLAIN,
+    "recipe.tar.gz": CONFIDENT,
+    "standardised_elmo.tar.gz": CONFIDENT,
+    "fasttext.tar.gz": CONFIDENT,
+    "transformer.tar.gz": CONFIDENT,
+    "export.hierparse": PLAIN,
+    "float_export.hierparse": CONFIDENT,
+}
+# Each export's archive, and whether it has 8-bit weights.
+EXPORTS = {"export": ("biaffine_parser", True), "float_export": ("recipe", False)}
 
-def main(folder, scratch):
-    import hierparse.plugin  # noqa: F401
 
-    text, vectors = scratch / "raw.txt", scratch / "vectors.txt"
+def output_of(model):
+    return STORED / f"{model.partition('.')[0]}.conllu"
+
+
+def write_inputs():
+    """Into the current folder, for an archive keeps its config and so needs relative paths."""
+    for fixture in (TRAIN, DEV):
+        shutil.copy(fixture, ".")
+    text = Path("raw.txt")
     text.write_text("".join(" ".join(s.column("form")) + "\n" for s in read_treebank(TRAIN)))
-    vectors.write_text("the 1 0 0\ndog 0 2 0\nzebra -1 3 1\n")
-    for name in ("bilm", "tagger", "biaffine_parser", "segment_parser"):
-        # Relative paths, since an archive keeps its config.
-        paths = {"TRAIN_PATH": "raw.txt", "DEV_PATH": "raw.txt"} if name == "bilm" else {}
-        paths = {"TRAIN_PATH": "train.conllu", "DEV_PATH": "dev.conllu"} | paths
-        archive = train(HERE / "tiny.jsonnet", Path(name), {}, MODEL=name, **paths)
-        shutil.copy(archive, folder / f"{name}.tar.gz")
-    np.savetxt(folder / "bilm.txt", read_bilm(folder / "bilm.tar.gz").embed([WORDS])[0][-1], "%.6f")
-    export_archive(folder / "biaffine_parser.tar.gz", folder / "export.hierparse", int8=True)
-    for model in [folder / "export.hierparse", *folder.glob("*er.tar.gz")]:
-        expected = folder / f"{model.name.partition('.')[0]}.conllu"
-        write_treebank(Parser.load(model).annotate(read_treebank(DEV)), expected)
+    Path("vectors.txt").write_text("the 1 0 0\ndog 0 2 0\nzebra -1 3 1\n")
+    make_fasttext(text, "fasttext.bin")
+    if not (STORED / "encoder").exists():
+        make_transformer(STORED / "encoder")
+    shutil.copytree(STORED / "encoder", "encoder")
+    if not (STORED / "bilm.tar.gz").exists():
+        write_archive("bilm", "raw.txt", "raw.txt")
+        (layers,) = read_bilm(STORED / "bilm.tar.gz").embed([WORDS])
+        np.savetxt(STORED / "bilm.txt", layers[-1], "%.6f")
+    shutil.copy(STORED / "bilm.tar.gz", ".")
+
+
+def write_archive(name, train_path="train.conllu", dev_path="dev.conllu"):
+    variables = {"MODEL": name, "TRAIN_PATH": train_path, "DEV_PATH": dev_path}
+    archive = train(Path(__file__).with_name("tiny.jsonnet"), Path(name), {}, **variables)
+    shutil.copy(archive, STORED / f"{name}.tar.gz")
+
+
+def write_model(model, options):
+    name = model.partition(".")[0]
+    if name in EXPORTS:
+        archive, int8 = EXPORTS[name]
+        export_archive(STORED / f"{archive}.tar.gz", STORED / model, int8)
+    else:
+        write_archive(name)
+    parsed = Parser.load(STORED / model).annotate(read_treebank(DEV), **options)
+    write_treebank(parsed, output_of(model))
 
 
 if __name__ == "__main__":
-    target = Path(sys.argv[1]).resolve()
-    target.mkdir()
+    import hierparse.plugin  # noqa: F401
+
     with tempfile.TemporaryDirectory() as scratch:
-        for fixture in (TRAIN, DEV):
-            shutil.copy(fixture, scratch)
         os.chdir(scratch)
-        main(target, Path(scratch))
+        write_inputs()
+        for model, options in MODELS.items():
+            if not (STORED / model).exists():
+                write_model(model, options)

@@ -4,20 +4,34 @@ import numpy as np
 import pytest
 
 from hierparse import Parser
+from hierparse.inference.archives import export_archive
 from hierparse.modules.bilm.formats import read_bilm
 from hierparse.treebank.conll import read_treebank
-from tests.stored.make import WORDS
-from tests.support import DEV, ROOT
+from hierparse.treebank.remarks import read_confidences
+from tests.stored.make import MODELS, STORED, WORDS, output_of
+from tests.support import DEV
 
-STORED = ROOT / "fixtures/stored"
+
+def assert_annotates_as(model, stored_name):
+    """Confidences are written to four places, and the last may differ between processors."""
+    found = Parser.load(model).annotate(read_treebank(DEV), **MODELS[stored_name])
+    for ours, stored in zip(found, read_treebank(output_of(stored_name)), strict=True):
+        if MODELS[stored_name]:
+            assert read_confidences(ours) == pytest.approx(read_confidences(stored), abs=2e-4)
+            assert [row[:-1] for row in ours.rows] == [row[:-1] for row in stored.rows]
+        else:
+            assert ours == stored
 
 
-@pytest.mark.parametrize(
-    "name", ["tagger.tar.gz", "biaffine_parser.tar.gz", "segment_parser.tar.gz", "export.hierparse"]
-)
-def test_a_stored_model_annotates_as_it_did(name):
-    expected = list(read_treebank(STORED / f"{name.partition('.')[0]}.conllu"))
-    assert list(Parser.load(STORED / name).annotate(read_treebank(DEV))) == expected
+@pytest.mark.parametrize("name", MODELS)
+def test_a_stored_model_annotates_as_it_did(name, monkeypatch):
+    monkeypatch.chdir(STORED)  # where the transformer's archive looks for its encoder
+    assert_annotates_as(STORED / name, name)
+
+
+def test_a_stored_archive_still_exports(tmp_path):
+    export_archive(STORED / "recipe.tar.gz", tmp_path / "export")
+    assert_annotates_as(tmp_path / "export", "recipe.tar.gz")
 
 
 def test_a_stored_bilm_embeds_as_it_did():

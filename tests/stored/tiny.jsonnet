@@ -1,24 +1,41 @@
-// The models of fixtures/stored/, chosen by MODEL. The tagger holds ELMo, and the parser word vectors.
-local inputs = import '../../training_config/lib/inputs.libsonnet';
+// The models of fixtures/stored/, chosen by MODEL.
+local inputs = import '../../fixtures/stored/config/lib/inputs.libsonnet';
 local bilstm = { type: 'hierparse_bilstm', hidden_dim: 8 };
 local tagger = { encoder: bilstm, hidden_dim: 8, dropout: 0 };
 local words = inputs.words(8);
 local characters = inputs.character_bilstm({ embedding_dim: 4, hidden_dim: 4 });
 
-local base = (import '../../training_config/lib/base.libsonnet') {
+local base = (import '../../fixtures/stored/config/lib/base.libsonnet') {
   batch_words:: 60,
   model+: { dropout: 0 },
   trainer+: { num_epochs: 12, optimizer: { type: 'adam', lr: 0.02 } },
 };
 
+local recipe(part) = base {
+  input:: inputs.concatenation({ words: words, part: part }),
+  model+: {
+    type: 'hierparse_biaffine_parser',
+    tagger: tagger,
+    encoder: bilstm { layers: 2, residual: true },
+    arc_dim: 8,
+    relation_dim: 8,
+    score_distances: true,
+    label_smoothing: 0.05,
+  },
+};
+
 {
-  bilm: (import '../../training_config/bilm_cpu.jsonnet') {
+  recipe: recipe(characters),
+  standardised_elmo: recipe(inputs.elmo('bilm.tar.gz', { output_dim: 8, layer_norm: true, standardise: true, fixed_scale: 0.1 })),
+  fasttext: recipe(inputs.fasttext('fasttext.bin', { output_dim: 8 })),
+  transformer: recipe(inputs.transformer('encoder', { output_dim: 8, trained_layers: 1 })),
+  bilm: (import '../../fixtures/stored/config/bilm_cpu.jsonnet') {
     batch_size:: 4,
     model+: { architecture+: { projection_dim: 4, cell_dim: 8, word_dim: 4, character_dim: 4, filters: [[1, 4], [2, 4]] } },
   },
   tagger: base {
     input:: inputs.sum({
-      elmo: inputs.elmo('bilm/model.tar.gz'),
+      elmo: inputs.elmo('bilm.tar.gz'),
       characters: inputs.character_attention({ embedding_dim: 4, hidden_dim: 8, output_dim: 8 }),
     }),
     min_word_count:: null,
