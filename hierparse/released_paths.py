@@ -9,6 +9,9 @@ from typing import Any
 # Each module that is gone, and the modules that now hold its names.
 MOVED = {
     "exports.graph": ["modules.onnx_graph"],
+    "annotation.words": ["features.ids", "features.given_tags"],
+    "models.bilstm_encoder": ["modules.bilstm_encoder"],
+    "models.tensors": ["models.encoders", "models.targets", "modules.losses", "modules.padding"],
     "models.exponential_decay": ["training.exponential_decay"],
     "models.validation_interval": ["training.validation_interval"],
     "predictors.calibration_callback": ["training.calibration_callback"],

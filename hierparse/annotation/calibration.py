@@ -2,15 +2,16 @@
 
 import math
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from hierparse.annotation import kept
 from hierparse.annotation.scorer import Scorer
 from hierparse.annotation.scores import Temperatures, softmax
-from hierparse.decoding import TreeDistribution
+from hierparse.decoding import TreeDistribution, decode
 from hierparse.errors import HierparseError
 from hierparse.treebank.sentence import Sentence
 from hierparse.treebank.trees import UNANNOTATED, annotated_heads, has_heads
@@ -25,48 +26,75 @@ def usable_sentences(dev: Sequence[Sentence]) -> list[Sentence]:
     return random.Random(0).sample(usable, min(len(usable), _MAX_SENTENCES))
 
 
+class _Arcs(NamedTuple):
+    """A sentence's arc scores, and the words and predicted heads that its annotation can judge."""
+
+    scores: np.ndarray
+    words: np.ndarray
+    heads: np.ndarray
+
+
+class _Outcomes(NamedTuple):
+    """An entry for each word whose head is annotated."""
+
+    head_is_right: np.ndarray
+    has_relation: np.ndarray
+    relation_is_right: np.ndarray
+    relation_scores: np.ndarray
+
+
 def fit_temperatures(scorer: Scorer, dev: Sequence[Sentence]) -> Temperatures:
     """Minimise the log loss of three claims: the head is right; if so, the relation; both are."""
-    relations, decoder = scorer.annotator.relations, scorer.annotator.decoder
-    if relations is None:
+    if scorer.annotator.relations is None:
         raise HierparseError("only a parser can be calibrated, and this model is a tagger")
     if not (sentences := usable_sentences(dev)):
         raise HierparseError(f"calibration needs sentences of up to {_MAX_WORDS} words with heads")
-    trees, words = [], []
-    for batch, scores in scorer.score(sentences):
-        assert scores.tree is not None
-        gold = [sentences[position] for position in batch]
-        heads = np.zeros((len(gold), max(map(len, gold))), dtype=np.int64)
-        has_head, has_relation, head_is_right = np.zeros((3, *heads.shape), dtype=bool)
-        for k, sentence in enumerate(gold):
-            size, expected = len(sentence), np.array(annotated_heads(sentence))
-            arcs = scores.tree.arcs[k, : size + 1, : size + 1].copy()
-            heads[k, :size] = found = TreeDistribution(arcs, decoder).best[1:]
-            has_head[k, :size], head_is_right[k, :size] = expected != UNANNOTATED, found == expected
-            has_relation[k, :size] = kept.has_relation(sentence)
-            (annotated,) = np.nonzero(has_head[k])
-            trees.append((arcs, (annotated + 1, found[annotated])))
-        by_label = relations.restrict(scores.tree.relations(heads), heads)
-        label_is_right = by_label.argmax(-1) == relations.gold_ids(gold)
-        words.append([x[has_head] for x in (head_is_right, has_relation, by_label, label_is_right)])
-    head_is_right, has_relation, by_label, label_is_right = map(
-        np.concatenate, zip(*words, strict=True)
-    )
+    judged = list(_judge(scorer, sentences))
+    by_field = zip(*(outcomes for _, outcomes in judged), strict=True)
+    words = _Outcomes(*map(np.concatenate, by_field))
 
     def of_heads(temperature: float) -> np.ndarray:
-        marginals = (TreeDistribution(a / temperature, decoder).marginals[at] for a, at in trees)
-        return np.concatenate(list(marginals))
+        decoder = scorer.annotator.decoder
+        return np.concatenate([_marginals(arcs, decoder, temperature) for arcs, _ in judged])
 
     def of_relations(temperature: float) -> np.ndarray:
-        return softmax(by_label / temperature).max(-1)
+        return softmax(words.relation_scores / temperature).max(-1)
 
-    attached = head_is_right & has_relation
+    attached = words.head_is_right & words.has_relation
     fitted = Temperatures(
-        _fit_temperature(of_heads, head_is_right),
-        _fit_temperature(lambda t: of_relations(t)[attached], label_is_right[attached]),
+        _fit_temperature(of_heads, words.head_is_right),
+        _fit_temperature(lambda t: of_relations(t)[attached], words.relation_is_right[attached]),
     )
     of_both = of_heads(fitted.arcs) * of_relations(fitted.relations)
-    return _with_line(fitted, of_both[has_relation], (attached & label_is_right)[has_relation])
+    both_are_right = attached & words.relation_is_right
+    return _with_line(fitted, of_both[words.has_relation], both_are_right[words.has_relation])
+
+
+def _judge(scorer: Scorer, sentences: Sequence[Sentence]) -> Iterator[tuple[_Arcs, _Outcomes]]:
+    """Parse the sentences, and compare each with its annotation."""
+    relations = scorer.annotator.relations
+    for batch, scores in scorer.score(sentences):
+        assert scores.tree is not None and relations is not None
+        gold = [sentences[position] for position in batch]
+        heads = decode(scores.tree.arcs, list(map(len, gold)), scorer.annotator.decoder)
+        heads = heads[:, 1:].clip(min=0)
+        relation_scores = relations.restrict(scores.tree.relations(heads), heads)
+        relation_is_right = relation_scores.argmax(-1) == relations.gold_ids(gold)
+        for k, sentence in enumerate(gold):
+            expected, size = np.array(annotated_heads(sentence)), len(sentence) + 1
+            words = np.flatnonzero(expected != UNANNOTATED)
+            arcs = _Arcs(scores.tree.arcs[k, :size, :size].copy(), words + 1, heads[k, words])
+            outcomes = _Outcomes(
+                arcs.heads == expected[words],
+                kept.has_relation(sentence)[words],
+                relation_is_right[k, words],
+                relation_scores[k, words],
+            )
+            yield arcs, outcomes
+
+
+def _marginals(arcs: _Arcs, decoder: str, temperature: float) -> np.ndarray:
+    return TreeDistribution(arcs.scores / temperature, decoder).marginals[arcs.words, arcs.heads]
 
 
 def _log_loss(claimed: np.ndarray, is_right: np.ndarray) -> float:
@@ -89,7 +117,7 @@ def _fit_temperature(claims: Callable[[float], np.ndarray], is_right: np.ndarray
 
 
 def _with_line(fitted: Temperatures, claimed: np.ndarray, is_right: np.ndarray) -> Temperatures:
-    """Margins and label smoothing both bend the curve in a way that no temperature mends."""
+    """Margins and label smoothing both bend the curve in a way that no temperature corrects."""
     from scipy.optimize import minimize
 
     def with_line(line: np.ndarray) -> Temperatures:

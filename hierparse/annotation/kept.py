@@ -1,6 +1,6 @@
 """Parsing around the annotation that a sentence already has."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -12,11 +12,15 @@ from hierparse.treebank.sentence import BLANK, Sentence
 from hierparse.treebank.trees import UNANNOTATED, annotated_heads
 
 
-def fill_blanks(sentence: Sentence, columns: Mapping[str, Sequence[str]]) -> Sentence:
+def fill_blanks(
+    sentence: Sentence,
+    columns: Mapping[str, Sequence[str]],
+    read_given: Callable[[Sentence, str], list[str | None]] = annotated_values,
+) -> Sentence:
     """If the tree was complete, its enhanced graph stays too."""
     changed = {}
     for name, predicted in columns.items():
-        given = annotated_values(sentence, name)
+        given = read_given(sentence, name)
         if None in given:
             changed[name] = [old or new for old, new in zip(given, predicted, strict=True)]
     if "deprel" in changed:

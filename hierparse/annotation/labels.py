@@ -1,4 +1,4 @@
-"""The values that a model can predict, and gold annotation as their ids."""
+"""The relations that a parser can predict, and where each may stand."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,50 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from hierparse.treebank.sentence import BLANK, Sentence
+from hierparse.codecs.codec import NO_LABEL
+from hierparse.codecs.labels import LabelSet, annotated_values
 
-# The id of padding, of unannotated words and of labels that training never saw.
-NO_LABEL = -1
-
-
-def annotated_values(sentence: Sentence, column: str) -> list[str | None]:
-    """A column with None where it is not annotated.
-
-    `_` is a real value of XPOS and FEATS, except on a word that has no UPOS either.
-    """
-    values = sentence.column(column)
-    witnesses = sentence.column("upos") if column in ("xpos", "feats") else values
-    return [
-        None if value == witness == BLANK else value
-        for value, witness in zip(values, witnesses, strict=True)
-    ]
-
-
-@dataclass(frozen=True)
-class LabelSet:
-    """The labels of one column, in the order of their scores."""
-
-    column: str
-    labels: Sequence[str]
-
-    def __len__(self) -> int:
-        return len(self.labels)
-
-    @cached_property
-    def _ids(self) -> dict[str | None, int]:
-        return {label: index for index, label in enumerate(self.labels)}
-
-    def best(self, scores: np.ndarray) -> list[list[str]]:
-        """From (sentences, words, labels)."""
-        return [[self.labels[index] for index in row] for row in scores.argmax(-1).tolist()]
-
-    def gold_ids(self, sentences: Sequence[Sentence]) -> np.ndarray:
-        """(sentences, words), with `NO_LABEL` where there is nothing to learn."""
-        ids = np.full((len(sentences), max(map(len, sentences))), NO_LABEL, dtype=np.int64)
-        for row, sentence in zip(ids, sentences, strict=True):
-            values = annotated_values(sentence, self.column)
-            row[: len(values)] = [self._ids.get(value, NO_LABEL) for value in values]
-        return ids
+__all__ = ["NO_LABEL", "LabelSet", "RelationSet", "annotated_values"]
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,11 @@
+from collections.abc import Sequence
+
+import numpy as np
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Token, TokenIndexer, Vocabulary
-from allennlp.data.token_indexers.token_indexer import IndexedTokenList
 
-from hierparse.annotation.words import shorten
 from hierparse.data.ragged_indexer import RaggedIndexer
+from hierparse.features.ids import character_ids, shorten
 
 
 @TokenIndexer.register("hierparse_characters")
@@ -14,6 +16,8 @@ class CharacterIndexer(RaggedIndexer):
     max_characters: a longer word loses its middle, which keeps its prefix and its suffix.
     """
 
+    key = "token_characters"
+
     def __init__(self, namespace: str = "token_characters", max_characters: int = 32) -> None:
         super().__init__()
         if max_characters < 2:
@@ -22,14 +26,9 @@ class CharacterIndexer(RaggedIndexer):
         self.max_characters = max_characters
 
     def count_vocab_items(self, token: Token, counter: dict[str, dict[str, int]]) -> None:
-        for character in self._shorten(token.text):
+        for character in shorten(token.text, self.max_characters):
             counter[self.namespace][character] += 1
 
-    def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> IndexedTokenList:
-        ids = vocabulary.get_token_to_index_vocabulary(self.namespace)
-        unknown = ids[vocabulary._oov_token]
-        rows = [[ids.get(c, unknown) for c in self._shorten(token.text)] for token in tokens]
-        return {"token_characters": self.to_array(rows)}
-
-    def _shorten(self, word: str) -> str:
-        return shorten(word, self.max_characters)
+    def encode(self, words: Sequence[str], vocab: Vocabulary) -> np.ndarray:
+        ids = vocab.get_token_to_index_vocabulary(self.namespace)
+        return character_ids(words, ids, ids[vocab._oov_token], self.max_characters)

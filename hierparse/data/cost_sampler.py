@@ -15,9 +15,9 @@ class CostBatchSampler(BatchSampler):
 
     max_words: the budget of a batch, padding included.
     shuffle: vary the batches and their order from epoch to epoch.
-    min_batches: an epoch passes over a small treebank until it has this many batches.
     large_treebank: a treebank with fewer batches than this is repeated, for an epoch of the
         geometric mean of the two numbers. One of a quarter the size gets two passes.
+    min_batches: accepted from earlier configs. An epoch makes whole passes until it has this many.
     """
 
     def __init__(

@@ -2,8 +2,8 @@ from typing import Any
 
 from allennlp.data.fields import MetadataField
 
-from hierparse.annotation.labels import annotated_values
-from hierparse.treebank.sentence import BLANK, DEPREL, HEAD, TAG_COLUMNS, Sentence
+from hierparse.codecs import CODECS
+from hierparse.treebank.sentence import BLANK, Sentence
 
 UNDER_ROOT, UNDER_WORD = "deprel_under_root_labels", "deprel_under_word_labels"
 
@@ -19,15 +19,15 @@ class SentenceField(MetadataField):
         super().__init__(sentence)
 
     def count_vocab_items(self, counter: dict[str, dict[str, int]]) -> None:
-        for column in (*TAG_COLUMNS, "deprel"):
-            for word, value in zip(
-                self.metadata.words, annotated_values(self.metadata, column), strict=True
-            ):
-                if value is None:
-                    continue
-                counter[label_namespace(column)][value] += 1
-                if column == "deprel" and word[HEAD] != BLANK:
-                    counter[UNDER_ROOT if word[HEAD] == "0" else UNDER_WORD][word[DEPREL]] += 1
+        sentence = self.metadata
+        for column, (codec, *_) in CODECS.items():
+            for entry in codec.entries(sentence, column):
+                counter[label_namespace(column)][entry] += 1
+        for head, relation in zip(sentence.column("head"), sentence.column("deprel"), strict=True):
+            if relation != BLANK:
+                counter[label_namespace("deprel")][relation] += 1
+                if head != BLANK:
+                    counter[UNDER_ROOT if head == "0" else UNDER_WORD][relation] += 1
 
     def human_readable_repr(self) -> Any:
         return self.metadata.to_conllu()

@@ -1,10 +1,12 @@
+from collections.abc import Sequence
+
+import numpy as np
 from allennlp.data import Token, TokenIndexer, Vocabulary
-from allennlp.data.token_indexers.token_indexer import IndexedTokenList
 from torch import Tensor
 
-from hierparse.annotation.words import MAX_SPELLING
 from hierparse.data.ragged_indexer import RaggedIndexer
-from hierparse.modules.word_types import distinct_spellings
+from hierparse.features.ids import MAX_SPELLING, code_points
+from hierparse.modules.word_types import SpelledTensor, distinct_spellings
 
 
 @TokenIndexer.register("hierparse_spelling")
@@ -14,18 +16,27 @@ class SpellingIndexer(RaggedIndexer):
     Registered as `hierparse_spelling`. It adds nothing to the vocabulary.
     """
 
+    key = "spellings"
+
     def __init__(self) -> None:
         super().__init__()
 
     def count_vocab_items(self, token: Token, counter: dict[str, dict[str, int]]) -> None:
         pass
 
-    def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> IndexedTokenList:
-        rows = [list(map(ord, token.text[:MAX_SPELLING])) for token in tokens]
-        return {"spellings": self.to_array(rows)}
+    def encode(self, words: Sequence[str], vocab: Vocabulary) -> np.ndarray:
+        return code_points(words)
 
 
 def read_spellings(spellings: Tensor) -> tuple[list[str], Tensor]:
     """The distinct words of a batch, with "" for padding, and each position's index among them."""
-    rows, inverse = distinct_spellings(spellings)
-    return ["".join(map(chr, row)).rstrip("\x00") for row in rows.tolist()], inverse
+    words, positions = spellings_on_host(spellings)
+    return words, spellings.new_tensor(positions)
+
+
+def spellings_on_host(spellings: Tensor) -> tuple[list[str], np.ndarray]:
+    if isinstance(spellings, SpelledTensor):
+        words, _, positions = spellings.spellings
+        return [word[:MAX_SPELLING] for word in words], positions
+    rows, inverse = distinct_spellings(spellings.cpu())
+    return ["".join(map(chr, row)).rstrip("\x00") for row in rows.tolist()], inverse.numpy()

@@ -2,7 +2,7 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.data import TokenIndexer, Vocabulary
 from allennlp.data.token_indexers import SingleIdTokenIndexer
 
-from hierparse.annotation.words import require_tags
+from hierparse.features.given_tags import require_tags
 from hierparse.treebank.sentence import BLANK, Sentence
 
 TOKEN_FEATURES = {"upos": "pos_", "xpos": "tag_"}

@@ -2,14 +2,14 @@ from collections.abc import Iterable, Iterator
 from typing import Any, Optional
 
 from allennlp.common.checks import ConfigurationError
-from allennlp.data import DatasetReader, Instance, Token, TokenIndexer
-from allennlp.data.fields import TextField
+from allennlp.data import DatasetReader, Instance, TokenIndexer
 from allennlp.data.token_indexers import SingleIdTokenIndexer
 
 from hierparse.data.sentence_field import SentenceField
+from hierparse.data.words_field import WordsField
 from hierparse.treebank.conll import read_treebank
 from hierparse.treebank.sampling import sample_sentences
-from hierparse.treebank.sentence import FORM, UPOS, XPOS, Sentence
+from hierparse.treebank.sentence import Sentence
 
 
 @DatasetReader.register("hierparse_treebank")
@@ -49,8 +49,7 @@ class TreebankReader(DatasetReader):
         return map(self.text_to_instance, self.shard_iterable(sentences))
 
     def text_to_instance(self, sentence: Sentence) -> Instance:
-        tokens = [Token(word[FORM], pos_=word[UPOS], tag_=word[XPOS]) for word in sentence.words]
-        return Instance({"words": TextField(tokens), "sentences": SentenceField(sentence)})
+        return Instance({"words": WordsField(sentence), "sentences": SentenceField(sentence)})
 
     def apply_token_indexers(self, instance: Instance) -> None:
         instance["words"].token_indexers = self.token_indexers

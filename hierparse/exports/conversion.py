@@ -1,7 +1,7 @@
 """From a trained model to an export."""
 
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from hierparse import plugin
@@ -25,5 +25,6 @@ def convert(predictor: plugin.SentencePredictor, int8: bool) -> Export:
     embedder = EmbedderGraph(model.vocab, int8)
     vectors = embedder.joined(model.text_field_embedder, reader.token_indexers)
     graphs = {"embedder": embedder.graph.finish(vectors=vectors)}
-    settings = {"inputs": list(map(asdict, embedder.inputs)), **asdict(model.annotator)}
-    return Export(settings, graphs | _GRAPHS[type(model)](model, int8))
+    # The inputs hold all that an export needs of its embedders.
+    record = replace(predictor.record, inputs=list(map(asdict, embedder.inputs)), embedders={})
+    return Export(record.to_settings(), graphs | _GRAPHS[type(model)](model.network, int8))

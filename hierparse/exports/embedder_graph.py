@@ -8,12 +8,10 @@ from allennlp.modules.text_field_embedders import BasicTextFieldEmbedder
 from torch import Tensor
 
 from hierparse import plugin
-from hierparse.data.tag_indexer import TOKEN_FEATURES
+from hierparse.data.batch_indexing import featurised_column
 from hierparse.exports.inputs import Input, lengths_name
 from hierparse.exports.refusal import NotExportable
 from hierparse.modules.onnx_graph import FLOAT, INT32, INT64, Graph
-
-_COLUMN_OF_FEATURE = {"text": "form"} | {feature: c for c, feature in TOKEN_FEATURES.items()}
 
 
 class EmbedderGraph:
@@ -53,10 +51,10 @@ class EmbedderGraph:
         raise NotExportable(f"the embedder {name!r}", embedder)
 
     def _trained(self, embedder: Any, indexer: Any, name: str) -> str:
-        is_known = type(indexer) in (SingleIdTokenIndexer, plugin.TagIndexer)
-        if not is_known or indexer._start_tokens or indexer._feature_name not in _COLUMN_OF_FEATURE:
+        column = featurised_column(indexer)
+        if column is None or not isinstance(indexer, SingleIdTokenIndexer):
             raise NotExportable(f"the indexer {name!r}", indexer)
-        column, entries = _COLUMN_OF_FEATURE[indexer._feature_name], self._entries(indexer)
+        entries = self._entries(indexer)
         given = Input(name, "ids", column, entries, embedder.unknown, indexer.lowercase_tokens)
         return self._look_up(embedder.embedding.weight, given, rank=1)
 

@@ -1,4 +1,4 @@
-"""The export file: a zip of `model.json` and ONNX graphs, with nothing pickled."""
+"""The export file: a zip of its record, `model.json`, and ONNX graphs, with nothing pickled."""
 
 import json
 import zipfile
@@ -10,8 +10,7 @@ from typing import Any
 from hierparse import files
 from hierparse.errors import InputError
 from hierparse.files import PathLike
-
-FORMAT_VERSION = 1
+from hierparse.record import FORMAT_VERSION, LaterFormatError, Record
 
 _SETTINGS = "model.json"
 
@@ -20,6 +19,10 @@ _SETTINGS = "model.json"
 class Export:
     settings: dict[str, Any]
     graphs: dict[str, bytes]
+
+    @property
+    def record(self) -> Record:
+        return Record.from_settings({"format": FORMAT_VERSION, **self.settings})
 
 
 def is_export(path: Path) -> bool:
@@ -41,12 +44,11 @@ def write_export(export: Export, path: PathLike) -> None:
 def read_export(path: Path) -> Export:
     try:
         with zipfile.ZipFile(path) as archive:
-            settings = json.loads(archive.read(_SETTINGS))
-            is_later = settings.pop("format") > FORMAT_VERSION
+            settings = Record.from_settings(json.loads(archive.read(_SETTINGS))).to_settings()
             names = [name for name in archive.namelist() if name.endswith(".onnx")]
             graphs = {name.removesuffix(".onnx"): archive.read(name) for name in names}
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError) as error:
         raise InputError(path, None, f"not an exported model, or cut off ({error})") from error
-    if is_later:
-        raise InputError(path, None, "a later hierparse exported this; upgrade to load it")
+    except LaterFormatError as error:
+        raise InputError(path, None, str(error)) from error
     return Export(settings, graphs)

@@ -1,4 +1,4 @@
-"""The tagger's and the biaffine parser's `analyse` as graphs. LSTMs see (words, batch, dim)."""
+"""The tagger's and the biaffine parser's networks as graphs. LSTMs see (words, batch, dim)."""
 
 from typing import Any
 
@@ -71,7 +71,9 @@ def _relation_graph(model: Any, int8: bool) -> bytes:
     head = node("GatherND", graph.layer(scorer.as_head, states), heads, batch_dims=1)
     head = node("Pad", head, graph.constant([0, 0, 0, 0, 0, 1]), graph.constant(1, np.float32))
     dependent = graph.layer(scorer.as_dependent, _without_root(graph, states))
-    forms = graph.reshape(graph.layer(scorer.biaffine, dependent), 0, 0, len(model.relations), -1)
+    forms = graph.reshape(
+        graph.layer(scorer.biaffine, dependent), 0, 0, -1, scorer.biaffine.in_features + 1
+    )
     forms = node("Transpose", forms, perm=[0, 1, 3, 2])
     scores = node("MatMul", graph.reshape(head, 0, 0, 1, -1), forms)
     return graph.finish(relations=graph.reshape(scores, 0, 0, -1))

@@ -2,7 +2,7 @@
 
 import io
 import tarfile
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from hierparse import files
@@ -11,7 +11,9 @@ from hierparse.annotation.scores import Temperatures
 from hierparse.errors import InputError
 from hierparse.exports.file import Export, is_export, read_export, write_export
 from hierparse.files import PathLike
+from hierparse.inference.records import is_record_file, read_model_record
 from hierparse.inference.stages import load_stage, model_paths
+from hierparse.record import ARCHIVE_PATH, Record
 from hierparse.treebank.conll import read_treebank
 
 
@@ -23,26 +25,23 @@ def calibrate(model: PathLike | None, dev: PathLike, output: PathLike) -> Temper
         raise InputError(path, None, "this is a folder; name its model.tar.gz")
     sentences = list(read_treebank(dev))
     temperatures = fit_temperatures(load_stage(path, None).scorer, sentences)
+    record = replace(read_model_record(path), calibration=asdict(temperatures))
     if is_export(path):
-        export = read_export(path)
-        settings = export.settings | {"temperatures": asdict(temperatures)}
-        write_export(Export(settings, export.graphs), output)
+        write_export(Export(record.to_settings(), read_export(path).graphs), output)
     else:
-        _copy_archive(path, temperatures, output)
+        _copy_archive(path, record, output)
     return temperatures
 
 
-def _copy_archive(path: Path, temperatures: Temperatures, output: PathLike) -> None:
-    from hierparse.models.temperature_record import RECORD_PATH, to_record
-
-    record, content = tarfile.TarInfo(RECORD_PATH), to_record(temperatures)
-    record.size = len(content)
+def _copy_archive(path: Path, record: Record, output: PathLike) -> None:
+    entry, content = tarfile.TarInfo(ARCHIVE_PATH), f"{record.to_line()}\n".encode()
+    entry.size = len(content)
     with (
         files.replacing(output) as scratch,
         tarfile.open(path) as old,
         tarfile.open(scratch, "w:gz") as new,
     ):
         for member in old:
-            if member.name != RECORD_PATH:
+            if not is_record_file(member.name):
                 new.addfile(member, old.extractfile(member) if member.isfile() else None)
-        new.addfile(record, io.BytesIO(content))
+        new.addfile(entry, io.BytesIO(content))

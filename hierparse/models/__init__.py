@@ -1,1 +1,18 @@
 """Registered models, and the parts they share."""
+
+from hierparse.models.biaffine_parser import BiaffineParser
+from hierparse.models.language_model import BidirectionalLanguageModel
+from hierparse.models.segment_parser import SegmentParser
+from hierparse.models.sentence_model import Analysis, SentenceModel
+from hierparse.models.tagger import Tagger
+from hierparse.models.tagging_layer import TaggingLayer
+
+__all__ = [
+    "Analysis",
+    "BiaffineParser",
+    "BidirectionalLanguageModel",
+    "SegmentParser",
+    "SentenceModel",
+    "Tagger",
+    "TaggingLayer",
+]

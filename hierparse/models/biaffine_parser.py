@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Optional
 
 import torch
@@ -6,23 +7,16 @@ from allennlp.data import Vocabulary
 from allennlp.models import Model
 from allennlp.modules import Seq2SeqEncoder, TextFieldEmbedder
 from allennlp.nn import InitializerApplicator, RegularizerApplicator
-from torch import Tensor, nn
+from torch import Tensor
 
 from hierparse.annotation.annotator import Annotator
-from hierparse.annotation.labels import NO_LABEL
+from hierparse.models.encoders import build_encoder
 from hierparse.models.label_sets import relation_set
 from hierparse.models.sentence_model import Analysis, SentenceModel
 from hierparse.models.tagging_layer import TaggingLayer
-from hierparse.models.tensors import (
-    build_encoder,
-    cross_entropy,
-    gold_head_tensor,
-    gold_labels,
-    length_mask,
-    prepend_root,
-)
+from hierparse.models.targets import column_targets, tree_targets
 from hierparse.modules.biaffine import ArcScorer, RelationScorer
-from hierparse.modules.dropout import SharedDropout
+from hierparse.networks.biaffine import BiaffineNetwork
 from hierparse.treebank.sentence import Sentence
 
 
@@ -41,6 +35,8 @@ class BiaffineParser(SentenceModel):
     label_smoothing: the share of each target that the loss spreads over all choices.
     initializer, regularizer: as in any AllenNLP model.
     """
+
+    network: BiaffineNetwork
 
     def __init__(
         self,
@@ -65,35 +61,21 @@ class BiaffineParser(SentenceModel):
         super().__init__(vocab, text_field_embedder, annotator, ignore_punctuation, regularizer)
         self.relations = relations
         self.label_smoothing = label_smoothing
-        self.root = nn.Parameter(torch.randn(word_dim) * 0.5)
-        self.dropout = SharedDropout(dropout)
-        self.tagger = layer
-        self.encoder = build_encoder(encoder, layer.output_dim if layer else word_dim)
-        state_dim = self.encoder.get_output_dim()
-        self.arc_scorer = ArcScorer(state_dim, arc_dim, dropout, score_distances)
-        self.relation_scorer = RelationScorer(state_dim, relation_dim, len(relations), dropout)
+        root = torch.randn(word_dim) * 0.5
+        upper = build_encoder(encoder, layer.output_dim if layer else word_dim)
+        state_dim = upper.get_output_dim()
+        arc_scorer = ArcScorer(state_dim, arc_dim, dropout, score_distances)
+        relation_scorer = RelationScorer(state_dim, relation_dim, len(relations), dropout)
+        self.adopt(BiaffineNetwork(root, layer, upper, arc_scorer, relation_scorer, dropout))
         initializer(self)
 
     def analyse(self, embedded: Tensor, lengths: Tensor, sentences: list[Sentence]) -> Analysis:
-        mask = length_mask(lengths + 1)
-        states = self.dropout(prepend_root(self.root, embedded))
-        tags = {}
-        if self.tagger is not None:
-            states = self.tagger.encode(states, mask)
-            tags = self.tagger(states[:, 1:])
-        states = self.dropout(self.encoder(states, mask))
-        arcs = self.arc_scorer(states)
+        outputs = self.network(embedded, lengths)
 
         def loss() -> Tensor:
-            heads = gold_head_tensor(sentences, arcs.device)
-            relations = gold_labels(self.relations, sentences, arcs.device)
-            relations[heads == NO_LABEL] = NO_LABEL
-            head_scores = arcs[:, 1:].masked_fill(~mask[:, None], -torch.inf)
-            relation_scores = self.relation_scorer(states, heads.clamp(min=0))
-            total = cross_entropy(head_scores, heads, self.label_smoothing)
-            total += cross_entropy(relation_scores, relations, self.label_smoothing)
-            if self.tagger is not None:
-                total += self.tagger.loss(tags, sentences, self.label_smoothing)
-            return total
+            tree = tree_targets(self.relations, sentences, lengths.device)
+            columns = column_targets(self.annotator.tags, sentences, lengths.device)
+            return self.network.loss(outputs, tree, columns, self.label_smoothing)
 
-        return Analysis(loss, tags, lambda: arcs, lambda heads: self.relation_scorer(states, heads))
+        relations = partial(self.network.relations, outputs)
+        return Analysis(loss, outputs.columns, lambda: outputs.arcs, relations)

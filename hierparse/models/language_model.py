@@ -8,10 +8,10 @@ from allennlp.models import Model
 from allennlp.nn import RegularizerApplicator
 from allennlp.nn.util import dist_reduce_sum
 
-from hierparse.models.tensors import checked_loss
 from hierparse.modules.bilm.architecture import Architecture
 from hierparse.modules.bilm.archive_format import CHARACTERS, WORDS, bilm_for_vocabulary
 from hierparse.modules.bilm.window_softmax import WindowSoftmax
+from hierparse.modules.losses import checked_loss
 
 
 @Model.register("hierparse_bilm")

@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import torch
@@ -9,10 +9,14 @@ from hierparse.evaluation.marks import mark, percentage
 from hierparse.evaluation.metrics import COLUMNS_OF_METRIC
 from hierparse.treebank.sentence import Sentence
 
+ReadColumn = Callable[[Sentence, str], list[str | None]]
 
-def annotated_words(gold: Sequence[Sentence], metric: str) -> np.ndarray:
+
+def annotated_words(
+    gold: Sequence[Sentence], metric: str, read: ReadColumn = annotated_values
+) -> np.ndarray:
     masks = [
-        [value is not None for sentence in gold for value in annotated_values(sentence, column)]
+        [value is not None for sentence in gold for value in read(sentence, column)]
         for column in COLUMNS_OF_METRIC[metric]
     ]
     return np.all(masks, axis=0)
@@ -26,10 +30,15 @@ class RunningScores:
         self.ignore_punctuation = ignore_punctuation
         self.counts = np.zeros((len(metrics), 2), dtype=np.int64)
 
-    def add(self, gold: Sequence[Sentence], predicted: Sequence[Sentence]) -> None:
+    def add(
+        self,
+        gold: Sequence[Sentence],
+        predicted: Sequence[Sentence],
+        read: ReadColumn = annotated_values,
+    ) -> None:
         marks = mark(gold, predicted, self.ignore_punctuation)
         for counts, metric in zip(self.counts, self.metrics, strict=True):
-            words = annotated_words(gold, metric)
+            words = annotated_words(gold, metric, read)
             counts += marks.earned[metric][words].sum(), marks.possible[metric][words].sum()
 
     def get(self, reset: bool) -> dict[str, float]:

@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Optional
 
 import torch
@@ -7,21 +8,16 @@ from allennlp.data import Vocabulary
 from allennlp.models import Model
 from allennlp.modules import Seq2SeqEncoder, TextFieldEmbedder
 from allennlp.nn import InitializerApplicator, RegularizerApplicator
-from torch import Tensor, nn
+from torch import Tensor
 
 from hierparse.annotation.annotator import Annotator
-from hierparse.annotation.labels import NO_LABEL
+from hierparse.models.encoders import build_encoder
 from hierparse.models.label_sets import relation_set
 from hierparse.models.sentence_model import Analysis, SentenceModel
-from hierparse.models.tensors import (
-    build_encoder,
-    gold_head_tensor,
-    gold_labels,
-    length_mask,
-    prepend_root,
-)
-from hierparse.modules.margin_loss import margin_loss, warm_up_loss
-from hierparse.modules.segment_scorer import ACTIVATIONS, SegmentScorer
+from hierparse.models.targets import tree_targets
+from hierparse.modules.margin_loss import search_trees
+from hierparse.modules.segment_scorer import ACTIVATIONS, SegmentScorer, Terms
+from hierparse.networks.segment import SegmentNetwork
 from hierparse.treebank.sentence import Sentence
 
 
@@ -44,6 +40,8 @@ class SegmentParser(SentenceModel):
     ignore_punctuation: leave punctuation out of the UAS and LAS that training reports.
     initializer, regularizer: as in any AllenNLP model.
     """
+
+    network: SegmentNetwork
 
     def __init__(
         self,
@@ -71,10 +69,9 @@ class SegmentParser(SentenceModel):
         super().__init__(vocab, text_field_embedder, annotator, ignore_punctuation, regularizer)
         self.relations = relations
         word_dim = text_field_embedder.get_output_dim()
-        self.encoder = None if encoder is None else build_encoder(encoder, word_dim)
-        state_dim = word_dim if self.encoder is None else self.encoder.get_output_dim()
-        self.root = nn.Parameter(torch.zeros(state_dim))
-        self.scorer = SegmentScorer(
+        context = None if encoder is None else build_encoder(encoder, word_dim)
+        state_dim = word_dim if context is None else context.get_output_dim()
+        scorer = SegmentScorer(
             state_dim,
             len(relations),
             segment_dim,
@@ -84,6 +81,7 @@ class SegmentParser(SentenceModel):
             activation,
             dropout,
         )
+        self.adopt(SegmentNetwork(context, scorer, state_dim))
         self.margin = margin
         self.warm_up_accuracy = warm_up_accuracy
         self.warm_up_left: Tensor  # a buffer, so that it is recovered with a checkpoint
@@ -91,23 +89,20 @@ class SegmentParser(SentenceModel):
         initializer(self)
 
     def analyse(self, embedded: Tensor, lengths: Tensor, sentences: list[Sentence]) -> Analysis:
-        if self.encoder is not None:
-            embedded = self.encoder(embedded, length_mask(lengths))
-        terms = self.scorer(prepend_root(self.root, embedded), lengths)
+        terms = self.network(embedded, lengths)
+        penalties = torch.as_tensor(self.relations.penalties, device=lengths.device)
+        return Analysis(
+            partial(self._loss, terms, lengths, sentences),
+            arcs=partial(self.network.arcs, terms, penalties),
+            relations=partial(self.network.relations, terms),
+        )
 
-        def loss() -> Tensor:
-            heads = gold_head_tensor(sentences, lengths.device)
-            relations = gold_labels(self.relations, sentences, lengths.device)
-            relations[heads == NO_LABEL] = NO_LABEL
-            arguments = self.scorer, terms, heads, relations, lengths, self.margin
-            if self.training and self.warm_up_left > 0:
-                losses, accuracy = warm_up_loss(*arguments)
-                self.warm_up_left -= int(accuracy >= self.warm_up_accuracy)
-                return losses.mean()
-            return margin_loss(*arguments, self.annotator.decoder).mean()
-
-        def arcs() -> Tensor:
-            penalties = torch.from_numpy(self.relations.penalties).to(lengths.device)
-            return self.scorer.best_relation_scores(terms, penalties)
-
-        return Analysis(loss, {}, arcs, lambda heads: self.scorer.score_arcs(terms, heads))
+    def _loss(self, terms: Terms, lengths: Tensor, sentences: list[Sentence]) -> Tensor:
+        targets = tree_targets(self.relations, sentences, lengths.device)
+        if self.training and self.warm_up_left > 0:
+            loss, accuracy = self.network.warm_up_loss(terms, targets, lengths, self.margin)
+            self.warm_up_left -= int(accuracy >= self.warm_up_accuracy)
+            return loss
+        scorer, decoder = self.network.scorer, self.annotator.decoder
+        trees = search_trees(scorer, terms, *targets, lengths, self.margin, decoder)
+        return self.network.loss(terms, targets, trees, lengths, self.margin)

@@ -15,10 +15,12 @@ from torch import Tensor
 from hierparse.annotation.annotator import Annotator
 from hierparse.annotation.scores import Scores, TreeScores
 from hierparse.data.tag_indexer import require_given_tags
+from hierparse.data.vocabulary_record import update_record
 from hierparse.decoding import DECODERS
-from hierparse.models.metrics import COLUMNS_OF_METRIC, RunningScores
+from hierparse.evaluation.metrics import COLUMNS_OF_METRIC
+from hierparse.models.metrics import RunningScores
 from hierparse.models.temperature_record import recorded_temperatures
-from hierparse.models.tensors import checked_loss
+from hierparse.modules.losses import checked_loss
 from hierparse.treebank.sentence import BLANK, Sentence
 
 
@@ -50,11 +52,23 @@ class SentenceModel(Model):
             raise ConfigurationError(f"decoder must be one of {DECODERS}: {annotator.decoder!r}")
         self.text_field_embedder = text_field_embedder
         self.annotator = replace(annotator, temperatures=recorded_temperatures(vocab))
+        update_record(vocab, **self.annotator.record_fields())
         self.columns = [tags.column for tags in annotator.tags]
         if annotator.relations is not None:
             self.columns += ["head", "deprel"]
         metrics = [m for m, needs in COLUMNS_OF_METRIC.items() if set(needs) <= set(self.columns)]
         self.scores = RunningScores(metrics, ignore_punctuation)
+
+    def adopt(self, network: torch.nn.Module) -> None:
+        """Make it `self.network`, and make the two share their layers under the same names.
+
+        As a child it would put `network.` before the name of every weight, and archives,
+        initializers and optimizers' parameter groups all go by those names.
+        """
+        for members in ("_modules", "_parameters", "_buffers"):
+            vars(self)[members].update(vars(network)[members])
+            vars(network)[members] = vars(self)[members]
+        vars(self)["network"] = network
 
     def analyse(self, embedded: Tensor, lengths: Tensor, sentences: list[Sentence]) -> Analysis:
         """Score (batch, words, dim). Only `Analysis.loss` may look at the sentences."""
@@ -69,7 +83,7 @@ class SentenceModel(Model):
         output: dict[str, Any] = {"conllu": [sentence.to_conllu() for sentence in predicted]}
         if any(set(s.column(column)) != {BLANK} for s in sentences for column in self.columns):
             output["loss"] = analysis.loss()
-            self.scores.add(sentences, predicted)
+            self.scores.add(sentences, predicted, self.annotator.annotated_values)
         return output
 
     @torch.no_grad()

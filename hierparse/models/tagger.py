@@ -11,8 +11,8 @@ from torch import Tensor
 from hierparse.annotation.annotator import Annotator
 from hierparse.models.sentence_model import Analysis, SentenceModel
 from hierparse.models.tagging_layer import TaggingLayer
-from hierparse.models.tensors import length_mask
-from hierparse.modules.dropout import SharedDropout
+from hierparse.models.targets import column_targets
+from hierparse.networks.tagging import TaggerNetwork
 from hierparse.treebank.sentence import Sentence
 
 
@@ -25,6 +25,8 @@ class Tagger(SentenceModel):
     dropout: on the word vectors, with one mask a sentence.
     initializer, regularizer: as in any AllenNLP model.
     """
+
+    network: TaggerNetwork
 
     def __init__(
         self,
@@ -43,10 +45,14 @@ class Tagger(SentenceModel):
         super().__init__(
             vocab, text_field_embedder, Annotator(layer.tag_sets), regularizer=regularizer
         )
-        self.dropout = SharedDropout(dropout)
-        self.tagger = layer
+        self.adopt(TaggerNetwork(layer, dropout))
         initializer(self)
 
     def analyse(self, embedded: Tensor, lengths: Tensor, sentences: list[Sentence]) -> Analysis:
-        tags = self.tagger(self.tagger.encode(self.dropout(embedded), length_mask(lengths)))
-        return Analysis(lambda: self.tagger.loss(tags, sentences), tags)
+        scores = self.network(embedded, lengths)
+
+        def loss() -> Tensor:
+            targets = column_targets(self.annotator.tags, sentences, lengths.device)
+            return self.network.loss(scores, targets)
+
+        return Analysis(loss, scores)

@@ -1,4 +1,4 @@
-"""Keeps a parser's temperatures in its vocabulary, so that they can change without the weights."""
+"""A parser's temperatures in its vocabulary, and the file in which version 1 kept them."""
 
 import json
 from dataclasses import asdict
@@ -6,11 +6,9 @@ from dataclasses import asdict
 from allennlp.data import Vocabulary
 
 from hierparse.annotation.scores import Temperatures
+from hierparse.data.vocabulary_record import read_record
 
-_NAMESPACE = "temperature_labels"  # the ending spares it padding and unknown entries
-
-# Where it lies in a run's folder and in an archive.
-RECORD_PATH = f"vocabulary/{_NAMESPACE}.txt"
+RECORD_PATH = "vocabulary/temperature_labels.txt"
 
 
 def to_record(temperatures: Temperatures) -> bytes:
@@ -18,6 +16,5 @@ def to_record(temperatures: Temperatures) -> bytes:
 
 
 def recorded_temperatures(vocab: Vocabulary) -> Temperatures | None:
-    if _NAMESPACE not in vocab.get_namespaces():
-        return None
-    return Temperatures(**json.loads(vocab.get_token_from_index(0, _NAMESPACE)))
+    calibration = read_record(vocab).calibration
+    return Temperatures(**calibration) if calibration else None

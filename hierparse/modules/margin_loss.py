@@ -4,6 +4,7 @@ import torch
 from torch import Tensor
 
 from hierparse.decoding import decode
+from hierparse.modules.padding import length_mask
 from hierparse.modules.segment_scorer import SegmentScorer, Terms
 
 _RANDOM_HEADS = 4
@@ -28,9 +29,23 @@ def margin_loss(
     Only the arcs of the two trees carry gradients. A gold tree that the decoder cannot build stays
     the target, and the loss stops at zero once it beats every tree that the decoder can.
     """
-    is_word = torch.arange(heads.size(1), device=heads.device) < lengths[:, None]
+    trees = search_trees(scorer, terms, heads, relations, lengths, margin, decoder)
+    return hinge_loss(scorer, terms, heads, relations, trees, lengths, margin)
+
+
+@torch.no_grad()
+def search_trees(
+    scorer: SegmentScorer,
+    terms: Terms,
+    heads: Tensor,
+    relations: Tensor,
+    lengths: Tensor,
+    margin: float,
+    decoder: str,
+) -> tuple[Tensor, Tensor]:
+    """The heads of the gold tree and of its best rival. The decoder runs on the host."""
     is_known, arcs = heads >= 0, scorer.best_relation_scores(terms)
-    if (is_word & ~is_known).any():
+    if (length_mask(lengths, heads.size(1)) & ~is_known).any():
         favoured = arcs.to(torch.float64, copy=True)
         bonus = _OUTWEIGHS_ANY_SCORE * is_known[..., None].double()
         favoured[:, 1:].scatter_add_(2, heads.clamp(min=0)[..., None], bonus)
@@ -38,18 +53,36 @@ def margin_loss(
     heads = heads.clamp(min=0)
 
     on_gold_arcs = scorer.score_arcs(terms, heads)
-    choices = torch.arange(on_gold_arcs.size(-1), device=heads.device)
-    is_gold = (choices == relations[..., None]) | (relations < 0)[..., None]
-    with torch.no_grad():
-        arcs[:, 1:] += margin * is_known[..., None]
-        on_gold = (on_gold_arcs + margin * ~is_gold).amax(-1, keepdim=True)
-        arcs[:, 1:].scatter_(2, heads[..., None], on_gold.to(arcs.dtype))
-        rival_heads = _best_heads(arcs, lengths, decoder)
+    costs = margin * ~_is_gold(relations, on_gold_arcs.size(-1))
+    arcs[:, 1:] += margin * is_known[..., None]
+    on_gold = (on_gold_arcs + costs).amax(-1, keepdim=True)
+    arcs[:, 1:].scatter_(2, heads[..., None], on_gold.to(arcs.dtype))
+    return heads, _best_heads(arcs, lengths, decoder)
 
-    is_wrong = ~is_gold | (is_known & (rival_heads != heads))[..., None]
+
+def hinge_loss(
+    scorer: SegmentScorer,
+    terms: Terms,
+    heads: Tensor,
+    relations: Tensor,
+    trees: tuple[Tensor, Tensor],
+    lengths: Tensor,
+    margin: float,
+) -> Tensor:
+    """Each sentence's `margin_loss`, given the `trees` that `search_trees` found."""
+    gold_heads, rival_heads = trees
+    on_gold_arcs = scorer.score_arcs(terms, gold_heads)
+    is_gold = _is_gold(relations, on_gold_arcs.size(-1))
+    is_wrong = ~is_gold | ((heads >= 0) & (rival_heads != gold_heads))[..., None]
     rival = (scorer.score_arcs(terms, rival_heads) + margin * is_wrong).max(-1).values
     gold = on_gold_arcs.masked_fill(~is_gold, -torch.inf).max(-1).values
-    return ((rival - gold) * is_word).sum(1).relu()
+    return ((rival - gold) * length_mask(lengths, heads.size(1))).sum(1).relu()
+
+
+def _is_gold(relations: Tensor, count: int) -> Tensor:
+    """(batch, words, count). Where the relation is not known, every one is right."""
+    choices = torch.arange(count, device=relations.device)
+    return (choices == relations[..., None]) | (relations < 0)[..., None]
 
 
 def _best_heads(arcs: Tensor, lengths: Tensor, decoder: str) -> Tensor:
@@ -64,7 +97,7 @@ def warm_up_loss(
     relations: Tensor,
     lengths: Tensor,
     margin: float,
-) -> tuple[Tensor, float]:
+) -> tuple[Tensor, Tensor]:
     """Each sentence's softmax loss of gold arcs against a few random heads, and the share that win.
 
     While no head and relation of a word is right more than half of the time, the margin loss is
@@ -87,4 +120,4 @@ def warm_up_loss(
     scores = torch.cat(candidates, -1).transpose(1, 2) / temperature  # (batch, choices, words)
     losses = torch.nn.functional.cross_entropy(scores, relations, ignore_index=-1, reduction="none")
     wins = (scores.argmax(1) == relations).sum() / (relations >= 0).sum().clamp(min=1)
-    return temperature * losses.sum(1), float(wins)
+    return temperature * losses.sum(1), wins

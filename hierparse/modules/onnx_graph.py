@@ -13,6 +13,9 @@ import torch
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
+from hierparse.errors import HierparseError
+from hierparse.modules.dropout import SharedDropout
+
 FLOAT, INT32, INT64 = TensorProto.FLOAT, TensorProto.INT32, TensorProto.INT64
 
 _OPSET, _IR_VERSION = 17, 8
@@ -69,6 +72,8 @@ class Graph:
                 value = self.node("Add", value, self.floats(module.bias))
         elif isinstance(module, nn.LeakyReLU):
             value = self.node("LeakyRelu", value, alpha=module.negative_slope)
+        elif not isinstance(module, nn.Identity | nn.Dropout | SharedDropout):
+            raise HierparseError(f"cannot export a layer of the type {type(module).__name__}")
         return value
 
     def lstm(self, directions: Sequence[Any], value: str, lengths: str) -> list[str]:

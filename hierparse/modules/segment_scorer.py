@@ -58,7 +58,7 @@ class SegmentScorer(nn.Module):
         """`lengths` counts words without ROOT."""
         through, _ = self.segments.run(states)  # f[i]
         before = nn.functional.pad(through[:, :-1], (0, 0, 1, 0))  # f[i - 1]
-        whole = through[torch.arange(len(states)), lengths][:, None]  # f[n]
+        whole = through[torch.arange(len(states), device=states.device), lengths][:, None]  # f[n]
         left, right, distance = [], [], []
         for direction, layer in enumerate(self.hidden):
             assert isinstance(layer, nn.Linear)

@@ -1,33 +1,74 @@
 """Runs a module once for each distinct spelling in a batch."""
 
 from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
 
 
+class Spellings(NamedTuple):
+    """A batch's distinct words, as they are known on the host. The last is "", for padding."""
+
+    words: list[str]
+    rows: np.ndarray  # (distinct words, characters)
+    positions: np.ndarray  # (batch, words)
+
+
+class SpelledTensor(Tensor):
+    """(batch, words, characters), which any embedder can read as the plain tensor that it is.
+
+    It also remembers its `spellings`, so that ours need not fetch it back from the device.
+    """
+
+    spellings: Spellings
+
+    # As with `nn.Parameter`, whatever is computed from it is a plain tensor.
+    __torch_function__ = torch._C._disabled_torch_function_impl  # type: ignore[assignment]
+
+    @classmethod
+    def of(cls, spellings: Spellings) -> "SpelledTensor":
+        return cls._remembering(torch.from_numpy(spellings.rows[spellings.positions]), spellings)
+
+    def to(self, *args: Any, **kwargs: Any) -> "SpelledTensor":
+        return self._remembering(super().to(*args, **kwargs), self.spellings)
+
+    @classmethod
+    def _remembering(cls, tensor: Tensor, spellings: Spellings) -> "SpelledTensor":
+        spelled = tensor.as_subclass(cls)
+        spelled.spellings = spellings
+        return spelled
+
+
 def distinct_spellings(characters: Tensor) -> tuple[Tensor, Tensor]:
     """Split (..., characters) into its distinct rows, and each word's index among them."""
-    rows = np.ascontiguousarray(characters.reshape(-1, characters.size(-1)).cpu().numpy())
-    # Comparing rows as raw bytes is many times faster than `torch.unique(dim=0)`.
-    keys = rows.view(f"V{rows.itemsize * rows.shape[1]}").ravel()
-    _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
-    return (
-        torch.from_numpy(rows[first]).to(characters.device),
-        torch.from_numpy(inverse).view(characters.shape[:-1]).to(characters.device),
-    )
+    rows, positions = _distinct_on_host(characters)
+    return characters.new_tensor(rows), characters.new_tensor(positions)
 
 
 def embed_by_type(
     characters: Tensor, encode: Callable[[Tensor, Tensor], Tensor], length_step: int
 ) -> Tensor:
     """Apply `encode(spellings, lengths)` to the distinct words, in bands of `length_step`."""
-    spellings, inverse = distinct_spellings(characters)
-    lengths = (spellings != 0).sum(-1).clamp(min=1)
-    bands = torch.div(lengths - 1, length_step, rounding_mode="floor")
-    groups = [(bands == band).nonzero()[:, 0] for band in bands.unique()]
+    rows, positions = _distinct_on_host(characters)
+    lengths = np.count_nonzero(rows, axis=1).clip(min=1)
+    bands = (lengths - 1) // length_step
+    groups = [np.flatnonzero(bands == band) for band in np.unique(bands)]
+    on_device = characters.new_tensor
     vectors = [
-        encode(spellings[group, : int(lengths[group].max())], lengths[group]) for group in groups
+        encode(on_device(rows[group, : lengths[group].max()]), on_device(lengths[group]))
+        for group in groups
     ]
-    return torch.nn.functional.embedding(torch.cat(groups).argsort()[inverse], torch.cat(vectors))
+    place_of_row = np.concatenate(groups).argsort()
+    return torch.nn.functional.embedding(on_device(place_of_row[positions]), torch.cat(vectors))
+
+
+def _distinct_on_host(characters: Tensor) -> tuple[np.ndarray, np.ndarray]:
+    if isinstance(characters, SpelledTensor):
+        return characters.spellings.rows, characters.spellings.positions
+    rows = np.ascontiguousarray(characters.reshape(-1, characters.size(-1)).cpu().numpy())
+    # Comparing rows as raw bytes is many times faster than `torch.unique(dim=0)`.
+    keys = rows.view(f"V{rows.itemsize * rows.shape[1]}").ravel()
+    _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
+    return rows[first], inverse.reshape(characters.shape[:-1])

@@ -1,1 +1,5 @@
 """Registered predictors."""
+
+from hierparse.predictors.sentence_predictor import SentencePredictor
+
+__all__ = ["SentencePredictor"]

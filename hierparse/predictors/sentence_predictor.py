@@ -10,12 +10,14 @@ from hierparse.annotation.batching import sorted_batches
 from hierparse.annotation.options import Options
 from hierparse.annotation.scorer import annotate_with, require_probabilities
 from hierparse.annotation.scores import Scores
+from hierparse.codecs import CODECS
 from hierparse.data.treebank_reader import TreebankReader
+from hierparse.data.vocabulary_record import read_record
 from hierparse.errors import InputError
 from hierparse.models.sentence_model import SentenceModel
 from hierparse.tokenization.plain_text import tokenize_sentence
 from hierparse.treebank.remarks import read_confidences
-from hierparse.treebank.sentence import BLANK, TAG_COLUMNS, Sentence
+from hierparse.treebank.sentence import BLANK, Sentence
 
 _CPU_BATCH_WORDS, _GPU_BATCH_WORDS = 2_000, 20_000
 
@@ -50,6 +52,7 @@ class SentencePredictor(Predictor):
         self.model = model
         self.reader = dataset_reader
         self.annotator = model.annotator
+        self.record = read_record(model.vocab)
         self.language = language
         self.options = Options(**options)
         require_probabilities(self, self.options)
@@ -100,7 +103,7 @@ class SentencePredictor(Predictor):
     def _to_sentence(self, request: JsonDict) -> Sentence:
         place = request if isinstance(request, _Request) else _Request()
         if "words" in request:
-            names = request.keys() & {*TAG_COLUMNS, "head", "deprel"}
+            names = request.keys() & {*CODECS, "head", "deprel"}
             columns = {name: _as_column(request[name]) for name in names}
             return Sentence.from_words(request["words"], columns, (), place.source, place.line)
         if isinstance(request.get("sentence"), str):

@@ -1,7 +1,6 @@
-"""Keeps what an embedder learned from its `pretrained_file` in the vocabulary.
+"""Keeps what an embedder learned from its `pretrained_file` in the model's record.
 
-AllenNLP rebuilds an archived model without that argument, and the vocabulary is the only part of
-the archive that a constructor sees.
+AllenNLP rebuilds an archived model without that argument.
 """
 
 import json
@@ -10,29 +9,21 @@ from typing import Any
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
 
-FORMAT_VERSION = 1
+from hierparse.data.vocabulary_record import read_record, update_record
 
 
 def remember(vocab: Vocabulary, name: str, settings: dict[str, Any]) -> None:
-    # Escaping @ keeps the vocabulary file from reading @@NEWLINE@@ in a word as a line break.
-    entry = json.dumps({"format": FORMAT_VERSION, **settings}).replace("@", "\\u0040")
-    if vocab.add_token_to_namespace(entry, _namespace(name)) != 0:
+    embedders, as_stored = read_record(vocab).embedders, json.loads(json.dumps(settings))
+    if embedders.setdefault(name, as_stored) != as_stored:
         raise ConfigurationError(
             f"the vocabulary already holds another pretrained file under the name {name!r}: "
             "give each embedder its own `name`"
         )
+    update_record(vocab, embedders=embedders)
 
 
 def recall(vocab: Vocabulary, name: str) -> dict[str, Any]:
-    if vocab.get_vocab_size(_namespace(name)) == 0:
+    embedders = read_record(vocab).embedders
+    if name not in embedders:
         raise ConfigurationError(f"the embedder {name!r} needs a `pretrained_file`")
-    settings = json.loads(vocab.get_token_from_index(0, _namespace(name)))
-    if settings.pop("format") > FORMAT_VERSION:
-        raise ConfigurationError(
-            "this archive was written by a later hierparse; upgrade to load it"
-        )
-    return settings
-
-
-def _namespace(name: str) -> str:
-    return f"{name}_settings_labels"  # the ending spares it padding and unknown entries
+    return embedders[name]

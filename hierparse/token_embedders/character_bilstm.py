@@ -55,5 +55,5 @@ class CharacterBiLstmEmbedder(TokenEmbedder):
         characters = self.dropout(self.characters(spellings))  # (types, characters, dim)
         forward, _ = self.rightward.run(characters)
         backward, _ = self.leftward.run(reverse_within(characters, lengths))
-        last = torch.arange(len(lengths)), lengths - 1
+        last = torch.arange(len(lengths), device=lengths.device), lengths - 1
         return self.projection(torch.cat([forward[last], backward[last]], -1))

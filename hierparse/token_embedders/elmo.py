@@ -7,7 +7,7 @@ from allennlp.data import Vocabulary
 from allennlp.modules import TokenEmbedder
 from torch import Tensor, nn
 
-from hierparse.data.spelling_indexer import read_spellings
+from hierparse.data.spelling_indexer import spellings_on_host
 from hierparse.modules.bilm.architecture import Architecture
 from hierparse.modules.bilm.formats import read_bilm
 from hierparse.modules.bilm.lexicon import Lexicon
@@ -91,7 +91,7 @@ class ElmoEmbedder(TokenEmbedder):
 
     def forward(self, spellings: Tensor) -> Tensor:
         self.cache.is_open |= self.training
-        types, positions = read_spellings(spellings)
+        types, positions = spellings_on_host(spellings)
         sentences = [tuple(filter(None, (types[k] for k in row))) for row in positions.tolist()]
         cached = self.cache.get(sentences, self._run_bilm)
         layers = torch.cat([vectors.to(spellings.device) for vectors in cached], 1)

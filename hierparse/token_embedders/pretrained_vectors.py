@@ -5,10 +5,10 @@ from allennlp.data import Vocabulary
 from allennlp.modules import TokenEmbedder
 from torch import Tensor, nn
 
-from hierparse.annotation.words import MAX_SPELLING
 from hierparse.data.spelling_indexer import read_spellings
+from hierparse.features.ids import MAX_SPELLING, vector_ids
 from hierparse.token_embedders.archived_settings import recall, remember
-from hierparse.vectors import look_up, read_vectors
+from hierparse.vectors import read_vectors
 
 
 @TokenEmbedder.register("hierparse_vectors")
@@ -52,5 +52,5 @@ class PretrainedVectorEmbedder(TokenEmbedder):
 
     def forward(self, spellings: Tensor) -> Tensor:
         words, positions = read_spellings(spellings)
-        vectors = self.table[[look_up(word, self.rows) or 0 for word in words]]
+        vectors = self.table[positions.new_tensor(vector_ids(words, self.rows))]
         return nn.functional.embedding(positions, self.projection(vectors))

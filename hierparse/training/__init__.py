@@ -1,1 +1,7 @@
 """What AllenNLP's trainer is given besides the model: schedulers and callbacks."""
+
+from hierparse.training.calibration_callback import CalibrationCallback
+from hierparse.training.exponential_decay import ExponentialDecay
+from hierparse.training.validation_interval import ValidationInterval
+
+__all__ = ["CalibrationCallback", "ExponentialDecay", "ValidationInterval"]

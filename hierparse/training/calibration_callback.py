@@ -1,11 +1,10 @@
-from pathlib import Path
+from dataclasses import asdict
 from typing import Any, Optional
 
 from allennlp.training import GradientDescentTrainer, TrainerCallback
 
-from hierparse import files
 from hierparse.annotation.calibration import fit_temperatures, usable_sentences
-from hierparse.models.temperature_record import RECORD_PATH, to_record
+from hierparse.data.vocabulary_record import save_record, update_record
 from hierparse.predictors.sentence_predictor import SentencePredictor
 
 
@@ -27,5 +26,6 @@ class CalibrationCallback(TrainerCallback):
         dev = [instance["sentences"].metadata for instance in loader.iter_instances()]
         if usable_sentences(dev):
             predictor = SentencePredictor(trainer.model, loader.reader)
-            with files.replacing(Path(self.serialization_dir, RECORD_PATH)) as scratch:
-                scratch.write_bytes(to_record(fit_temperatures(predictor, dev)))
+            calibration = asdict(fit_temperatures(predictor, dev))
+            update_record(trainer.model.vocab, calibration=calibration)
+            save_record(trainer.model.vocab, self.serialization_dir)

@@ -3,10 +3,10 @@ import torch
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from hierparse.annotation.labels import NO_LABEL
-from hierparse.models.tensors import cross_entropy
 from hierparse.modules.biaffine import ArcScorer, RelationScorer
 from hierparse.modules.distances import DistanceScorer
 from hierparse.modules.dropout import SharedDropout, VectorDropout
+from hierparse.modules.losses import cross_entropy
 from hierparse.modules.lstm import BiLstm, Lstm
 
 

@@ -8,12 +8,6 @@ from allennlp.common import Lazy
 from allennlp.data import Vocabulary
 from allennlp.models import Model
 from allennlp.modules import TextFieldEmbedder, TokenEmbedder
-
-from hierparse.annotation.annotator import Annotator
-from hierparse.data.spelling_indexer import read_spellings
-from hierparse.models.label_sets import relation_set
-from hierparse.models.sentence_model import Analysis, SentenceModel
-from hierparse.models.tagging_layer import TaggingLayer
 from hierparse.models.tensors import (
     cross_entropy,
     gold_head_tensor,
@@ -21,6 +15,12 @@ from hierparse.models.tensors import (
     length_mask,
     prepend_root,
 )
+
+from hierparse.annotation.annotator import Annotator
+from hierparse.data.spelling_indexer import read_spellings
+from hierparse.models.label_sets import relation_set
+from hierparse.models.sentence_model import Analysis, SentenceModel
+from hierparse.models.tagging_layer import TaggingLayer
 from hierparse.modules.dropout import SharedDropout
 from hierparse.token_embedders.archived_settings import recall, remember
 

@@ -1,0 +1,98 @@
+"""FEATS as whole strings and as single features at once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from hierparse.codecs.codec import NO_LABEL, Decisions
+from hierparse.codecs.labels import LabelSet
+from hierparse.treebank.sentence import BLANK, Sentence
+
+_ABSENT = ""
+WHOLE_WEIGHT = 1.0
+_NEW_COMBINATION_COST = 2.0
+
+
+@dataclass(frozen=True)
+class FeatureSet(LabelSet):
+    """A word's scores are those of the whole `labels`, and then those of each feature's values.
+
+    Whole strings keep a word's features consistent. Single features learn from every combination
+    that has them, and can make one that training lacks.
+    """
+
+    kind = "features"
+
+    def __len__(self) -> int:
+        return len(self.labels) + len(self._values)
+
+    def targets(self, sentences: Sequence[Sentence]) -> list[Decisions[np.ndarray]]:
+        whole = self.gold_ids(sentences)[..., None]
+        single = np.where(whole == NO_LABEL, NO_LABEL, self._choices[whole[..., 0]])
+        return [Decisions(whole, np.arange(len(self.labels))), Decisions(single, self._options)]
+
+    def decode(self, scores: np.ndarray, sentences: Sequence[Sentence]) -> list[list[str]]:
+        whole, single = np.split(scores, [len(self.labels)], axis=-1)
+        by_features = single @ self._values_of_labels
+        best = (by_features + WHOLE_WEIGHT * whole).argmax(-1)
+        by_option = np.where(self._options == NO_LABEL, -np.inf, scores[..., self._options])
+        lead = by_option.max(-1).sum(-1) - by_features.max(-1)
+        results = self._labels[best]
+        for place in zip(*np.nonzero(lead > _NEW_COMBINATION_COST), strict=True):
+            results[place] = self._combination(by_option[place].argmax(-1))
+        return list(results.tolist())
+
+    def _combination(self, choices: np.ndarray) -> str:
+        values = zip(self._features.values(), choices, strict=True)
+        return "|".join(options[choice] for options, choice in values if choice) or BLANK
+
+    @cached_property
+    def _features(self) -> dict[str, list[str]]:
+        """Each feature's options, such as `Case=Nom`, after its absence, in the order of UD."""
+        features: dict[str, list[str]] = {}
+        for value in sorted({v for label in self.labels for v in _split(label).values()}):
+            features.setdefault(_name(value), [_ABSENT]).append(value)
+        return {name: features[name] for name in sorted(features, key=lambda n: f"{n.lower()}=")}
+
+    @cached_property
+    def _values(self) -> list[str]:
+        return [value for options in self._features.values() for value in options]
+
+    @cached_property
+    def _options(self) -> np.ndarray:
+        """(features, options): where each option is among a word's scores."""
+        sizes = np.array(list(map(len, self._features.values())))
+        options = np.full((len(sizes), sizes.max()), NO_LABEL)
+        options[np.arange(sizes.max()) < sizes[:, None]] = np.arange(len(self.labels), len(self))
+        return options
+
+    @cached_property
+    def _choices(self) -> np.ndarray:
+        """(labels, features): the option that each label takes."""
+        return np.array(
+            [
+                [
+                    options.index(given.get(name, _ABSENT))
+                    for name, options in self._features.items()
+                ]
+                for given in map(_split, self.labels)
+            ]
+        )
+
+    @cached_property
+    def _values_of_labels(self) -> np.ndarray:
+        """(values, labels): 1 where the label has the value."""
+        taken = self._options[np.arange(len(self._options)), self._choices] - len(self.labels)
+        table = np.zeros((len(self._values), len(self.labels)), dtype=np.float32)
+        table[taken, np.arange(len(self.labels))[:, None]] = 1
+        return table
+
+
+def _split(label: str) -> dict[str, str]:
+    return {_name(value): value for value in label.split("|") if value not in (BLANK, _ABSENT)}
+
+
+def _name(value: str) -> str:
+    return value.partition("=")[0]

@@ -1,0 +1,29 @@
+"""Reads and changes the record that a model's vocabulary carries into its archive."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from allennlp.data import Vocabulary
+
+from hierparse import files
+from hierparse.files import PathLike
+from hierparse.record import ARCHIVE_PATH, NAMESPACE, Record, holds_record
+
+
+def read_record(vocab: Vocabulary) -> Record:
+    namespaces = filter(holds_record, vocab.get_namespaces())
+    return Record.from_vocabulary({n: vocab.get_token_from_index(0, n) for n in namespaces})
+
+
+def update_record(vocab: Vocabulary, **changes: Any) -> None:
+    line = replace(read_record(vocab), **changes).to_line()
+    for namespace in filter(holds_record, vocab.get_namespaces()):
+        del vocab._token_to_index[namespace], vocab._index_to_token[namespace]
+    vocab._token_to_index[NAMESPACE], vocab._index_to_token[NAMESPACE] = {line: 0}, {0: line}
+
+
+def save_record(vocab: Vocabulary, serialization_dir: PathLike) -> None:
+    """For a change during training, for AllenNLP saves the vocabulary only before it begins."""
+    with files.open_output(Path(serialization_dir, ARCHIVE_PATH)) as stream:
+        print(read_record(vocab).to_line(), file=stream)

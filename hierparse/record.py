@@ -1,0 +1,86 @@
+"""How a model describes itself: one versioned JSON object in every archive and export."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from hierparse.errors import HierparseError
+
+FORMAT_VERSION = 2
+
+Settings = dict[str, Any]
+
+# A model's constructor sees nothing of its archive but the vocabulary, so an archive keeps the
+# record as the one entry of this namespace. The ending spares it padding and unknown entries.
+NAMESPACE = "record_labels"
+ARCHIVE_PATH = f"vocabulary/{NAMESPACE}.txt"
+
+# Where the archives of version 1 kept their settings.
+_OLD_CALIBRATION, _OLD_EMBEDDER_ENDING = "temperature_labels", "_settings_labels"
+
+
+class LaterFormatError(HierparseError):
+    def __str__(self) -> str:
+        return "a later hierparse wrote this model; upgrade to load it"
+
+
+@dataclass(frozen=True)
+class Record:
+    """All of a model that is neither its config nor its network's weights.
+
+    codecs: one for each column that is predicted word by word.
+    relations, decoder: a parser's relations, and how it finds a tree.
+    calibration: the temperatures of a parser that has been calibrated.
+    embedders: by name, what each embedder learned from its pretrained file.
+    inputs: how an export turns words into ids. An archive has its indexers for that.
+    tokenizer: the trained tokenizer, whole, if there is one.
+    """
+
+    codecs: list[Settings] = field(default_factory=list)
+    relations: Settings | None = None
+    decoder: str = "mst"
+    calibration: Settings | None = None
+    embedders: dict[str, Settings] = field(default_factory=dict)
+    inputs: list[Settings] = field(default_factory=list)
+    tokenizer: Settings | None = None
+
+    @property
+    def columns(self) -> list[str]:
+        """The columns that the model predicts."""
+        tree = ["head", "deprel"] if self.relations else []
+        return [codec["column"] for codec in self.codecs] + tree
+
+    def to_settings(self) -> Settings:
+        return {"format": FORMAT_VERSION, **vars(self)}
+
+    def to_line(self) -> str:
+        # Escaping @ keeps the vocabulary file from reading @@NEWLINE@@ in a word as a line break.
+        return json.dumps(self.to_settings()).replace("@", "\\u0040")
+
+    @classmethod
+    def from_settings(cls, settings: Mapping[str, Any]) -> "Record":
+        """Read a record of any version, or the `model.json` of a version 1 export."""
+        fields = dict(settings)
+        version = fields.pop("format")
+        if version > FORMAT_VERSION:
+            raise LaterFormatError
+        if version == 1:
+            fields["codecs"] = [{"kind": "labels", **tags} for tags in fields.pop("tags")]
+            fields["calibration"] = fields.pop("temperatures")
+        return cls(**fields)
+
+    @classmethod
+    def from_vocabulary(cls, entries: Mapping[str, str]) -> "Record":
+        """Read an archive of any version, given the entry of each namespace that `holds_record`."""
+        stored = {namespace: json.loads(entry) for namespace, entry in entries.items()}
+        record = cls.from_settings(stored.pop(NAMESPACE)) if NAMESPACE in stored else cls()
+        calibration = stored.pop(_OLD_CALIBRATION, record.calibration)
+        for namespace, settings in stored.items():
+            del settings["format"]
+            record.embedders[namespace.removesuffix(_OLD_EMBEDDER_ENDING)] = settings
+        return replace(record, calibration=calibration)
+
+
+def holds_record(namespace: str) -> bool:
+    return namespace in (NAMESPACE, _OLD_CALIBRATION) or namespace.endswith(_OLD_EMBEDDER_ENDING)
