@@ -1,5 +1,51 @@
-// Tags and trees from words and characters, with nothing pretrained. Needs TRAIN_PATH and DEV_PATH.
-(import 'lib/recipe.libsonnet') + (import 'lib/swapping.libsonnet') + {
-  // With nothing pretrained, and new sentences in every batch, it still gains after the recipe's 20.
-  trainer+: { num_epochs: 40 },
+// Lemmas, tags and trees from words and characters, with nothing pretrained. Needs TRAIN_PATH and
+// DEV_PATH. This is the recipe that compact, elmo and transformer vary.
+local inputs = import 'lib/inputs.libsonnet';
+
+(import 'lib/base.libsonnet') {
+  parts:: {
+    words: inputs.words(100, options={ unknown_rate: 0.2 }),
+    characters: inputs.character_bilstm({ embedding_dim: 64, hidden_dim: 100, dropout: 0.15, unknown_rate: 0.03 }),
+  },
+  input:: inputs.concatenation($.parts, { vector_dropout: 0.1 }),
+  batch_words:: 600,
+  dropout:: 0.3,
+
+  local bilstm(layers) = { type: 'hierparse_bilstm', hidden_dim: 200, layers: layers, dropout: $.dropout, weight_dropout: 0.2 },
+  model+: {
+    type: 'hierparse_biaffine_parser',
+    // Tags and lemmas are read off the first of three BiLSTM layers.
+    tagger: {
+      encoder: bilstm(1),
+      columns: ['upos', 'xpos', 'feats', 'lemma'],
+      codecs: { feats: 'features' },
+      hidden_dim: 128,
+      dropout: $.dropout,
+    },
+    encoder: bilstm(2) { residual: true },
+    arc_dim: 256,
+    relation_dim: 64,
+    score_distances: true,
+    label_smoothing: 0.05,
+    dropout: $.dropout,
+  },
+  data_loader+: {
+    type: 'hierparse_swapping',
+    // An epoch is one pass over 200,000 words or more, three over 20,000, and ten over 2,000.
+    batch_sampler+: { large_treebank: 340 },
+  },
+  trainer+: {
+    num_epochs: 40,
+    callbacks+: [{ type: 'hierparse_validation_interval', epochs: 5 }],
+    optimizer: {
+      type: 'adamw',
+      lr: 0.01,
+      betas: [0.9, 0.95],
+      weight_decay: 0.05,
+      // This asks for torch's one-pass kernel, which AllenNLP has no argument for.
+      parameter_groups: [[['.'], { fused: true }]],
+    },
+    learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 60 },
+    grad_norm: 5,
+  },
 }

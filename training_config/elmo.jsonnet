@@ -3,7 +3,7 @@
 local inputs = import 'lib/inputs.libsonnet';
 local vectors = std.extVar('VECTORS_PATH');
 
-(import 'lib/recipe.libsonnet') + (import 'lib/swapping.libsonnet') + {
+(import 'default.jsonnet') {
   parts+:: {
     elmo: inputs.elmo(std.extVar('ELMO_PATH'), {
       output_dim: 400,
@@ -17,4 +17,5 @@ local vectors = std.extVar('VECTORS_PATH');
   },
   // The biLM runs once for each version of a sentence.
   data_loader+: { versions: 6 },
+  trainer+: { num_epochs: 20 },
 }

@@ -1,4 +1,4 @@
-// The joint model as we recommend it, for a treebank of any size and language.
+// The first release's recipe, kept for the configs that import it. New ones build on default.jsonnet.
 (import 'joint.libsonnet') {
   model+: { encoder+: { residual: true }, score_distances: true, label_smoothing: 0.05 },
   // 20 passes over 200,000 words or more, 60 over 20,000, and 200 over 2,000.

@@ -1,4 +1,5 @@
-// Wang and Chang's parser with the sizes of their section 2.3. A config chooses among `available`.
+// Wang and Chang's parser with the sizes of their section 2.3. A config's `row` names the
+// inputs that it takes from `available`.
 local inputs = import 'inputs.libsonnet';
 
 (import 'base.libsonnet') {
@@ -9,11 +10,17 @@ local inputs = import 'inputs.libsonnet';
     pos: inputs.tags('xpos', 50),
     upos: inputs.tags('upos', 50),
   },
-  parts:: error 'set `parts`',
-  input:: inputs.hierarchical_lstm(
-    { [name]: $.available[name] for name in $.parts },
-    { projection_dim: 100, hidden_dim: 100, layers: 2 },
-  ),
+  row:: error 'set `row`',
+
+  // As in every config, `parts` maps names to inputs: `parts::` replaces the row's, and `parts+::`
+  // adds to them. The first release took a list of names there, and that is still accepted.
+  local named(names) = { [name]: $.available[name] for name in names },
+  local on_top_of(row) = ({ parts:: row } + $).parts,
+  local parts =
+    if !('parts' in $) then named($.row)
+    else if std.isArray($.parts) then named(on_top_of($.row))
+    else on_top_of(named($.row)),
+  input:: inputs.hierarchical_lstm(parts, { projection_dim: 100, hidden_dim: 100, layers: 2 }),
 
   local uniform(range) = { type: 'uniform', a: -range, b: range },
   model+: {

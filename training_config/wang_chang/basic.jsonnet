@@ -1,2 +1,2 @@
 // Table 4, "Basic model". Needs TRAIN_PATH and DEV_PATH.
-(import '../lib/wang_chang.libsonnet') { parts:: ['words'] }
+(import '../lib/wang_chang.libsonnet') { row:: ['words'] }

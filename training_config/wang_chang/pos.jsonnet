@@ -1,2 +1,2 @@
 // Table 4, "+POS". Needs TRAIN_PATH and DEV_PATH.
-(import '../lib/wang_chang.libsonnet') { parts:: ['words', 'pos'] }
+(import '../lib/wang_chang.libsonnet') { row:: ['words', 'pos'] }

@@ -4,6 +4,6 @@
   available+:: {
     pretrained: super.words { embedder+: { pretrained_file: std.extVar('VECTORS_PATH'), initial_range: 0.3 } },
   },
-  parts:: ['pretrained', 'characters', 'pos'],
+  row:: ['pretrained', 'characters', 'pos'],
   min_word_count:: 10,
 }
