@@ -6,7 +6,7 @@ from typing import NamedTuple
 from hierparse.tokenization.normalization import PARAGRAPH_BREAK
 
 PASSAGE_CHARACTERS = 20_000
-# On each side of a cut. It is more than any tokenizer looks at, so that the cut changes nothing.
+# On each side of a cut. It is more than a tokenizer looks at, so none takes the cut for an end.
 _CONTEXT_CHARACTERS = 600
 # How far a cut moves on to reach a space, which keeps it out of even a long URL.
 _REACH_CHARACTERS = 4_000
