@@ -14,5 +14,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     export_archive(arguments.archive, arguments.output, arguments.int8)
-    megabytes = Path(arguments.output).stat().st_size / 1e6
-    print(f"Wrote {arguments.output} ({megabytes:.1f} MB).", file=sys.stderr)
+    output = Path(arguments.output)
+    size = f" ({output.stat().st_size / 1e6:.1f} MB)" if output.is_file() else ""
+    print(f"Wrote {arguments.output}{size}.", file=sys.stderr)

@@ -3,7 +3,9 @@
 import glob
 import os
 import re
-from collections.abc import Iterable, Sequence
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 
 from hierparse.errors import InputError
@@ -21,7 +23,7 @@ def source_name(path: PathLike) -> str:
 def expand(pattern: PathLike) -> list[str]:
     """The files that a path, a glob or a URL stands for, in sorted order."""
     name = os.path.expanduser(pattern)
-    if name == STANDARD_STREAM or _is_url(name) or os.path.exists(name):
+    if name == STANDARD_STREAM or is_url(name) or os.path.exists(name):
         return [name]
     if matches := sorted(glob.glob(name, recursive=True)):
         return matches
@@ -49,15 +51,28 @@ def refuse_overwriting(output: PathLike, inputs: Iterable[PathLike]) -> None:
 
 def local_path(path: PathLike) -> Path:
     """The path itself, or the cached download of a URL."""
-    if not _is_url(str(path)):
+    if not is_url(str(path)):
         return Path(path).expanduser()
     from cached_path import cached_path  # slow to import
 
     try:
-        return Path(cached_path(str(path)))
+        with redirect_stdout(sys.stderr):  # for its progress bar
+            return Path(cached_path(str(path)))
     except OSError as error:
         raise InputError(path, None, f"cannot download it ({error})") from error
 
 
-def _is_url(name: str) -> bool:
+@contextmanager
+def named_as(name: PathLike, copy: Path) -> Iterator[None]:
+    """Faults in a cached or unpacked `copy`, or in a file below it, get the name the user knows."""
+    try:
+        yield
+    except InputError as error:
+        if not error.source.startswith(str(copy)):
+            raise
+        source = str(name) + error.source.removeprefix(str(copy))
+        raise InputError(source, error.line, error.cause) from error
+
+
+def is_url(name: str) -> bool:
     return re.match(r"(https?|s3|gs|hf)://", name) is not None
