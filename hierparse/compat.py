@@ -16,11 +16,12 @@ from allennlp.common import cached_transformers
 from allennlp.training.checkpointer import Checkpointer
 from allennlp.training.moving_average import MovingAverage
 
-from hierparse import files
+from hierparse import archive_patch, files
 
 
 @functools.cache
 def apply() -> None:
+    archive_patch.verify_archives()  # first, since it may refuse the archive being loaded
     _accept_verbose_in_plateau_scheduler()
     _drop_special_tokens_argument()
     _keep_averaging_after_recovery()

@@ -1,8 +1,7 @@
 """Opens the archives that `allennlp train` writes."""
 
 import pickle
-import tarfile
-import zlib
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hierparse import files
@@ -13,8 +12,6 @@ from hierparse.files import PathLike
 
 if TYPE_CHECKING:
     from hierparse.predictors.sentence_predictor import SentencePredictor
-
-_DAMAGE = (tarfile.TarError, EOFError, OSError, zlib.error, pickle.UnpicklingError)
 
 
 def load_predictor(path: PathLike, cuda_device: int | None = None) -> "SentencePredictor":
@@ -35,8 +32,8 @@ def load_predictor(path: PathLike, cuda_device: int | None = None) -> "SentenceP
         cuda_device = 0 if torch.cuda.is_available() else -1
     try:
         archive = load_archive(archive_path, cuda_device)
-    except _DAMAGE as error:
-        raise InputError(path, None, f"not a model archive, or cut off ({error})") from error
+    except (OSError, EOFError, pickle.UnpicklingError) as error:
+        raise InputError(path, None, _cause_of(error, archive_path)) from error
     if not isinstance(archive.model, SentenceModel):
         kind = archive.config["model"]["type"]
         raise InputError(path, None, f"it holds a {kind} model, not a hierparse tagger or parser")
@@ -50,3 +47,25 @@ def export_archive(archive: PathLike, output: PathLike, int8: bool = False) -> N
     from hierparse.exports.conversion import convert
 
     write_export(convert(predictor, int8), output)
+
+
+def _cause_of(error: Exception, archive: Path) -> str:
+    """Why a folder, or an archive whose checksum matched, did not load."""
+    if not isinstance(error, OSError):
+        return f"its weights are cut off or damaged ({error})"
+    if error.filename == str(archive):
+        return error.strerror or str(error)
+    if missing := _missing_parts(archive):
+        return f"not a model archive: it has no {missing[0]}"
+    return f"the model is whole, but cannot open something it needs, such as a transformer: {error}"
+
+
+def _missing_parts(archive: Path) -> list[str]:
+    if archive.is_dir():
+        names = {path.name for path in archive.iterdir()}
+    else:
+        with files.open_archive(archive) as members:
+            names = {part for name in members.getnames() for part in Path(name).parts}
+    if "best.th" in names:  # as a run's folder calls them
+        names.add("weights.th")
+    return [name for name in ("config.json", "vocabulary", "weights.th") if name not in names]

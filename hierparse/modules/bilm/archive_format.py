@@ -2,10 +2,10 @@
 
 import io
 import json
-import tarfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from hierparse import files
 from hierparse.errors import InputError
 from hierparse.modules.bilm.architecture import Architecture
 from hierparse.modules.bilm.lexicon import Lexicon
@@ -26,7 +26,7 @@ def bilm_for_vocabulary(architecture: Architecture, entries: Mapping[str, Sequen
 
 def read_archive(path: Path) -> BiLm:
     with blaming(path):
-        with tarfile.open(path) as archive:
+        with files.open_archive(path) as archive:
             contents = {m.name: f.read() for m in archive if (f := archive.extractfile(m))}
         model = json.loads(contents["config.json"])["model"]
         if model["type"] not in _MODEL_TYPES:
