@@ -10,6 +10,7 @@ from hierparse.data import (
     CharacterIndexer,
     CorpusReader,
     CostBatchSampler,
+    PieceIndexer,
     SpellingIndexer,
     SwappingDataLoader,
     TagIndexer,

@@ -4,6 +4,7 @@ from hierparse.data.bundle_indexer import BundleIndexer
 from hierparse.data.character_indexer import CharacterIndexer
 from hierparse.data.corpus_reader import CorpusReader
 from hierparse.data.cost_sampler import CostBatchSampler
+from hierparse.data.piece_indexer import PieceIndexer
 from hierparse.data.sentence_field import SentenceField
 from hierparse.data.spelling_indexer import SpellingIndexer
 from hierparse.data.swapping_loader import SwappingDataLoader
@@ -16,6 +17,7 @@ __all__ = [
     "CharacterIndexer",
     "CorpusReader",
     "CostBatchSampler",
+    "PieceIndexer",
     "SentenceField",
     "SpellingIndexer",
     "SwappingDataLoader",

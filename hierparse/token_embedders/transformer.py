@@ -1,6 +1,7 @@
 from collections.abc import Sequence
 
 import torch
+from allennlp.common import cached_transformers
 from allennlp.common.checks import ConfigurationError
 from allennlp.modules import TokenEmbedder
 from allennlp.modules.token_embedders import PretrainedTransformerMismatchedEmbedder
@@ -22,11 +23,11 @@ Key = tuple[tuple[int, ...], tuple[int, ...]]
 class TransformerEmbedder(TokenEmbedder):
     """A learned mix of a Hugging Face encoder's layers. Registered as `hierparse_transformer`.
 
-    It wraps AllenNLP's `pretrained_transformer_mismatched`, and takes the indexer of that name.
+    It wraps AllenNLP's `pretrained_transformer_mismatched`, and takes `hierparse_pieces`.
     A word is the mean of its first eight pieces, or zeros if it has none. Each feature is then
     standardised, because a few of them dwarf the rest. An archive leaves out the frozen weights.
 
-    model_name: a name on the hub, or a folder.
+    model_name: a name on the hub, or a folder. Of an encoder-decoder, the encoder is used.
     output_dim: the size that the mix is mapped to.
     max_length: longer sentences are encoded in segments of this many pieces, as in the indexer.
     trained_layers: how many of the top layers to fine-tune. With none, the encoder runs once for
@@ -47,12 +48,18 @@ class TransformerEmbedder(TokenEmbedder):
         cache_megabytes: int = 4096,
     ) -> None:
         super().__init__()
+        has_decoder = cached_transformers.get(model_name, False).config.is_encoder_decoder
         self.encoder = PretrainedTransformerMismatchedEmbedder(
-            model_name, max_length, train_parameters=False, last_layer_only=False
+            model_name,
+            max_length,
+            sub_module="encoder" if has_decoder else None,
+            train_parameters=False,
+            last_layer_only=False,
         )
         pieces = self.encoder._matched_embedder
         # Layers are mixed after the cache, so the encoder must hand over all of them.
         pieces._scalar_mix = _JoinedLayers()
+        pieces.transformer_model.config.output_hidden_states = True
         depth = pieces.config.num_hidden_layers
         if not 0 <= trained_layers <= depth:
             raise ConfigurationError(f"trained_layers must be 0 to {depth}, not {trained_layers}")

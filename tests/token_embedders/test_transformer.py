@@ -1,9 +1,16 @@
+import shutil
+
 import pytest
 import torch
+from allennlp.common import cached_transformers
 from allennlp.common.checks import ConfigurationError
-from transformers import AutoModel, AutoTokenizer
+from allennlp.data import Token, TokenIndexer, Vocabulary
+from tokenizers import ByteLevelBPETokenizer
+from transformers import AutoModel, AutoTokenizer, MT5Config, RobertaConfig, RobertaTokenizerFast
 
-from hierparse.errors import HierparseError
+from hierparse import Parser
+from hierparse.errors import HierparseError, InputError
+from tests.support import QUICK, train
 from tests.token_embedders.embedding import Input
 
 
@@ -85,3 +92,47 @@ def test_only_the_top_layers_are_fine_tuned(transformer_path):
     assert reached and all(".layer.1." in name for name in reached)
     with pytest.raises(ConfigurationError, match="0 to 2, not 3"):
         embedder(transformer_path, "trained_layers: 3")
+
+
+def test_a_byte_level_encoder_gets_the_pieces_of_running_text(tmp_path):
+    learner = ByteLevelBPETokenizer()
+    learner.train_from_iterator([" the dogs bark"] * 2, special_tokens=["<s>", "<pad>", "</s>"])
+    tokenizer = RobertaTokenizerFast(*learner.save_model(str(tmp_path)))
+    tokenizer.save_pretrained(tmp_path)
+    sizes = {"hidden_size": 8, "intermediate_size": 8, "num_attention_heads": 2}
+    config = RobertaConfig(vocab_size=len(tokenizer), num_hidden_layers=1, **sizes)
+    AutoModel.from_config(config).save_pretrained(tmp_path)
+    words = "the dogs growl".split()
+
+    def pieces(indexer):
+        ids = indexer.tokens_to_indices(list(map(Token, words)), Vocabulary())["token_ids"]
+        return tokenizer.convert_ids_to_tokens(ids[1:-1])
+
+    embed = embedder(tmp_path)
+    assert embed(" ".join(words)).shape == (1, 3, 6)
+    assert pieces(embed.reader.token_indexers["tokens"]) == tokenizer.tokenize(" the dogs growl")
+    # Earlier archives name this indexer, and were trained on words without the space.
+    earlier = TokenIndexer.by_name("pretrained_transformer_mismatched")(str(tmp_path))
+    assert pieces(earlier) == [piece for word in words for piece in tokenizer.tokenize(word)]
+
+
+def test_an_encoder_decoder_lends_its_encoder(transformer_path, tmp_path):
+    tokenizer = AutoTokenizer.from_pretrained(transformer_path)
+    tokenizer.save_pretrained(tmp_path)
+    config = MT5Config(len(tokenizer), 8, 4, 8, num_layers=2, num_decoder_layers=1, num_heads=2)
+    model = AutoModel.from_config(config).eval()
+    model.save_pretrained(tmp_path)
+    embed = embedder(tmp_path, "trained_layers: 1")
+    ids = torch.tensor([tokenizer.encode("the dog")])
+    layers = model.encoder(ids, output_hidden_states=True).hidden_states[1:]
+    expected = 0.1 * embed.embedder.projection(torch.stack(layers).mean(0))
+    torch.testing.assert_close(embed("the dog"), expected[:, 1:-1], atol=1e-4, rtol=0)
+
+
+def test_a_moved_folder_is_blamed(transformer_path, tmp_path, monkeypatch):
+    folder = shutil.copytree(transformer_path, tmp_path / "bert")
+    archive = train("transformer.jsonnet", tmp_path / "run", QUICK, TRANSFORMER=folder)
+    folder.rename(tmp_path / "moved")
+    monkeypatch.setattr(cached_transformers, "_tokenizer_cache", {})
+    with pytest.raises(InputError, match=f"the model is whole, but .*transformer.*{folder}"):
+        Parser.load(archive)

@@ -25,7 +25,7 @@ local characters(embedder) = { indexer: { type: 'hierparse.plugin.CharacterIndex
   elmo(path, options={}):: spelled({ type: 'hierparse_elmo', pretrained_file: path } + options),
   transformer(name, options={}):: {
     local embedder = { type: 'hierparse_transformer', model_name: name, max_length: 512 } + options,
-    indexer: { type: 'pretrained_transformer_mismatched', model_name: name, max_length: embedder.max_length },
+    indexer: { type: 'hierparse.plugin.PieceIndexer', model_name: name, max_length: embedder.max_length },
     embedder: embedder,
   },
 
