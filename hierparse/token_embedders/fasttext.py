@@ -1,4 +1,4 @@
-from typing import Any, Optional
+from typing import Optional
 
 import numpy as np
 import torch
@@ -6,11 +6,10 @@ from allennlp.data import Vocabulary
 from allennlp.modules import TokenEmbedder
 from torch import Tensor, nn
 
-from hierparse import files
 from hierparse.data.spelling_indexer import read_spellings
-from hierparse.errors import HierparseError
-from hierparse.modules.bilm.weight_files import blaming
 from hierparse.token_embedders.archived_settings import recall, remember
+from hierparse.vectors import Vectors, is_fasttext_model, read_vectors
+from hierparse.vectors.binary_formats import gensim_models, load_fasttext
 
 
 @TokenEmbedder.register("hierparse_fasttext")
@@ -20,7 +19,8 @@ class FastTextEmbedder(TokenEmbedder):
     Registered as `hierparse_fasttext`. A word outside the model's vocabulary gets the mean of its
     character n-grams. Both tables go into the archive, scaled so that words have unit deviation.
 
-    pretrained_file: a binary fastText model (`.bin`).
+    pretrained_file: a fastText model (`.bin`), compressed or not. A `.vec` file has no n-grams,
+        so with one a word outside the vocabulary is zero.
     output_dim: if given, a trained linear map takes the vectors to this size.
     lowercase: look words up in lower case, for a model trained on lower-cased text.
     name: tells several such embedders in one model apart.
@@ -35,12 +35,9 @@ class FastTextEmbedder(TokenEmbedder):
         name: str = "fasttext",
     ) -> None:
         super().__init__()
-        fasttext = _import_fasttext()
         if pretrained_file is not None:
-            with blaming(pretrained_file):
-                model = fasttext.load_facebook_vectors(str(files.local_path(pretrained_file)))
-            ngrams = [model.min_n, model.max_n, model.bucket]
-            settings = {"words": model.index_to_key, "dim": model.vector_size, "ngrams": ngrams}
+            (words, vectors), ngram_vectors, ngrams = _read(pretrained_file)
+            settings = {"words": words, "dim": vectors.shape[1], "ngrams": ngrams}
             remember(vocab, name, settings)
         settings = recall(vocab, name)
         self.rows = {word: row for row, word in enumerate(settings["words"])}
@@ -48,13 +45,13 @@ class FastTextEmbedder(TokenEmbedder):
         dim = settings["dim"]
         self.table = nn.Parameter(torch.zeros(len(self.rows) + self.buckets, dim), False)
         if pretrained_file is not None:
-            self.table[: len(self.rows)] = torch.from_numpy(model.vectors)
-            self.table[len(self.rows) :] = torch.from_numpy(model.vectors_ngrams)
-            self.table.div_(float(model.vectors.std()) or 1)
+            self.table[: len(self.rows)] = torch.from_numpy(vectors)
+            self.table[len(self.rows) :] = torch.from_numpy(ngram_vectors)
+            self.table.div_(float(vectors.std()) or 1)
         self.projection = nn.Linear(dim, output_dim, bias=False) if output_dim else nn.Identity()
         self.output_dim = output_dim or dim
         self.lowercase = lowercase
-        self.hash_ngrams = fasttext.ft_ngram_hashes
+        self.hash_ngrams = gensim_models().fasttext.ft_ngram_hashes
 
     def get_output_dim(self) -> int:
         return self.output_dim
@@ -77,9 +74,11 @@ class FastTextEmbedder(TokenEmbedder):
         return [len(self.rows) + bucket for bucket in hashes]
 
 
-def _import_fasttext() -> Any:
-    try:
-        from gensim.models import fasttext
-    except ImportError as error:
-        raise HierparseError("fastText vectors need gensim: run `pip install gensim`") from error
-    return fasttext
+def _read(path: str) -> tuple[Vectors, np.ndarray, list[int]]:
+    """Vectors of words and of n-grams, and the n-grams' least and greatest length and count."""
+    if not is_fasttext_model(path):
+        vectors = read_vectors(path)
+        return vectors, vectors.table[:0], [0, 0, 0]
+    model = load_fasttext(path)
+    ngrams = [model.min_n, model.max_n, model.bucket]
+    return Vectors(model.index_to_key, model.vectors), model.vectors_ngrams, ngrams

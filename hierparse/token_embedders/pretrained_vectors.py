@@ -18,7 +18,7 @@ class PretrainedVectorEmbedder(TokenEmbedder):
     The whole table goes into the archive, so it covers words that training never saw. A word is
     looked up as written, then in lower case, and is otherwise zero.
 
-    pretrained_file: word2vec or GloVe text, compressed or not.
+    pretrained_file: word2vec, GloVe or fastText vectors, as text or binary, compressed or not.
     output_dim: if given, a trained linear map takes the vectors to this size.
     max_words: keep only this many vectors from the top of the file.
     name: tells several such embedders in one model apart.

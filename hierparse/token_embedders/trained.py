@@ -17,7 +17,7 @@ class TrainedEmbedder(TokenEmbedder):
     vocab_namespace: the vocabulary of its indexer.
     unknown_rate: how often training reads a token as unknown.
     initial_range: vectors start uniform within this distance of zero.
-    pretrained_file: word2vec or GloVe text. The tokens that it has start from its vectors.
+    pretrained_file: a file of word vectors. The tokens that it has start from its vectors.
     """
 
     def __init__(

@@ -1,5 +1,6 @@
 import json
 import shutil
+import zipfile
 
 import h5py
 import numpy as np
@@ -11,6 +12,7 @@ from allennlp.modules.elmo_lstm import ElmoLstm
 
 from hierparse.errors import InputError
 from hierparse.modules.bilm.formats import read_bilm
+from tests.serving import url  # noqa: F401
 
 SENTENCES = [["Árvíztűrő", "語", "x" * 80, "."], ["a"], ["two", "words"]]
 FILTERS = [[1, 3], [2, 2], [5, 4]]
@@ -126,6 +128,35 @@ def test_the_manylangs_format_equals_allennlps_lstm(manylangs):
     torch.testing.assert_close(found[1:], expected[:, 0, 1:-1])
 
 
+@pytest.mark.parametrize("named", ["toy_options.json", "toy_weights.hdf5?download=1"])
+def test_the_original_format_by_url(original, named, url):  # noqa: F811
+    expected = read_bilm(original).embed(SENTENCES)
+    torch.testing.assert_close(read_bilm(f"{url}/{named}").embed(SENTENCES), expected)
+    (original / "toy_weights.hdf5").rename(original / "cut_weights.hdf5")
+    (original / "cut_options.json").write_text("{")
+    with pytest.raises(InputError, match=f"{url}/cut_options.json: it is cut off"):
+        read_bilm(f"{url}/cut_weights.hdf5")
+
+
+@pytest.mark.parametrize("model", ["manylangs", "original"])
+@pytest.mark.parametrize("inside", ["", "hu/"])
+def test_a_zipped_folder(model, inside, request, url):  # noqa: F811
+    folder = request.getfixturevalue(model)
+    expected, parts = read_bilm(folder).embed(SENTENCES), list(folder.iterdir())
+    with zipfile.ZipFile(folder / "model.zip", "w") as archive:
+        for part in parts:
+            archive.write(part, inside + part.name)
+    for location in (folder / "model.zip", f"{url}/model.zip"):
+        torch.testing.assert_close(read_bilm(location).embed(SENTENCES), expected)
+
+
+def test_a_fault_in_a_zip_names_the_zip_and_the_file(manylangs):
+    with zipfile.ZipFile(manylangs / "model.zip", "w") as archive:
+        archive.write(manylangs / "encoder.pkl", "encoder.pkl")
+    with pytest.raises(InputError, match="model.zip/config.json: .*missing"):
+        read_bilm(manylangs / "model.zip")
+
+
 def test_our_archive_equals_the_model_that_allennlp_loads(bilm_archive):
     expected = load_archive(bilm_archive).model.bilm.embed(SENTENCES)
     torch.testing.assert_close(read_bilm(bilm_archive).embed(SENTENCES), expected)
@@ -176,5 +207,5 @@ def test_other_archives_are_refused(joint_archive, bilm_archive, tmp_path):
     with pytest.raises(InputError, match="hierparse_biaffine_parser model, not a hierparse_bilm"):
         read_bilm(joint_archive)
     (tmp_path / "cut.tar.gz").write_bytes(bilm_archive.read_bytes()[:5000])
-    with pytest.raises(InputError, match="cut.tar.gz: it is cut off"):
+    with pytest.raises(InputError, match="cut.tar.gz: .*cut off"):
         read_bilm(tmp_path / "cut.tar.gz")

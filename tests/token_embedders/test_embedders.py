@@ -1,8 +1,12 @@
+import gzip
+
 import numpy as np
 import pytest
 import torch
 from allennlp.common.checks import ConfigurationError
 
+from hierparse.errors import InputError
+from tests.serving import url  # noqa: F401
 from tests.token_embedders.embedding import Input
 
 WORDS = "inputs.words(100, options={initial_range: 1})"
@@ -89,3 +93,23 @@ def test_fasttext_equals_gensim_on_seen_and_unseen_words(fasttext_path):
     torch.testing.assert_close(
         Input(f"inputs.fasttext('{fasttext_path}')")(" ".join(words))[0], expected
     )
+
+
+def test_fasttext_as_published(fasttext_path, tmp_path, url):  # noqa: F811
+    from gensim.models.fasttext import load_facebook_vectors
+
+    (tmp_path / "cc.bin.gz").write_bytes(gzip.compress(fasttext_path.read_bytes()))
+    load_facebook_vectors(str(fasttext_path)).save_word2vec_format(str(tmp_path / "cc.vec"))
+    whole = Input(f"inputs.fasttext('{fasttext_path}')")("dog doghouses")
+    words_only = whole * torch.tensor([[1], [0]])
+    for expression, expected in [
+        (f"fasttext('{url}/cc.bin.gz')", whole),
+        (f"fasttext('{url}/cc.vec')", words_only),
+        (f"vectors('{tmp_path}/cc.bin.gz')", words_only),
+    ]:
+        torch.testing.assert_close(Input(f"inputs.{expression}")("dog doghouses"), expected)
+
+
+def test_a_missing_fasttext_file_is_named(tmp_path):
+    with pytest.raises(InputError, match="cc.bin: No such file"):
+        Input(f"inputs.fasttext('{tmp_path}/cc.bin')")

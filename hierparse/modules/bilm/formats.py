@@ -1,6 +1,7 @@
 """Tells the formats of pretrained biLMs apart."""
 
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+from urllib.parse import urlsplit
 
 from hierparse import files
 from hierparse.errors import InputError
@@ -10,36 +11,72 @@ from hierparse.modules.bilm.archive_format import read_archive
 from hierparse.modules.bilm.network import BiLm
 from hierparse.modules.bilm.original_format import read_original
 
+# Published files come in pairs, NAME_options.json and NAME_weights.hdf5.
+_OPTIONS, _WEIGHTS = "options.json", "weights.hdf5"
+
 
 def read_bilm(location: PathLike) -> BiLm:
     """Read an ELMoForManyLangs folder, the original format, or a `hierparse_bilm` archive.
 
     The original format is named by its folder or either of its files, and an archive by itself or
-    by the folder of its training run.
+    by the folder of its training run. A folder may be zipped, and any file may be a URL.
     """
     path = files.local_path(location)
     if not path.exists():
         raise InputError(location, None, "no such ELMo file or folder")
-    if path.is_dir():
-        if any((path / name).exists() for name in manylangs_format.FILES):
-            return manylangs_format.read_manylangs(path)
-        if (path / "model.tar.gz").exists():
-            return read_archive(path / "model.tar.gz")
-        if not any(path.glob("*options.json")) and not any(path.glob("*.hdf5")):
-            cause = "found no encoder.pkl, options.json or model.tar.gz: this is not an ELMo model"
+    with files.named_as(location, path):
+        if path.is_dir():
+            return _read_folder(path)
+        if files.is_zip(path):
+            with files.unzipped(path) as folder, files.named_as(location, folder):
+                return _read_folder(_innermost(folder))
+        suffix = PurePosixPath(_name(location)).suffix
+        if suffix == ".json":
+            weights = _partner(location, _OPTIONS, _WEIGHTS, "*.hdf5")
+            with files.named_as(weights, copy := files.local_path(weights)):
+                return read_original(path, copy)
+        if suffix in (".hdf5", ".h5"):
+            options = _partner(location, _WEIGHTS, _OPTIONS, "*options.json")
+            with files.named_as(options, copy := files.local_path(options)):
+                return read_original(copy, path)
+        return read_archive(path)
+
+
+def _read_folder(folder: Path) -> BiLm:
+    if any((folder / name).exists() for name in manylangs_format.FILES):
+        return manylangs_format.read_manylangs(folder)
+    if (folder / "model.tar.gz").exists():
+        return read_archive(folder / "model.tar.gz")
+    if not any(folder.glob("*options.json")) and not any(folder.glob("*.hdf5")):
+        cause = "found no encoder.pkl, options.json or model.tar.gz: this is not an ELMo model"
+        raise InputError(folder, None, cause)
+    return read_original(_only(folder, "*options.json"), _only(folder, "*.hdf5"))
+
+
+def _innermost(folder: Path) -> Path:
+    """A zip may hold a model's files, or the folder that they are in."""
+    entries = list(folder.iterdir())
+    return _innermost(entries[0]) if len(entries) == 1 and entries[0].is_dir() else folder
+
+
+def _name(location: PathLike) -> str:
+    """A cached download has no suffix, but its URL has."""
+    text = str(location)
+    return PurePosixPath(urlsplit(text).path).name if files.is_url(text) else Path(text).name
+
+
+def _partner(location: PathLike, ending: str, other_ending: str, pattern: str) -> PathLike:
+    """The other file of the original format: the one named alike, or else the only one there."""
+    name = _name(location)
+    named_alike = name.removesuffix(ending) + other_ending
+    if files.is_url(str(location)):
+        if not name.endswith(ending):
+            cause = f"by URL, the two files must be named NAME{_OPTIONS} and NAME{_WEIGHTS}"
             raise InputError(location, None, cause)
-        return read_original(_only(path, "*options.json"), _only(path, "*.hdf5"))
-    if path.suffix == ".json":
-        return read_original(path, _partner(path, "options.json", "weights.hdf5", "*.hdf5"))
-    if path.suffix in (".hdf5", ".h5"):
-        return read_original(_partner(path, "weights.hdf5", "options.json", "*options.json"), path)
-    return read_archive(path)
-
-
-def _partner(path: Path, ending: str, other_ending: str, pattern: str) -> Path:
-    """Published files come in pairs, NAME_options.json and NAME_weights.hdf5."""
-    named_alike = path.with_name(path.name.removesuffix(ending) + other_ending)
-    return named_alike if named_alike.exists() else _only(path.parent, pattern)
+        url = urlsplit(str(location))
+        return url._replace(path=url.path.removesuffix(name) + named_alike).geturl()
+    folder = files.local_path(location).parent
+    return folder / named_alike if (folder / named_alike).exists() else _only(folder, pattern)
 
 
 def _only(folder: Path, pattern: str) -> Path:
