@@ -12,7 +12,7 @@ from hierparse.annotation.trees import Tree, TreeFinder
 from hierparse.codecs import codec_from_settings
 from hierparse.codecs.codec import Codec
 from hierparse.record import Record
-from hierparse.treebank.remarks import with_confidence, with_rank
+from hierparse.treebank.remarks import with_confidence, with_rank, without_remarks
 from hierparse.treebank.sentence import Sentence
 
 # For each column, one sentence's values. They may run on into the padding.
@@ -69,6 +69,7 @@ class Annotator:
     def _with_trees(
         self, sentence: Sentence, tags: Columns, trees: Sequence[Tree], options: Options
     ) -> Sentence:
+        sentence = without_remarks(sentence)
         results = []
         for rank, tree in enumerate(trees, start=1):
             result = self._fill(sentence, {**tags, **tree.columns}, options)

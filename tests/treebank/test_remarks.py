@@ -1,6 +1,8 @@
+import re
+
 from hierparse.commands import main
 from hierparse.treebank.remarks import with_confidence, with_rank, without_remarks
-from tests.support import assert_valid, conllu, read
+from tests.support import DEV, assert_valid, conllu, read
 
 
 def test_only_the_parsers_own_remarks_are_dropped():
@@ -25,3 +27,12 @@ def test_k_best_leaves_valid_input_valid(tmp_path):
         True,
         False,
     ]
+
+
+def test_parsing_again_leaves_no_remark_on_the_old_tree(tmp_path):
+    first, second, plain = (str(tmp_path / name) for name in ("first", "second", "plain"))
+    assert main(["parse", str(DEV), "--confidence", "--k-best", "1", "-o", first]) == 0
+    assert main(["parse", first, "-o", second]) == main(["parse", str(DEV), "-o", plain]) == 0
+    # --k-best has given each sentence a new sent_id.
+    found = re.sub(r"(sent_id = .*)-1\n", r"\1\n", (tmp_path / "second").read_text())
+    assert found == (tmp_path / "plain").read_text()
