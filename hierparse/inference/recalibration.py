@@ -38,8 +38,9 @@ def _copy_archive(path: Path, record: Record, output: PathLike) -> None:
     entry.size = len(content)
     with (
         files.replacing(output) as scratch,
-        tarfile.open(path) as old,
-        tarfile.open(scratch, "w:gz") as new,
+        scratch.open("wb") as stream,
+        tarfile.open(output, "w:gz", stream) as new,  # gzip records this name
+        files.open_archive(path) as old,
     ):
         for member in old:
             if not is_record_file(member.name):

@@ -1,10 +1,9 @@
 """Reads a model's record without torch, and without running anything that the model holds."""
 
-import tarfile
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
+from hierparse import files
 from hierparse.errors import InputError
 from hierparse.exports.file import is_export, read_export
 from hierparse.record import LaterFormatError, Record, holds_record
@@ -14,12 +13,13 @@ def read_model_record(path: Path) -> Record:
     """Of an export, an archive or the folder of a training run."""
     if is_export(path):
         return read_export(path).record
+    entries = dict(_record_entries(path))
     try:
-        return Record.from_vocabulary(dict(_record_entries(path)))
+        return Record.from_vocabulary(entries)
     except LaterFormatError as error:
         raise InputError(path, None, str(error)) from error
-    except (tarfile.TarError, EOFError, OSError, zlib.error, ValueError) as error:
-        raise InputError(path, None, f"not a model archive, or cut off ({error})") from error
+    except ValueError as error:
+        raise InputError(path, None, f"its record is damaged ({error})") from error
 
 
 def is_record_file(member: str) -> bool:
@@ -32,7 +32,7 @@ def _record_entries(path: Path) -> Iterator[tuple[str, str]]:
             if holds_record(file.stem):
                 yield file.stem, file.read_text("utf-8")
         return
-    with tarfile.open(path) as archive:
+    with files.open_archive(path) as archive:
         for member in archive:
             if is_record_file(member.name) and (stream := archive.extractfile(member)):
                 yield Path(member.name).stem, stream.read().decode()

@@ -9,6 +9,7 @@ from allennlp.models import load_archive
 from hierparse import Parser
 from hierparse.errors import InputError
 from hierparse.inference.recalibration import calibrate
+from hierparse.inference.records import read_model_record
 from hierparse.modules.bilm.formats import read_bilm
 from tests.support import DEV, ROOT, allennlp, run
 
@@ -41,6 +42,7 @@ def with_a_flipped_weight(archive, folder):
         (PARSER, lambda path: allennlp("evaluate", path, DEV)),
         (PARSER, lambda path: allennlp("predict", path, DEV, "--use-dataset-reader")),
         (PARSER, lambda path: calibrate(path, DEV, path.with_name("calibrated"))),
+        (PARSER, read_model_record),
         (BILM, read_bilm),
     ],
 )
@@ -59,6 +61,15 @@ def test_a_flipped_bit_is_refused_when_the_archive_imports_the_plugin(tmp_path):
     )
     printed = run("python", "-c", script, with_a_flipped_weight(PARSER, tmp_path), PARSER).stdout
     assert "CRC check failed" in printed and printed.endswith("BiaffineParser\n")
+
+
+def test_a_calibrated_archive_can_go_through_a_descriptor(tmp_path):
+    calibrate(PARSER, DEV, tmp_path / "file.tar.gz")
+    assert b".part" not in (tmp_path / "file.tar.gz").read_bytes()[:100]
+    with (tmp_path / "log").open("wb") as log:
+        calibrate(PARSER, DEV, f"/dev/fd/{log.fileno()}")
+    contents = {gzip.decompress((tmp_path / name).read_bytes()) for name in ("log", "file.tar.gz")}
+    assert len(contents) == 1
 
 
 def test_a_full_temporary_folder_is_blamed(temporary):
