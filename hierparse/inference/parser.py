@@ -7,18 +7,20 @@ from conllu import TokenList
 
 from hierparse.annotation.options import Options
 from hierparse.annotation.scorer import annotate_with, require_probabilities
-from hierparse.errors import FaultHandler, stop
+from hierparse.errors import FaultHandler, HierparseError, stop
 from hierparse.files import PathLike
 from hierparse.inference.reader import InputReader
-from hierparse.inference.stages import Stage, load_stage, model_paths, model_tokenizers
+from hierparse.inference.stages import Stage, load_models, model_paths
 from hierparse.inference.streaming import AnnotateWindow, annotate_stream, isolating_faults
 from hierparse.tokenization.choice import DEFAULT_LANGUAGE, Tokenizers
 from hierparse.tokenization.splitting import raw_passages
 from hierparse.treebank.sentence import Sentence
 
+_UNPARSED_WINDOW_WORDS = 6_000  # for a tokenizer alone
+
 
 class Parser(InputReader):
-    """One trained model, or several that run in order, such as a tagger and then a parser.
+    """One trained model, or several that run in order, such as a tokenizer and then a parser.
 
     The `options` of its methods are `confidence`, `minimum_risk`, `keep_annotation` and `k_best`.
     """
@@ -33,8 +35,7 @@ class Parser(InputReader):
 
         `cuda_device=-1` keeps them off the GPU.
         """
-        paths = model_paths(models)
-        return cls([load_stage(path, cuda_device) for path in paths], model_tokenizers(paths))
+        return cls(*load_models(model_paths(models), cuda_device))
 
     def parse(
         self, sentences: Iterable[Sequence[str] | TokenList], **options: Any
@@ -64,14 +65,18 @@ class Parser(InputReader):
 
         If `on_fault` returns, a sentence that a model refuses comes out unchanged.
         """
-        threads = min(stage.threads for stage in self._stages)
-        size = max(stage.window_words for stage in self._stages)
+        threads = min((stage.threads for stage in self._stages), default=1)
+        size = max((stage.window_words for stage in self._stages), default=_UNPARSED_WINDOW_WORDS)
         annotate = self.window_annotator(Options(**options))
         with ThreadPoolExecutor(threads) as pool:
             yield from annotate_stream(sentences, annotate, pool, threads, size, on_fault)
 
     def window_annotator(self, options: Options) -> AnnotateWindow:
         """A function that runs all the models in its caller's thread."""
+        if not self._stages:
+            if options.needs_probabilities:
+                raise HierparseError("confidence, minimum risk and k best need a parser")
+            return list
         *earlier, last = (stage.scorer for stage in self._stages)
         require_probabilities(last, options)
 

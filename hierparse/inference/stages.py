@@ -1,7 +1,7 @@
 """Loads any kind of model as a step from sentences to sentences."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +11,8 @@ from hierparse.errors import InputError
 from hierparse.exports.file import is_export, read_export
 from hierparse.files import PathLike
 from hierparse.inference.archives import load_predictor
+from hierparse.inference.records import read_model_record
+from hierparse.record import Record
 from hierparse.tokenization.choice import Tokenizers
 
 BUNDLED_MODEL = Path(__file__).parent.parent / "bundled/english.hierparse"
@@ -39,9 +41,25 @@ def model_paths(models: Sequence[PathLike]) -> list[Path]:
     return paths
 
 
+def load_models(paths: Sequence[Path], cuda_device: int | None) -> tuple[list[Stage], Tokenizers]:
+    """A model that only tokenises has no stage: its record holds all of it."""
+    records = [read_model_record(path) for path in paths]
+    stages = [
+        load_stage(path, cuda_device)
+        for path, record in zip(paths, records, strict=True)
+        if record.columns or record.tokenizer is None
+    ]
+    return stages, _first_tokenizer(paths, records)
+
+
 def model_tokenizers(paths: Sequence[Path]) -> Tokenizers:
-    """The first of these models that has a tokenizer supplies it."""
-    return Tokenizers(None, is_english=all(path.samefile(BUNDLED_MODEL) for path in paths))
+    """Without loading the rest of the models."""
+    return _first_tokenizer(paths, map(read_model_record, paths))
+
+
+def _first_tokenizer(paths: Sequence[Path], records: Iterable[Record]) -> Tokenizers:
+    settings = next((record.tokenizer for record in records if record.tokenizer is not None), None)
+    return Tokenizers(settings, is_english=all(path.samefile(BUNDLED_MODEL) for path in paths))
 
 
 def load_stage(path: Path, cuda_device: int | None) -> Stage:

@@ -15,7 +15,9 @@ from hierparse.data.treebank_reader import TreebankReader
 from hierparse.data.vocabulary_record import read_record
 from hierparse.errors import InputError
 from hierparse.models.sentence_model import SentenceModel
-from hierparse.tokenization.plain_text import tokenize_sentence
+from hierparse.tokenization.choice import DEFAULT_LANGUAGE, Tokenizers, require_tokenizer_name
+from hierparse.tokenization.plain_text import one_sentence
+from hierparse.treebank.offsets import read_token_ranges
 from hierparse.treebank.remarks import read_confidences
 from hierparse.treebank.sentence import BLANK, Sentence
 
@@ -36,7 +38,9 @@ class SentencePredictor(Predictor):
     Instances from the dataset reader come out as CoNLL-U. `{"sentence": "..."}` and
     `{"words": [...], "upos": [...]}` come out as JSON, with a list for each predicted column.
 
-    language: the spaCy language whose tokeniser splits a `sentence`.
+    language: whose spaCy rules split a `sentence`, if the model has no tokenizer of its own.
+    tokenizer: `rules` uses them even if it has one.
+    offsets: give the start and end in `sentence` of each word's token.
     options: `confidence`, `minimum_risk`, `keep_annotation` and `k_best`; see `Options`.
     """
 
@@ -45,7 +49,9 @@ class SentencePredictor(Predictor):
         model: SentenceModel,
         dataset_reader: TreebankReader,
         frozen: bool = True,
-        language: str = "en",
+        language: str = DEFAULT_LANGUAGE,
+        tokenizer: str = "model",
+        offsets: bool = False,
         **options: Any,
     ) -> None:
         super().__init__(model, dataset_reader, frozen)
@@ -53,7 +59,9 @@ class SentencePredictor(Predictor):
         self.reader = dataset_reader
         self.annotator = model.annotator
         self.record = read_record(model.vocab)
-        self.language = language
+        require_tokenizer_name(tokenizer)
+        self.language, self.tokenizer, self.offsets = language, tokenizer, offsets
+        self._tokenizers = Tokenizers(self.record.tokenizer)
         self.options = Options(**options)
         require_probabilities(self, self.options)
 
@@ -107,7 +115,8 @@ class SentencePredictor(Predictor):
             columns = {name: _as_column(request[name]) for name in names}
             return Sentence.from_words(request["words"], columns, (), place.source, place.line)
         if isinstance(request.get("sentence"), str):
-            return tokenize_sentence(request["sentence"], self.language, place.source, place.line)
+            chosen = self._tokenizers.load(self._tokenizers.choose(self.language, self.tokenizer))
+            return one_sentence(request["sentence"], chosen, place.source, place.line, self.offsets)
         cause = 'expected {"sentence": "..."} or {"words": [...]}'
         raise InputError(place.source, place.line, cause)
 
@@ -116,6 +125,8 @@ class SentencePredictor(Predictor):
         for column in self._model.columns:
             values = sentence.column(column)
             result[column] = list(map(int, values)) if column == "head" else values
+        if self.offsets:
+            result["offsets"] = read_token_ranges(sentence)
         if self.options.confidence:
             result["confidence"] = read_confidences(sentence)
         if self.options.k_best and len(sentence):

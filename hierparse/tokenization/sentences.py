@@ -7,6 +7,7 @@ from hierparse.tokenization.contract import Token
 from hierparse.tokenization.normalization import Origins
 from hierparse.tokenization.passages import Passage
 from hierparse.tokenization.sentence_ends import THRESHOLD, best_cut
+from hierparse.treebank.offsets import token_range
 from hierparse.treebank.sentence import (
     BLANK,
     MAX_SENTENCE_WORDS,
@@ -14,7 +15,6 @@ from hierparse.treebank.sentence import (
     Row,
     Sentence,
 )
-from hierparse.treebank.token_lines import token_range
 
 _UNANNOTATED = (BLANK,) * 7  # from LEMMA to DEPS
 

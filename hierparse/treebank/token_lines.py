@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from hierparse import files
 from hierparse.errors import FaultHandler, InputError, stop
 from hierparse.files import NumberedLines, PathLike
+from hierparse.treebank.offsets import token_range
 from hierparse.treebank.sentence import BLANK, Sentence, blank_rows
 
 _TOKEN = re.compile(r"[^ \t]+")
@@ -56,8 +57,3 @@ def parse_tokens(
                 sentence = Sentence.unread([*comments, *map("\t".join, rows)])
             yield sentence
         offset += len(line)
-
-
-def token_range(start: int, end: int) -> str:
-    """The MISC attribute that says where a token stood in the input."""
-    return f"TokenRange={start}:{end}"

@@ -3,6 +3,8 @@
 import re
 
 import pytest
+from allennlp.models.archival import load_archive
+from allennlp.predictors import Predictor
 
 from hierparse import Parser
 from hierparse.commands import main
@@ -59,3 +61,12 @@ def test_a_line_of_megabytes_is_parsed(parser):
 def test_an_unknown_tokenizer_is_refused(parser):
     with pytest.raises(HierparseError, match="'spacy' is not one of"):
         parser.parse_text("Owls", tokenizer="spacy")
+
+
+def test_the_predictor_gives_offsets_and_one_sentence():
+    archive = load_archive(ROOT / "fixtures/stored/tagger.tar.gz")
+    arguments = {"offsets": True, "tokenizer": "rules", "language": "en"}
+    predictor = Predictor.from_archive(archive, extra_args=arguments)
+    result = predictor.predict_json({"sentence": " No.\n\nI can't"})
+    assert result["words"] == ["No", ".", "I", "ca", "n't"]
+    assert result["offsets"] == [[1, 3], [3, 4], [6, 7], [8, 13], [8, 13]]
