@@ -1,6 +1,7 @@
 """What goes wrong around a run ends in a clear message, and loses nothing."""
 
 import resource
+import signal
 import subprocess
 import sys
 import time
@@ -49,6 +50,8 @@ def test_a_kill_during_writing(corpus):
         while process.poll() is None and not any(p.stat().st_size for p in Path().glob(".*.part")):
             time.sleep(0.005)
         process.kill()
+    (part,) = Path().glob(".*.part")
+    assert process.returncode == -signal.SIGKILL and "\troot\t" in part.read_text()
     assert Path("out").read_text() == "earlier"
 
 

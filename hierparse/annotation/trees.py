@@ -81,7 +81,7 @@ class TreeFinder:
         for k, (heads, distribution) in enumerate(zip(trees, distributions, strict=True)):
             confidences = log_probability = None
             if self.options.confidence:
-                of_heads = distribution.marginals[range(1, len(heads)), heads[1:]]
+                of_heads = distribution.marginals[np.arange(1, len(heads)), heads[1:]]
                 confidences = self._confidences(self.sentences[k], of_heads, of_relations[k])
             if self.options.k_best:
                 log_probability = distribution.log_probability(heads)

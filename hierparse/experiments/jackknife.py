@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from hierparse import files
-from hierparse.codecs import CODECS
 from hierparse.errors import HierparseError
 from hierparse.experiments.training import train_once
 from hierparse.files import PathLike
 from hierparse.inference.parser import Parser
 from hierparse.treebank.conll import read_treebank, write_treebank
-from hierparse.treebank.sentence import Sentence
+from hierparse.treebank.sentence import TAG_COLUMNS, Sentence
 
 
 def jackknife(
@@ -53,8 +52,8 @@ def jackknife(
 
 
 def _retag(tagger: Parser, sentences: Sequence[Sentence]) -> list[Sentence]:
-    """Only tags and lemmas change, even if the model also parses."""
+    """Only the tags change, even if the model also parses."""
     return [
-        gold.with_columns({column: predicted.column(column) for column in CODECS})
+        gold.with_columns({column: predicted.column(column) for column in TAG_COLUMNS})
         for gold, predicted in zip(sentences, tagger.annotate(sentences), strict=True)
     ]

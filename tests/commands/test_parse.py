@@ -22,7 +22,7 @@ def test_only_the_predicted_columns_change(joint_archive, tmp_path):
         old, new = before.split("\t"), after.split("\t")
         if old[0].isdigit():
             assert new[3] != "_" and new[6].isdigit()
-            del old[3:8], new[3:8]
+            del old[2:8], new[2:8]
         assert old == new
 
 

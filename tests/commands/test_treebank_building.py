@@ -4,6 +4,7 @@ import shutil
 import pytest
 
 from hierparse import Parser
+from hierparse.codecs import CODECS
 from hierparse.commands import main
 from hierparse.evaluation.reliability import reliability
 from hierparse.inference.stages import load_stage
@@ -25,7 +26,7 @@ def half_annotated(source, target):
     """Every other word loses all its annotation."""
 
     def thinned(s):
-        columns = {name: s.column(name) for name in ("upos", "xpos", "feats", "head", "deprel")}
+        columns = {name: s.column(name) for name in (*CODECS, "head", "deprel")}
         for values in columns.values():
             values[s.line % 2 :: 2] = ["_"] * len(values[s.line % 2 :: 2])
         return s.with_columns(columns)
@@ -50,6 +51,7 @@ def test_the_options_together_give_valid_trees_around_the_input(model, tmp_path,
         for old, new, confidence in zip(
             before, result.words, read_confidences(result), strict=True
         ):
+            assert "segment" in str(model) or new[2] != "_"
             assert new[6] != "_" and (old[6] == "_" or (old[:9], confidence) == (new[:9], 1))
 
 

@@ -5,11 +5,14 @@ import zipfile
 
 import numpy as np
 import pytest
+import torch
 
 from hierparse import Parser
 from hierparse.annotation.annotator import Annotator
 from hierparse.commands import main
-from hierparse.errors import InputError
+from hierparse.errors import HierparseError, InputError
+from hierparse.modules.onnx_graph import Graph
+from hierparse.record import FORMAT_VERSION
 from hierparse.treebank.conll import read_treebank
 from tests.support import DEV, TRAIN, run, sentence, train
 
@@ -84,6 +87,11 @@ def test_other_parts_are_refused_by_name(
     assert not (tmp_path / "model").exists()
 
 
+def test_an_unknown_layer_is_refused_and_not_skipped():
+    with pytest.raises(HierparseError, match="layer of the type Tanh"):
+        Graph(int8=False).layer(torch.nn.Sequential(torch.nn.Linear(2, 2), torch.nn.Tanh()), "x")
+
+
 def test_onnxruntime_keeps_no_telemetry(joint_export, tmp_path, monkeypatch):
     """When it is on, it queues its events under the home folder."""
     for name in ("ORT_DISABLE_TELEMETRY", "XDG_CACHE_HOME", "CI"):
@@ -97,7 +105,7 @@ def test_a_cut_off_or_later_export_is_named(joint_export, tmp_path):
     with pytest.raises(InputError, match="cut: .*cut off"):
         Parser.load(tmp_path / "cut")
     with zipfile.ZipFile(tmp_path / "later", "w") as later:
-        later.writestr("model.json", json.dumps({"format": 2}))
+        later.writestr("model.json", json.dumps({"format": FORMAT_VERSION + 1}))
     with pytest.raises(InputError, match="later: .*upgrade"):
         Parser.load(tmp_path / "later")
 

@@ -10,16 +10,12 @@ from hierparse.treebank.sentence import Sentence
 from tests.oracles import is_tree
 from tests.support import DEV, TRAIN, train
 
-PREDICTED = ("upos", "xpos", "feats", "head", "deprel")
+PREDICTED = ("lemma", "upos", "xpos", "feats", "head", "deprel")
 
 
 @pytest.fixture(scope="module", params=["joint_archive", "segment_archive", "joint_export"])
 def parser(request):
     return Parser.load(request.getfixturevalue(request.param))
-
-
-def trees(sentences):
-    return [(sentence.column("head"), sentence.column("deprel")) for sentence in sentences]
 
 
 def test_a_sentence_is_parsed_alike_alone_and_in_any_order(parser):
@@ -30,9 +26,16 @@ def test_a_sentence_is_parsed_alike_alone_and_in_any_order(parser):
 
 
 def test_gold_columns_change_nothing(parser):
+    def filled(sentences, value):
+        return [s.with_columns({name: [value] * len(s) for name in PREDICTED}) for s in sentences]
+
     gold = list(read_treebank(DEV))
-    spoiled = [s.with_columns({column: ["1"] * len(s) for column in PREDICTED}) for s in gold]
-    assert trees(parser.annotate(spoiled)) == trees(parser.annotate(gold))
+    from_blank = list(parser.annotate(filled(gold, "_")))
+    predicted = [name for name in PREDICTED if set(from_blank[0].column(name)) != {"_"}]
+    assert predicted in (list(PREDICTED), ["head", "deprel"])
+    for given in (gold, filled(gold, "1")):
+        for found, expected in zip(parser.annotate(given), from_blank, strict=True):
+            assert list(map(found.column, predicted)) == list(map(expected.column, predicted))
 
 
 @pytest.mark.parametrize(

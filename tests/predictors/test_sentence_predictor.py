@@ -32,7 +32,9 @@ def test_json_lines(joint_archive, batch_size, tmp_path):
     from_text, from_words, empty = map(json.loads, output.splitlines())
     assert from_text == from_words
     assert from_words["upos"] == ["DET", "NOUN", "VERB", "PUNCT"] and is_tree(from_words["head"])
-    assert empty == {key: [] for key in ("words", "upos", "xpos", "feats", "head", "deprel")}
+    assert empty == {
+        key: [] for key in ("words", "lemma", "upos", "xpos", "feats", "head", "deprel")
+    }
 
 
 @pytest.mark.parametrize(
