@@ -8,7 +8,7 @@ demo: $(VENV)/installed
 	bash scripts/demo.sh
 
 test: $(VENV)/installed
-	$(VENV)/bin/pytest -q
+	OMP_NUM_THREADS=1 $(VENV)/bin/pytest -q -n auto --maxprocesses 4 --dist worksteal
 
 lint: $(VENV)/installed
 	$(VENV)/bin/ruff check .

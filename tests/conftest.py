@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from tests.pretrained import make_fasttext, make_transformer
 from tests.support import TRAIN, train
@@ -21,14 +22,30 @@ def data():
 
 
 @pytest.fixture(scope="session")
-def joint_archive(tmp_path_factory):
+def train_once(tmp_path_factory):
+    """Like `train`, but parallel test processes share the result."""
+    base = tmp_path_factory.getbasetemp()
+    shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+    def train_shared(name, config, *overrides, **variables):
+        archive = shared / name / "run/model.tar.gz"
+        with FileLock(shared / f"{name}.lock"):
+            if not archive.exists():
+                train(config, archive.parent, *overrides, **variables)
+        return archive
+
+    return train_shared
+
+
+@pytest.fixture(scope="session")
+def joint_archive(train_once):
     """default.jsonnet, trained until it has learned the fixtures."""
     overrides = {
         "trainer.num_epochs": 10,
         "trainer.learning_rate_scheduler.warmup_steps": 10,
         "data_loader.batch_sampler": {"type": "hierparse_cost", "max_words": 80, "min_batches": 8},
     }
-    return train("default.jsonnet", tmp_path_factory.mktemp("joint") / "run", overrides)
+    return train_once("joint", "default.jsonnet", overrides)
 
 
 @pytest.fixture(scope="session")
@@ -41,8 +58,8 @@ def joint_export(tmp_path_factory, joint_archive):
 
 
 @pytest.fixture(scope="session")
-def segment_archive(tmp_path_factory):
-    return train("wang_chang/characters.jsonnet", tmp_path_factory.mktemp("segment") / "run")
+def segment_archive(train_once):
+    return train_once("segment", "wang_chang/characters.jsonnet")
 
 
 @pytest.fixture(scope="session")
@@ -63,10 +80,9 @@ def raw_text(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def bilm_archive(tmp_path_factory, raw_text):
+def bilm_archive(train_once, raw_text):
     overrides = {"trainer.num_epochs": 4, "data_loader.batch_size": 4, "model.window_size": 40}
-    folder = tmp_path_factory.mktemp("bilm") / "run"
-    return train("bilm_cpu.jsonnet", folder, overrides, TRAIN_PATH=raw_text, DEV_PATH=raw_text)
+    return train_once("bilm", "bilm_cpu.jsonnet", overrides, TRAIN_PATH=raw_text, DEV_PATH=raw_text)
 
 
 @pytest.fixture(scope="session")

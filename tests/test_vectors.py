@@ -20,6 +20,7 @@ GLOVE = "the 1 2\n. . . 3 4\n12 5e-1 -6\nthe 7 8\n"
         f"4 2\n{GLOVE}".replace("\n", " \r\n").encode("utf-8-sig"),
         gzip.compress(f"4 2\n{GLOVE}\n".encode()),
     ],
+    ids=["glove", "word2vec", "gzip"],
 )
 def test_reads_word2vec_and_glove(content, tmp_path):
     (tmp_path / "v").write_bytes(content)

@@ -85,7 +85,7 @@ def test_token_lists_equal_those_of_the_conllu_package():
         (conllu("1 " + "a" * 20_001).encode(), 1, "limit of 20,000 characters"),
         (b"a" * 1_000_001, 1, "limit of 1,000,000 characters"),
     ],
-    ids=lambda value: value if isinstance(value, str) else "",
+    ids=lambda value: value if isinstance(value, str) else "-",
 )
 def test_a_fault_is_named_with_its_line(content, line, cause, tmp_path):
     (tmp_path / "bad").write_bytes(content)
