@@ -1,4 +1,4 @@
-"""Mends AllenNLP 2.10.1 for current libraries, in memory. Each mend says what breaks without it."""
+"""Patches AllenNLP 2.10.1 for current libraries, in memory. Each says what breaks without it."""
 
 import functools
 import inspect
@@ -16,16 +16,19 @@ from allennlp.common import cached_transformers
 from allennlp.training.checkpointer import Checkpointer
 from allennlp.training.moving_average import MovingAverage
 
-from hierparse import archive_patch, files
+from hierparse import files
+from hierparse.patches import archives, empty_data, recovery
 
 
 @functools.cache
 def apply() -> None:
-    archive_patch.verify_archives()  # first, since it may refuse the archive being loaded
+    archives.verify_archives()  # first, since it may refuse the archive being loaded
     _accept_verbose_in_plateau_scheduler()
     _drop_special_tokens_argument()
     _keep_averaging_after_recovery()
     _recover_from_whole_checkpoints()
+    recovery.recover_exactly()
+    empty_data.refuse_empty_data()
     _predict_in_utf8()
     _keep_predict_off_its_input()
 

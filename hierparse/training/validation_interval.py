@@ -2,6 +2,7 @@ from typing import Any
 
 from allennlp.common.checks import ConfigurationError
 from allennlp.training import GradientDescentTrainer, TrainerCallback
+from allennlp.training.learning_rate_schedulers import ReduceOnPlateauLearningRateScheduler
 
 
 @TrainerCallback.register("hierparse_validation_interval")
@@ -18,6 +19,14 @@ class ValidationInterval(TrainerCallback):
         if epochs < 1:
             raise ConfigurationError(f"epochs must be positive, not {epochs}")
         self.epochs = epochs
+
+    def on_start(self, trainer: GradientDescentTrainer, *args: Any, **kwargs: Any) -> None:
+        """`reduce_on_plateau` refuses an epoch without a score, so it is not told of those."""
+        super().on_start(trainer, *args, **kwargs)
+        scheduler = trainer._learning_rate_scheduler
+        if isinstance(scheduler, ReduceOnPlateauLearningRateScheduler):
+            step = scheduler.step
+            scheduler.step = lambda score: trainer._should_validate_this_epoch and step(score)
 
     def on_batch(self, trainer: GradientDescentTrainer, *args: Any, **kwargs: Any) -> None:
         epoch = trainer._epochs_completed

@@ -14,13 +14,15 @@ class WindowSoftmax(nn.Module):
     `unknown` and the batch's own types, however many those are. Evaluation uses every word.
     """
 
+    checkpointed = ("window",)
+
     def __init__(self, dim: int, words: int, window_size: int, unknown: int) -> None:
         super().__init__()
         self.table = nn.Linear(dim, words)
         nn.init.zeros_(self.table.bias)
         self.window_size = window_size
         self.unknown = unknown
-        # Oldest first. Not a buffer: each process has its own, and it refills within a few steps.
+        # Oldest first. Not a buffer, for each process has its own and an archive needs none.
         self.window = torch.empty(0, dtype=torch.long)
 
     def forward(self, states: Tensor, targets: Tensor) -> Tensor:

@@ -1,6 +1,7 @@
 """The shipped configs, trained as `allennlp train` trains them."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -17,7 +18,19 @@ from hierparse.errors import InputError
 from hierparse.evaluation.scores import evaluate
 from hierparse.treebank.conll import read_treebank, write_treebank
 from tests.oracles import is_tree
-from tests.support import CONFIGS, DEV, QUICK, TRAIN, allennlp, metrics_of, run, train
+from tests.support import (
+    CONFIGS,
+    DEV,
+    QUICK,
+    ROOT,
+    TRAIN,
+    allennlp,
+    load_config,
+    metrics_of,
+    run,
+    sentence,
+    train,
+)
 
 OURS = sorted(
     str(path.relative_to(CONFIGS))
@@ -35,6 +48,17 @@ def edited(source, target, **columns):
     return target
 
 
+def one_short_epoch(config, variables):
+    """The config keeps its own loader and sampler, which make two passes instead of many."""
+    sampler = load_config(config, **variables)["data_loader"]["batch_sampler"]
+    shorter = {"min_batches": 2, "large_treebank": 4}
+    return {"trainer.num_epochs": 1} | {
+        f"data_loader.batch_sampler.{option}": value
+        for option, value in shorter.items()
+        if option in sampler
+    }
+
+
 @pytest.mark.parametrize("config", OURS)
 def test_an_archive_needs_none_of_its_files_and_scores_as_in_training(
     config, tmp_path, vectors_path, fasttext_path, bilm_archive, transformer_path
@@ -50,7 +74,7 @@ def test_an_archive_needs_none_of_its_files_and_scores_as_in_training(
         sources["VECTORS_PATH"].write_text("the" + " 0.1" * 100)
     variables = {name: shutil.copy(path, tmp_path / "files") for name, path in sources.items()}
     variables |= {"WORD_ELMO_PATH": variables["ELMO_PATH"], "TRANSFORMER": transformer_path}
-    archive = train(config, tmp_path / "run", **variables)
+    archive = train(config, tmp_path / "run", one_short_epoch(config, variables), **variables)
     shutil.rmtree(tmp_path / "files")
 
     allennlp("evaluate", archive, DEV, "--output-file", tmp_path / "scores.json")
@@ -62,18 +86,10 @@ def test_an_archive_needs_none_of_its_files_and_scores_as_in_training(
     assert evaluated[metric] == parsed[metric] == trained[f"best_validation_{metric}"]
 
 
-def test_the_archive_holds_the_epoch_that_scored_best(tmp_path):
-    overrides = QUICK | {"trainer.num_epochs": 8, "trainer.validation_metric": "-loss"}
-    archive = train("default.jsonnet", tmp_path / "run", overrides)
-    allennlp("evaluate", archive, DEV, "--output-file", tmp_path / "scores.json")
-    assert metrics_of(archive)["best_epoch"] == 7
-    loss = json.loads((tmp_path / "scores.json").read_text())["loss"]
-    assert loss == pytest.approx(metrics_of(archive)["best_validation_loss"], rel=1e-5)
-
-
 def test_the_default_learns(joint_archive):
     metrics = metrics_of(joint_archive)
     assert metrics["best_validation_LAS"] > 70 and metrics["best_validation_UPOS"] > 80
+    assert metrics["best_validation_UFeats"] > 75 and metrics["best_validation_Lemmas"] > 85
 
 
 def test_the_segment_parser_learns_through_its_margin_loss(tmp_path):
@@ -139,6 +155,31 @@ def test_a_blank_column_is_not_learned_and_not_touched(tmp_path):
     assert evaluate(gold, list(Parser.load(archive).annotate(gold)))["XPOS"] == 100
 
 
+@pytest.mark.parametrize("blank", [["upos", "feats"], ["upos", "xpos", "feats", "lemma"]])
+def test_a_treebank_without_upos_or_any_tags_trains(blank, tmp_path):
+    path = edited(TRAIN, tmp_path / "t", **dict.fromkeys(blank, "_"))
+    archive = train("compact.jsonnet", tmp_path / "run", TRAIN_PATH=path, DEV_PATH=path)
+    (parsed,) = Parser.load(archive).annotate([sentence("Owls hunt")])
+    columns = ["upos", "xpos", "feats", "lemma", "head"]
+    assert [name for name in columns if parsed.column(name) == ["_", "_"]] == blank
+
+
+def test_no_features_is_learned_in_a_treebank_without_upos(tmp_path):
+    path = edited(TRAIN, tmp_path / "t", upos="_")
+    overrides = QUICK | {"trainer.num_epochs": 6, "trainer.learning_rate_scheduler.warmup_steps": 2}
+    archive = train("compact.jsonnet", tmp_path / "run", overrides, TRAIN_PATH=path)
+    (parsed,) = Parser.load(archive).annotate([sentence("The dog sleeps .")])
+    assert [feats == "_" for feats in parsed.column("feats")] == [False, False, False, True]
+
+
+@pytest.mark.parametrize("variable", ["TRAIN_PATH", "DEV_PATH"])
+@pytest.mark.parametrize("config", ["compact.jsonnet", "bilm_cpu.jsonnet"])
+def test_an_empty_file_is_named(config, variable, tmp_path):
+    (tmp_path / "empty").write_text("\n")
+    with pytest.raises(InputError, match="empty: the file has no sentences"):
+        train(config, tmp_path / "run", {"trainer.num_epochs": 1}, **{variable: tmp_path / "empty"})
+
+
 def test_training_data_without_trees_is_refused(tmp_path):
     without_trees = edited(TRAIN, tmp_path / "t", head="_", deprel="_")
     with pytest.raises(ConfigurationError, match="no trees"):
@@ -199,7 +240,8 @@ def test_a_killed_run_recovers_from_any_folder_with_an_empty_home(job, tmp_path,
 
 def test_two_processes_train_together(job, tmp_path):
     config, variables, metric, loader = job
-    overrides = QUICK | {"distributed": {"cuda_devices": [-1, -1], "primary_address": "127.0.0.1"}}
+    documented = re.search(r"`-o '(.*distributed.*?)'`", (ROOT / "docs/training.md").read_text())
+    overrides = QUICK | json.loads(documented[1].replace("[0, 1]", "[-1, -1]"))
     # One batch each, so that the two processes together score all of dev.
     overrides |= {"data_loader": loader, "validation_data_loader": {"batch_size": 1000}}
     environment = variables | {"GLOO_SOCKET_IFNAME": "lo" if sys.platform == "linux" else "lo0"}

@@ -1,0 +1,1 @@
+"""The larger patches to AllenNLP that `compat.apply` makes."""
