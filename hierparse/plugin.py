@@ -14,9 +14,17 @@ from hierparse.data import (
     SpellingIndexer,
     SwappingDataLoader,
     TagIndexer,
+    TokenizerVocabulary,
     TreebankReader,
+    WindowDataLoader,
 )
-from hierparse.models import BiaffineParser, BidirectionalLanguageModel, SegmentParser, Tagger
+from hierparse.models import (
+    BiaffineParser,
+    BidirectionalLanguageModel,
+    SegmentParser,
+    Tagger,
+    TokenizerModel,
+)
 from hierparse.modules.bilstm_encoder import BiLstmEncoder
 from hierparse.predictors import SentencePredictor
 from hierparse.token_embedders import (
@@ -31,6 +39,12 @@ from hierparse.token_embedders import (
     TrainedEmbedder,
     TransformerEmbedder,
 )
-from hierparse.training import CalibrationCallback, ExponentialDecay, ValidationInterval
+from hierparse.training import (
+    CalibrationCallback,
+    ExponentialDecay,
+    TokenizerStorage,
+    TokenizerTraining,
+    ValidationInterval,
+)
 
 compat.apply()

@@ -7,6 +7,7 @@ local inputs = import 'lib/inputs.libsonnet';
     characters: inputs.character_bilstm({ embedding_dim: 32, hidden_dim: 64, dropout: 0.05, unknown_rate: 0.02 }),
   },
   dropout:: 0.2,
+  tokenizer+:: { model+: { layers: 1 }, data_loader+: { passes: 12 } },
 
   local narrow = { hidden_dim: 128, weight_dropout: 0.1 },
   model+: { tagger+: { encoder+: narrow, hidden_dim: 96 }, encoder+: narrow, arc_dim: 160, relation_dim: 40 },

@@ -10,6 +10,7 @@ local inputs = import 'lib/inputs.libsonnet';
   input:: inputs.concatenation($.parts, { vector_dropout: 0.1 }),
   batch_words:: 600,
   dropout:: 0.3,
+  tokenizer:: import 'lib/tokenizer.libsonnet',
 
   local bilstm(layers) = { type: 'hierparse_bilstm', hidden_dim: 200, layers: layers, dropout: $.dropout, weight_dropout: 0.2 },
   model+: {
@@ -36,7 +37,7 @@ local inputs = import 'lib/inputs.libsonnet';
   },
   trainer+: {
     num_epochs: 40,
-    callbacks+: [{ type: 'hierparse_validation_interval', epochs: 5 }],
+    callbacks+: [{ type: 'hierparse_validation_interval', epochs: 5 }, $.tokenizer],
     optimizer: {
       type: 'adamw',
       lr: 0.01,

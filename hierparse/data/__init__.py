@@ -9,7 +9,9 @@ from hierparse.data.sentence_field import SentenceField
 from hierparse.data.spelling_indexer import SpellingIndexer
 from hierparse.data.swapping_loader import SwappingDataLoader
 from hierparse.data.tag_indexer import TagIndexer
+from hierparse.data.tokenizer_vocabulary import TokenizerVocabulary
 from hierparse.data.treebank_reader import TreebankReader
+from hierparse.data.window_loader import WindowDataLoader
 from hierparse.data.words_field import WordsField
 
 __all__ = [
@@ -22,6 +24,8 @@ __all__ = [
     "SpellingIndexer",
     "SwappingDataLoader",
     "TagIndexer",
+    "TokenizerVocabulary",
     "TreebankReader",
+    "WindowDataLoader",
     "WordsField",
 ]

@@ -6,6 +6,7 @@ from hierparse.models.segment_parser import SegmentParser
 from hierparse.models.sentence_model import Analysis, SentenceModel
 from hierparse.models.tagger import Tagger
 from hierparse.models.tagging_layer import TaggingLayer
+from hierparse.models.tokenizer import TokenizerModel
 
 __all__ = [
     "Analysis",
@@ -15,4 +16,5 @@ __all__ = [
     "SentenceModel",
     "Tagger",
     "TaggingLayer",
+    "TokenizerModel",
 ]

@@ -2,6 +2,14 @@
 
 from hierparse.training.calibration_callback import CalibrationCallback
 from hierparse.training.exponential_decay import ExponentialDecay
+from hierparse.training.tokenizer_storage import TokenizerStorage
+from hierparse.training.tokenizer_training import TokenizerTraining
 from hierparse.training.validation_interval import ValidationInterval
 
-__all__ = ["CalibrationCallback", "ExponentialDecay", "ValidationInterval"]
+__all__ = [
+    "CalibrationCallback",
+    "ExponentialDecay",
+    "TokenizerStorage",
+    "TokenizerTraining",
+    "ValidationInterval",
+]

@@ -1,0 +1,1 @@
+"""A tokenizer learned from a treebank: its features, its training data and its runtime."""

@@ -1,0 +1,155 @@
+"""Rewrites training sentences to show what real text has and an edited treebank lacks."""
+
+import itertools
+from collections.abc import Sequence
+from random import Random
+
+from hierparse.tokenization.trained.written import WrittenSentence, WrittenToken
+
+_SHUFFLE_RATE = 0.5
+_PARAGRAPH_RATE = 0.04
+_INNER_STOP_RATE = 0.08
+_BARE_ENDING_RATE = 0.3  # of paragraphs, as in a heading
+_STOPS = frozenset(".?!。？！")
+_UNKNOWN_SYMBOL = "\N{SNOWMAN}"  # stands for emoji and all else without an embedding
+
+Tokens = list[WrittenToken]
+
+
+def find_inner_stops(sentences: Sequence[WrittenSentence]) -> list[Tokens]:
+    """The phrases around stops that end no sentence, as after an initial or an abbreviation."""
+    phrases = []
+    for tokens, _ in sentences:
+        for place, token in enumerate(tokens[:-1]):
+            start = place - 1 if token.form in _STOPS else place
+            if token.form[-1] in _STOPS and start >= 0 and tokens[place + 1].form[0].isalnum():
+                *phrase, following = tokens[start : place + 2]
+                phrases.append([*phrase, following._replace(space_after=token.space_after)])
+    return phrases
+
+
+def augment(
+    sentences: Sequence[WrittenSentence], inner_stops: Sequence[Tokens], random: Random
+) -> list[WrittenSentence]:
+    paragraphs: list[list[Tokens]] = []
+    for tokens, opens_paragraph in sentences:
+        if opens_paragraph or not paragraphs or random.random() < _PARAGRAPH_RATE:
+            paragraphs.append([])
+        if inner_stops and random.random() < _INNER_STOP_RATE:
+            tokens = _insert_phrase(tokens, random.choice(inner_stops), random)
+        paragraphs[-1].append(_vary(tokens, random))
+    augmented = []
+    for paragraph in paragraphs:
+        # Its last sentence stays last, for many of those end without a stop.
+        *body, last = paragraph
+        if random.random() < _SHUFFLE_RATE:
+            random.shuffle(body)
+        if _ends_with_stop(last) and random.random() < _BARE_ENDING_RATE:
+            last = last[:-1]
+        augmented += [WrittenSentence(tokens, n == 0) for n, tokens in enumerate([*body, last])]
+    return augmented
+
+
+def _vary(tokens: Tokens, random: Random) -> Tokens:
+    for change, rate in _CHANGES:
+        if random.random() < rate:
+            tokens = change(tokens, random)
+    return tokens
+
+
+def _ends_with_stop(tokens: Tokens) -> bool:
+    return len(tokens) > 1 and tokens[-1].form in _STOPS
+
+
+def _changed(tokens: Tokens, place: int, token: WrittenToken) -> Tokens:
+    changed = tokens.copy()
+    changed[place] = token
+    return changed
+
+
+def _insert_phrase(tokens: Tokens, phrase: Tokens, random: Random) -> Tokens:
+    """An initial becomes any letter of the sentence, and half the phrases lose their last word."""
+    places = [
+        place
+        for place, (before, after) in enumerate(itertools.pairwise(tokens), start=1)
+        if before.space_after and before.form[-1].isalpha() and after.form[0].isalpha()
+    ]
+    if not places:
+        return tokens
+    place = random.choice(places)
+    first = phrase[0].form
+    if first[0].isupper() and first[1:] in ("", "."):
+        letter = tokens[random.choice(places)].form[0].upper()[0]
+        phrase = _changed(phrase, 0, phrase[0]._replace(form=letter + first[1:]))
+    if random.random() < 0.5:
+        phrase = phrase[:-1]
+    return [*tokens[:place], *phrase, *tokens[place:]]
+
+
+def _respace_last_mark(tokens: Tokens, random: Random) -> Tokens:
+    if len(tokens) < 2 or tokens[-1].form[0].isalnum() or not tokens[-2].form[-1].isalnum():
+        return tokens
+    return _changed(tokens, -2, tokens[-2]._replace(space_after=not tokens[-2].space_after))
+
+
+def _change_stop(tokens: Tokens, random: Random) -> Tokens:
+    if not _ends_with_stop(tokens):
+        return tokens
+    return _changed(tokens, -1, tokens[-1]._replace(form=random.choice("?!")))
+
+
+def _space_after_mark(tokens: Tokens, random: Random) -> Tokens:
+    """Such as between two sentences of a script that has no spaces."""
+    marks = [
+        place for place, token in enumerate(tokens) if token.form in _STOPS or token.form == ","
+    ]
+    if not marks:
+        return tokens
+    place = random.choice(marks)
+    return _changed(tokens, place, tokens[place]._replace(space_after=True))
+
+
+def _enclose(tokens: Tokens, random: Random) -> Tokens:
+    """Puts quotes or brackets around the sentence, or around a token."""
+    opening, closing = random.choice(['""', '""', "()"])
+    start, end = 0, len(tokens)
+    if random.random() < 0.3:
+        start = random.randrange(len(tokens))
+        end = start + 1
+    last = tokens[end - 1]
+    enclosed = [
+        WrittenToken(opening, space_after=False),
+        *tokens[start : end - 1],
+        last._replace(space_after=False),
+        WrittenToken(closing, last.space_after),
+    ]
+    return [*tokens[:start], *enclosed, *tokens[end:]]
+
+
+def _capitalise_a_word(tokens: Tokens, random: Random) -> Tokens:
+    place = random.randrange(len(tokens))
+    token = tokens[place]
+    if token.words or (place > 0 and not tokens[place - 1].form[-1].isalpha()):
+        return tokens
+    return _changed(tokens, place, token._replace(form=token.form.capitalize()))
+
+
+def _insert_symbol(tokens: Tokens, random: Random) -> Tokens:
+    place = random.randrange(len(tokens))
+    token = tokens[place]
+    if place == len(tokens) - 1 or not token.form[-1].isalnum():
+        return tokens
+    before = token._replace(space_after=token.space_after and random.random() < 0.5)
+    symbol = WrittenToken(_UNKNOWN_SYMBOL, token.space_after and random.random() < 0.8)
+    return [*tokens[:place], before, symbol, *tokens[place + 1 :]]
+
+
+# Each change, and the share of sentences that it is tried on.
+_CHANGES = [
+    (_respace_last_mark, 0.03),
+    (_change_stop, 0.015),
+    (_space_after_mark, 0.05),
+    (_capitalise_a_word, 0.05),
+    (_insert_symbol, 0.03),
+    (_enclose, 0.03),
+]

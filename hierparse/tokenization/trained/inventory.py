@@ -1,0 +1,92 @@
+"""What a tokenizer counts in its treebank before the network trains."""
+
+import itertools
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from hierparse.tokenization.trained.characters import (
+    fold,
+    folded_codes_and_shapes,
+    run_bounds,
+    shape,
+)
+from hierparse.tokenization.trained.edits import KEEP, find_edits
+from hierparse.tokenization.trained.lexicon import build_lexicon, count_sightings
+from hierparse.tokenization.trained.written import (
+    PARAGRAPH_BREAK,
+    WrittenSentence,
+    WrittenToken,
+    lay_out,
+)
+
+_MAX_EMBEDDINGS, _MAX_TAGS, _MAX_EDITS = 12_000, 30, 200
+
+
+@dataclass(frozen=True)
+class Inventory:
+    """Plain JSON. All text in it is folded.
+
+    characters, bigrams, runs: those that have an embedding.
+    edits: the edits that the network chooses from. The first keeps the character as it is.
+    expansions: for each multiword token, the sequences of edits that it was seen with.
+    inner_spaces: the shapes on either side of the spaces that were seen inside a token.
+    """
+
+    characters: list[str]
+    bigrams: list[str]
+    runs: list[str]
+    tags: list[str]
+    lexicon: dict[str, int]
+    edits: list[str]
+    expansions: dict[str, list[list[int]]]
+    inner_spaces: list[list[int]]
+
+    @classmethod
+    def learn(cls, sentences: Sequence[WrittenSentence]) -> "Inventory":
+        text = lay_out(sentences)[0]
+        folded = fold(text)
+        runs = itertools.pairwise(run_bounds(folded_codes_and_shapes(text)[1]).tolist())
+        tokens = [token for sentence in sentences for token in sentence.tokens]
+        sightings = count_sightings(sentences)
+        tags = _commonest((tag for _, tag, _ in sightings), _MAX_TAGS)
+        multiword = [token for token in tokens if token.words]
+        seen_edits = (edit for token in multiword for edit in find_edits(token.form, token.words))
+        edits = list(dict.fromkeys([KEEP, *_commonest(seen_edits, _MAX_EDITS)]))
+        # Augmentation writes these into any treebank.
+        always = PARAGRAPH_BREAK + ' .?!"()'
+        return cls(
+            characters=list(dict.fromkeys([*always, *_commonest(folded, _MAX_EMBEDDINGS, 2)])),
+            bigrams=_commonest(map("".join, itertools.pairwise(folded)), _MAX_EMBEDDINGS, 3),
+            runs=_commonest((folded[a:b] for a, b in runs), _MAX_EMBEDDINGS, 3),
+            tags=tags,
+            lexicon=build_lexicon(sightings, tags),
+            edits=edits,
+            expansions=_expansions(multiword, edits),
+            inner_spaces=_inner_spaces(tokens),
+        )
+
+
+def _commonest(items: Iterable[str], limit: int, min_count: int = 1) -> list[str]:
+    return [item for item, count in Counter(items).most_common(limit) if count >= min_count]
+
+
+def _expansions(tokens: list[WrittenToken], edits: list[str]) -> dict[str, list[list[int]]]:
+    numbers = {edit: number for number, edit in enumerate(edits)}
+    expansions: dict[str, list[list[int]]] = {}
+    for token in tokens:
+        found = find_edits(token.form, token.words)
+        if all(edit in numbers for edit in found):
+            known = expansions.setdefault(fold(token.form), [])
+            if (expansion := [numbers[edit] for edit in found]) not in known:
+                known.append(expansion)
+    return expansions
+
+
+def _inner_spaces(tokens: list[WrittenToken]) -> list[list[int]]:
+    pairs = {
+        (shape(before[-1]), shape(after[0]))
+        for token in tokens
+        for before, after in itertools.pairwise(token.form.split(" "))
+    }
+    return [list(pair) for pair in sorted(pairs)]

@@ -1,0 +1,41 @@
+"""Looks up many substrings of a text at once, by their polynomial hashes."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from hierparse.tokenization.trained.characters import code_points
+
+_BASE = 0x9E3779B97F4A7C15  # odd, so it has an inverse in 64-bit arithmetic
+_INVERSE = pow(_BASE, -1, 2**64)
+
+
+class Substrings:
+    """The hash of any substring in constant time. It does not depend on the position."""
+
+    def __init__(self, codes: np.ndarray) -> None:
+        powers = np.cumprod(np.full(len(codes), _BASE, np.uint64))
+        self._sums = np.zeros(len(codes) + 1, np.uint64)
+        np.cumsum((codes.astype(np.uint64) + np.uint64(1)) * powers, out=self._sums[1:])
+        self._shifts = np.cumprod(np.full(len(codes) + 1, _INVERSE, np.uint64))
+
+    def hashes(self, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+        return (self._sums[ends] - self._sums[starts]) * self._shifts[starts]
+
+
+class Table:
+    """Maps strings to positive numbers, by default counting from 1. Any other string gets 0."""
+
+    def __init__(self, strings: Sequence[str], values: Iterable[int] | None = None) -> None:
+        lengths = np.array([len(string) for string in strings], np.int64)
+        ends = np.cumsum(lengths)
+        hashes = Substrings(code_points("".join(strings))).hashes(ends - lengths, ends)
+        numbers = np.array(list(values or range(1, len(strings) + 1)), np.int64)
+        order = np.argsort(hashes)
+        # A last entry that no hash exceeds keeps every search inside the arrays.
+        self._hashes = np.append(hashes[order], np.uint64(2**64 - 1))
+        self._values = np.append(numbers[order], 0)
+
+    def __getitem__(self, hashes: np.ndarray) -> np.ndarray:
+        places = np.searchsorted(self._hashes, hashes)
+        return np.where(self._hashes[places] == hashes, self._values[places], 0)

@@ -1,0 +1,107 @@
+"""A treebank's sentences as they stood in the text: tokens, and the spaces between them."""
+
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from hierparse.treebank.sentence import BLANK, FORM, ID, MISC, UPOS, Row, Sentence
+
+PARAGRAPH_BREAK = "\n"
+
+NO_SPACING = (
+    "the training data does not say where its text had spaces "
+    "(it has neither SpaceAfter=No nor a `# text` comment)"
+)
+
+
+class WrittenToken(NamedTuple):
+    """`words` is empty unless it is a multiword token. `tags` has the UPOS of each word."""
+
+    form: str
+    space_after: bool = True
+    words: tuple[str, ...] = ()
+    tags: tuple[str, ...] = (BLANK,)
+
+
+class WrittenSentence(NamedTuple):
+    tokens: list[WrittenToken]
+    opens_paragraph: bool = False
+
+
+class Placed(NamedTuple):
+    """A token whose last character stands just before `end`."""
+
+    token: WrittenToken
+    end: int
+    ends_sentence: bool
+
+
+def has_spacing(sentences: Iterable[Sentence]) -> bool:
+    return any(_text(sentence) or any(map(_is_glued, sentence.rows)) for sentence in sentences)
+
+
+def as_written(sentences: Iterable[Sentence]) -> list[WrittenSentence]:
+    written = []
+    for sentence in sentences:
+        tokens = [token for token in _tokens(sentence) if token.form]
+        opens = any(comment.startswith(("# newpar", "# newdoc")) for comment in sentence.comments)
+        if tokens:
+            written.append(WrittenSentence(_spaced_as_in(_text(sentence), tokens), opens))
+    return written
+
+
+def lay_out(sentences: Sequence[WrittenSentence]) -> tuple[str, list[Placed]]:
+    """The running text, with `PARAGRAPH_BREAK` between paragraphs, and where each token lies."""
+    pieces, placed = [], []
+    end, gap = 0, ""
+    for tokens, opens_paragraph in sentences:
+        if opens_paragraph and pieces:
+            gap = PARAGRAPH_BREAK
+        for number, token in enumerate(tokens, start=1):
+            pieces.append(gap + token.form)
+            end += len(pieces[-1])
+            placed.append(Placed(token, end, number == len(tokens)))
+            gap = " " if token.space_after else ""
+    return "".join(pieces), placed
+
+
+def _tokens(sentence: Sentence) -> Iterator[WrittenToken]:
+    covered = 0
+    for row in sentence.rows:
+        first, is_range, last = row[ID].partition("-")
+        if not first.isdigit() or int(first) <= covered:
+            continue
+        covered = int(last or first)
+        words = sentence.words[int(first) - 1 : covered]
+        forms = tuple(_normalised(word[FORM]) for word in words) if is_range else ()
+        tags = tuple(word[UPOS] for word in words)
+        yield WrittenToken(_normalised(row[FORM]), not _is_glued(row), forms, tags)
+
+
+def _spaced_as_in(text: str, tokens: list[WrittenToken]) -> list[WrittenToken]:
+    """Some treebanks give their spacing only in `# text`. One that misspells it is ignored."""
+    spaced, position = [], 0
+    for token in tokens[:-1]:
+        if not text.startswith(token.form, position):
+            return tokens
+        position += len(token.form)
+        space_after = text.startswith(" ", position)
+        position += space_after
+        spaced.append(token._replace(space_after=token.space_after and space_after))
+    return [*spaced, tokens[-1]]
+
+
+def _text(sentence: Sentence) -> str:
+    for comment in sentence.comments:
+        key, _, value = comment[1:].partition("=")
+        if key.strip() == "text":
+            return _normalised(value)
+    return ""
+
+
+def _is_glued(row: Row) -> bool:
+    return "SpaceAfter=No" in row[MISC]
+
+
+def _normalised(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).split())

@@ -1,0 +1,101 @@
+import copy
+import logging
+import random
+import time
+from typing import Any, Optional
+
+import torch
+from allennlp.common import Lazy, Tqdm
+from allennlp.data import DataLoader, DatasetReader
+from allennlp.models import Model
+from allennlp.training import GradientDescentTrainer, TrainerCallback
+from allennlp.training.learning_rate_schedulers import LearningRateScheduler
+from allennlp.training.optimizers import Optimizer
+
+from hierparse.data.tokenizer_vocabulary import TokenizerVocabulary
+from hierparse.data.vocabulary_record import save_record, update_record
+from hierparse.tokenization.trained.written import NO_SPACING, has_spacing
+
+logger = logging.getLogger(__name__)
+
+
+@TrainerCallback.register("hierparse_tokenizer_training")
+class TokenizerTraining(TrainerCallback):
+    """When a model has trained, trains a tokenizer on its treebank and adds that to its record.
+
+    Registered as `hierparse_tokenizer_training`. Its arguments are those of tokenizer.jsonnet.
+    The tokenizer's scores on dev join the run's metrics.
+    """
+
+    def __init__(
+        self,
+        serialization_dir: str,
+        model: Lazy[Model],
+        data_loader: Lazy[DataLoader],
+        optimizer: Lazy[Optimizer],
+        learning_rate_scheduler: Lazy[LearningRateScheduler],
+        grad_norm: float = 1.0,
+        seed: int = 0,
+    ) -> None:
+        super().__init__(serialization_dir)
+        self._model = model
+        self._data_loader = data_loader
+        self._optimizer = optimizer
+        self._scheduler = learning_rate_scheduler
+        self._grad_norm = grad_norm
+        self._seed = seed
+
+    def on_end(
+        self,
+        trainer: GradientDescentTrainer,
+        metrics: Optional[dict[str, Any]] = None,
+        epoch: Optional[int] = None,
+        is_primary: bool = True,
+        **kwargs: Any,
+    ) -> None:
+        if metrics is None or not is_primary:
+            return
+        started = time.monotonic()
+        reader = _unsharded(trainer.data_loader.reader)
+        loader = self._data_loader.construct(reader=reader, data_path=trainer.data_loader.data_path)
+        if not has_spacing(instance["sentences"].metadata for instance in loader.iter_instances()):
+            logger.warning("This model gets no tokenizer: %s.", NO_SPACING)
+            return
+        tokenizer = self._train(loader, trainer.cuda_device)
+        update_record(trainer.model.vocab, tokenizer=tokenizer.settings())
+        save_record(trainer.model.vocab, self.serialization_dir)
+        metrics["tokenizer_training_seconds"] = round(time.monotonic() - started)
+        if (dev := trainer._validation_data_loader) is not None:
+            instances = _unsharded(dev.reader).read(dev.data_path)
+            sentences = [instance["sentences"].metadata for instance in instances]
+            if has_spacing(sentences):
+                tokenizer(sentences=sentences)
+            for name, score in tokenizer.get_metrics().items():
+                metrics[f"tokenizer_validation_{name}"] = score
+
+    def _train(self, loader: DataLoader, device: torch.device) -> Model:
+        """AllenNLP's trainer would wait for the other processes of a distributed run."""
+        random.seed(self._seed)
+        torch.manual_seed(self._seed)
+        vocab = TokenizerVocabulary.from_treebank(loader.iter_instances())
+        model = self._model.construct(vocab=vocab).to(device)
+        loader.index_with(vocab)
+        loader.set_target_device(device)
+        optimizer = self._optimizer.construct(model_parameters=list(model.named_parameters()))
+        scheduler = self._scheduler.construct(
+            optimizer=optimizer, num_epochs=1, num_steps_per_epoch=len(loader)
+        )
+        for step, batch in enumerate(Tqdm.tqdm(loader, desc="training the tokenizer"), start=1):
+            optimizer.zero_grad()
+            model(**batch)["loss"].backward()
+            torch.nn.utils.clip_grad_norm_(model.parameters(), self._grad_norm)
+            scheduler.step_batch(step)
+            optimizer.step()
+        return model.eval()
+
+
+def _unsharded(reader: DatasetReader) -> DatasetReader:
+    """In a distributed run, each process's reader yields only its own share."""
+    whole = copy.copy(reader)
+    whole._set_distributed_info(None)
+    return whole

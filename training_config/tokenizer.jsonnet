@@ -1,0 +1,23 @@
+// A tokenizer alone, to put before any parser with -m. Needs TRAIN_PATH and DEV_PATH.
+local tokenizer = import 'lib/tokenizer.libsonnet';
+
+{
+  dataset_reader: { type: 'hierparse.plugin.TreebankReader' },
+  train_data_path: std.extVar('TRAIN_PATH'),
+  validation_data_path: std.extVar('DEV_PATH'),
+  datasets_for_vocab_creation: ['train'],
+  vocabulary: { type: 'hierparse_tokenizer' },
+  model: tokenizer.model,
+  data_loader: tokenizer.data_loader,
+  // A batch is read as one running text.
+  validation_data_loader: { batch_size: 5000 },
+  trainer: {
+    num_epochs: 1,  // the loader sets its length
+    optimizer: tokenizer.optimizer,
+    learning_rate_scheduler: tokenizer.learning_rate_scheduler,
+    grad_norm: tokenizer.grad_norm,
+    validation_metric: ['+Words', '+Sentences'],
+    callbacks: [{ type: 'hierparse_tokenizer_storage' }],
+    run_confidence_checks: false,
+  },
+}
