@@ -65,6 +65,8 @@ def best_cut(text: str, tokens: Sequence[Token]) -> int:
     fitting = words = 0
     while (words := words + (len(tokens[fitting].words) or 1)) <= MAX_SENTENCE_WORDS:
         fitting += 1
+    if not fitting:
+        return 1  # a multiword token that is over the limit by itself
 
     def merit(count: int) -> tuple[bool, float, bool, bool, bool, int]:
         last, following = tokens[count - 1], tokens[count]

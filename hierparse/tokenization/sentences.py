@@ -78,7 +78,7 @@ class SentenceBuilder:
                 first += best_cut(self._text, tokens[first:stop])
                 words = sum(len(kept.words) or 1 for kept in tokens[first:stop])
                 yield first
-            if token.sentence_end > THRESHOLD:
+            if token.sentence_end > THRESHOLD and first < stop:
                 first, words = stop, 0
                 yield stop
         if closes_paragraph and first < len(tokens):

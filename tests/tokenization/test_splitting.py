@@ -167,5 +167,15 @@ def test_a_word_over_the_limit_is_refused_or_passed_through():
     assert solid("".join(texts_of_all(split(text, on_fault=lambda fault: None)))) == solid(text)
 
 
+def test_a_token_of_too_many_words_is_refused():
+    class Letters:
+        def tokenize(self, texts):
+            return [[Token(0, len(text), 1.0, tuple(text))] for text in texts]
+
+    faults = []
+    assert len(split("a" * 2001, Letters(), on_fault=faults.append)) == 1
+    assert "over the limit of 2,000 words" in str(*faults)
+
+
 def texts_of_all(sentences):
     return re.findall("# text = (.*)", "".join(sentence.to_conllu() for sentence in sentences))
