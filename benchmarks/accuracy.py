@@ -16,6 +16,7 @@ from typing import Any
 
 from udtools import udeval
 
+from benchmarks.raw_text import score_from_text
 from benchmarks.records import ROOT, RUNS, commit, hardware, save_result
 from benchmarks.rows import ROWS, Row
 from hierparse import Parser
@@ -63,6 +64,8 @@ def score(name: str, row: Row, data: Path) -> dict[str, Any]:
         result[split] = {metric: round(100 * official[metric].f1, 2) for metric in row.metrics}
         for group in ("known", "unknown"):
             result[split][group] = {metric: round(ours[group][metric], 2) for metric in row.metrics}
+        if row.from_text:
+            result[split]["from_text"] = score_from_text(parser, gold, RUNS / name)
     return result
 
 

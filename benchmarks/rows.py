@@ -15,6 +15,7 @@ class Row:
     overrides: dict[str, Any] = field(default_factory=dict)
     metrics: tuple[str, ...] = ("UPOS", "UAS", "LAS")
     tagged_in: str | None = None  # a folder under runs/ that replaces the treebank as input
+    from_text: bool = False  # whether it is also scored from raw text
 
     def inputs(self, data: Path) -> Path:
         return RUNS / self.tagged_in if self.tagged_in else data / "treebanks" / str(self.treebank)
@@ -56,7 +57,21 @@ TABLE_5 = {"trainer.num_epochs": 20}
 # Partly annotated sentences are never swapped, so the two halves are compared without it.
 UNSWAPPED: dict[str, Any] = {"data_loader.type": "multiprocess"}
 
+HALF_SCHEDULE = {"trainer.num_epochs": 20}
+FROM_TEXT = {
+    "sequoia": "fr_sequoia",
+    "zh": "zh_gsd_text",
+    "cop": "cop_scriptorium",
+    "tr": "tr_imst",
+    "la": "la_udante",
+}
+
 ROWS = {
+    "text_hu": Row("default.jsonnet", from_text=True),
+    **{
+        f"text_{name}": Row("default.jsonnet", treebank, overrides=HALF_SCHEDULE, from_text=True)
+        for name, treebank in FROM_TEXT.items()
+    },
     **{f"default_{name}": Row("default.jsonnet", treebank) for name, treebank in TREEBANKS.items()},
     **{f"default_hu_seed_{n}": Row("default.jsonnet", overrides=seeded(n)) for n in (1, 2)},
     **{f"compact_{name}": Row("compact.jsonnet", TREEBANKS[name]) for name in ("hu", "gum")},
