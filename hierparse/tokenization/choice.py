@@ -1,7 +1,6 @@
 """Chooses between a model's own tokenizer and spaCy's rules."""
 
 import functools
-import importlib
 import logging
 from typing import Any
 
@@ -50,8 +49,10 @@ class Tokenizers:
 
     @functools.cached_property
     def _own(self) -> Tokenizer:
-        runtime = importlib.import_module("hierparse.tokenization.trained.runtime")
-        return GuardedTokenizer(runtime.TrainedTokenizer(self.settings))
+        from hierparse.tokenization.trained.runtime import TrainedTokenizer  # slow to import
+
+        assert self.settings is not None
+        return GuardedTokenizer(TrainedTokenizer(self.settings))
 
 
 def require_tokenizer_name(tokenizer: str) -> None:
