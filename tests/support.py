@@ -13,6 +13,7 @@ from hierparse.treebank.sentence import Sentence
 ROOT = Path(__file__).parent.parent
 CONFIGS = ROOT / "training_config"
 TRAIN, DEV = ROOT / "fixtures/train.conllu", ROOT / "fixtures/dev.conllu"
+TINY = ROOT / "tests/tiny_default.jsonnet"
 
 # Every config trains in a few steps with these on top.
 QUICK = {"trainer.num_epochs": 1, "data_loader": {"batch_size": 10}}

@@ -11,8 +11,6 @@ from hierparse.codecs.labels import LabelSet
 from hierparse.treebank.sentence import BLANK, Sentence
 
 _ABSENT = ""
-WHOLE_WEIGHT = 1.0
-_NEW_COMBINATION_COST = 2.0
 
 
 @dataclass(frozen=True)
@@ -21,9 +19,15 @@ class FeatureSet(LabelSet):
 
     Whole strings keep a word's features consistent. Single features learn from every combination
     that has them, and can make one that training lacks.
+
+    whole_weight: how much a string's own score counts beside those of its features.
+    new_combination_cost: by how much a new combination's features must beat those of any string.
     """
 
     kind = "features"
+
+    whole_weight: float = 1.0
+    new_combination_cost: float = 2.0
 
     def __len__(self) -> int:
         return len(self.labels) + len(self._values)
@@ -36,11 +40,11 @@ class FeatureSet(LabelSet):
     def decode(self, scores: np.ndarray, sentences: Sequence[Sentence]) -> list[list[str]]:
         whole, single = np.split(scores, [len(self.labels)], axis=-1)
         by_features = single @ self._values_of_labels
-        best = (by_features + WHOLE_WEIGHT * whole).argmax(-1)
+        best = (by_features + self.whole_weight * whole).argmax(-1)
         by_option = np.where(self._options == NO_LABEL, -np.inf, scores[..., self._options])
         lead = by_option.max(-1).sum(-1) - by_features.max(-1)
         results = self._labels[best]
-        for place in zip(*np.nonzero(lead > _NEW_COMBINATION_COST), strict=True):
+        for place in zip(*np.nonzero(lead > self.new_combination_cost), strict=True):
             results[place] = self._combination(by_option[place].argmax(-1))
         return list(results.tolist())
 

@@ -17,9 +17,6 @@ from hierparse.treebank.sentence import BLANK, FORM, LEMMA, Sentence
 _CASINGS = len(casings("a", "a"))
 _UNCHANGED = 0  # the first edit, which fits every word
 
-# What is added to an edit's score if it gives a lemma of the training data, and of this very word.
-_KNOWN_LEMMA_BONUS, _KNOWN_PAIR_BONUS = 2.0, 2.0
-
 # A longer word, a URL and an e-mail address are their own lemmas.
 _MAX_CHARACTERS = 64
 _ADDRESS = re.compile(r"\w://|^www\.|\w@\w+\.\w", re.IGNORECASE)
@@ -38,12 +35,16 @@ class LemmaRules(Codec):
     """A word's scores are those of the casings, and then those of the `edits`.
 
     Each of the `labels` is a word, a tab and its lemma. `respellings` apply before any edit.
+    In decoding, an edit gets `known_lemma_bonus` if it gives a lemma of the training data, and
+    `known_pair_bonus` on top if this very word had that lemma.
     """
 
     kind = "lemma_rules"
 
     edits: Sequence[Sequence[Any]]
     respellings: dict[str, str]
+    known_lemma_bonus: float = 4.0
+    known_pair_bonus: float = 4.0
 
     @classmethod
     def entries(cls, sentence: Sentence, column: str) -> Iterable[str]:
@@ -121,8 +122,8 @@ class LemmaRules(Codec):
     def _bonus(self, word: str, lemma: str) -> float:
         if lemma == BLANK != word or lemma != lemma.strip():
             return -np.inf
-        is_known, is_known_pair = lemma in self._lemmas, (word, lemma) in self._edit_of_pair
-        return _KNOWN_LEMMA_BONUS * is_known + _KNOWN_PAIR_BONUS * is_known_pair
+        is_known, is_known_pair = lemma in self._lemmas, (word, lemma) in self._pairs
+        return self.known_lemma_bonus * is_known + self.known_pair_bonus * is_known_pair
 
     def _fitting_edits(self, word: str) -> Iterator[int]:
         for end in range(len(word) + 1):
@@ -146,12 +147,16 @@ class LemmaRules(Codec):
         numbers = {edit: number for number, edit in enumerate(self._edits)}
         return {
             (word, lemma): numbers[Edit.between(word.translate(self._respelling_table), lemma)]
-            for word, lemma in _lower_case_pairs(self.labels)
+            for word, lemma in self._pairs
         }
 
     @cached_property
+    def _pairs(self) -> set[tuple[str, str]]:
+        return set(_lower_case_pairs(self.labels))
+
+    @cached_property
     def _lemmas(self) -> set[str]:
-        return {lemma for _, lemma in _lower_case_pairs(self.labels)}
+        return {lemma for _, lemma in self._pairs}
 
     @cached_property
     def _edits(self) -> list[Edit]:

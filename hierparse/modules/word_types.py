@@ -34,6 +34,9 @@ class SpelledTensor(Tensor):
     def to(self, *args: Any, **kwargs: Any) -> "SpelledTensor":
         return self._remembering(super().to(*args, **kwargs), self.spellings)
 
+    def __deepcopy__(self, memo: Any) -> "SpelledTensor":
+        return self._remembering(self.clone(), self.spellings)
+
     @classmethod
     def _remembering(cls, tensor: Tensor, spellings: Spellings) -> "SpelledTensor":
         spelled = tensor.as_subclass(cls)

@@ -24,6 +24,8 @@ class BiaffineOutputs(NamedTuple):
 
 
 class BiaffineNetwork(nn.Module):
+    tagger: ColumnScorer | None
+
     def __init__(
         self,
         root: Tensor,
@@ -36,7 +38,7 @@ class BiaffineNetwork(nn.Module):
         super().__init__()
         self.root = nn.Parameter(root)
         self.dropout = SharedDropout(dropout)
-        self.tagger = tagger
+        self.add_module("tagger", tagger)  # which, unlike `=`, also registers None
         self.encoder = encoder
         self.arc_scorer = arc_scorer
         self.relation_scorer = relation_scorer

@@ -13,9 +13,11 @@ from hierparse.networks.targets import TreeTargets
 class SegmentNetwork(nn.Module):
     """Its loss compares two trees, which a decoder finds between `forward` and `loss`."""
 
+    encoder: Seq2SeqEncoder | None
+
     def __init__(self, encoder: Seq2SeqEncoder | None, scorer: SegmentScorer, dim: int) -> None:
         super().__init__()
-        self.encoder = encoder
+        self.add_module("encoder", encoder)  # which, unlike `=`, also registers None
         self.root = nn.Parameter(torch.zeros(dim))
         self.scorer = scorer
 

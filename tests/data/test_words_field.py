@@ -1,5 +1,6 @@
 """The featuriser against AllenNLP's own path, which indexes and pads sentence by sentence."""
 
+import copy
 import pickle
 
 import pytest
@@ -89,6 +90,7 @@ def test_tokens_that_a_reader_changes_are_obeyed():
     field.tokens[1].text = "changed"
     spellings = tensors([field], indexers)["spelled"]["spellings"]
     # A loader's workers pickle their batches, and a user's embedder may pass on a plain tensor.
-    for tensor in (spellings, pickle.loads(pickle.dumps(spellings)), spellings + 0):
+    pickled = pickle.loads(pickle.dumps(spellings))
+    for tensor in (spellings, pickled, copy.deepcopy(spellings), spellings + 0):
         words, positions = read_spellings(tensor)
         assert [words[k] for k in positions[0]] == ["a", "changed"]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from hierparse import Parser
-from hierparse.inference.archives import export_archive
+from hierparse.inference.archives import export_archive, load_predictor
 from hierparse.modules.bilm.formats import read_bilm
 from hierparse.treebank.conll import read_treebank
 from hierparse.treebank.remarks import read_confidences
@@ -32,6 +32,16 @@ def test_a_stored_model_annotates_as_it_did(name, monkeypatch):
 def test_a_stored_archive_still_exports(tmp_path):
     export_archive(STORED / "recipe.tar.gz", tmp_path / "export")
     assert_annotates_as(tmp_path / "export", "recipe.tar.gz")
+
+
+def test_a_models_layers_keep_their_released_names():
+    biaffine, segment = (
+        load_predictor(STORED / f"{name}_parser.tar.gz").model for name in ("biaffine", "segment")
+    )
+    assert segment.encoder is None and segment.scorer is segment.network.scorer
+    assert {name.partition(".")[0] for name, _ in biaffine.named_parameters()} == {
+        *("root", "text_field_embedder", "tagger", "encoder", "arc_scorer", "relation_scorer")
+    }
 
 
 def test_a_stored_bilm_embeds_as_it_did():

@@ -1,6 +1,5 @@
 """A run that is killed and recovered is compared with one that was never killed."""
 
-import json
 import tarfile
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,23 +10,7 @@ from allennlp.training import Checkpointer
 
 from hierparse.inference.records import read_model_record
 from hierparse.modules.bilm.weight_files import read_tensors
-from tests.support import CONFIGS, metrics_of, train
-
-# Dropout, swapping and shuffling all draw. Epochs 0, 2, 4 and 5 are scored.
-TINY = f"""
-local inputs = import '{CONFIGS}/lib/inputs.libsonnet';
-local narrow = {{ hidden_dim: 8 }};
-(import '{CONFIGS}/default.jsonnet') {{
-  parts:: {{ words: inputs.words(8) }},
-  model+: {{ tagger+: {{ encoder+: narrow }} + narrow, encoder+: narrow, arc_dim: 8, relation_dim: 4 }},
-  data_loader+: {{ batch_sampler+: {{ max_words: 80, large_treebank: 0 }} }},
-  trainer+: {{
-    num_epochs: 6,
-    callbacks: [{{ type: 'hierparse_calibration' }}, {{ type: 'hierparse_validation_interval', epochs: 2 }}],
-    learning_rate_scheduler+: {{ warmup_steps: 2 }},
-  }},
-}}
-"""  # noqa: E501
+from tests.support import TINY, metrics_of, train
 
 LAST_IS_BEST = {"trainer.validation_metric": "-loss"}
 FIRST_IS_BEST = {"trainer.validation_metric": "+loss"}
@@ -35,12 +18,6 @@ FIRST_IS_BEST = {"trainer.validation_metric": "+loss"}
 
 class Killed(BaseException):
     pass
-
-
-@pytest.fixture
-def config(tmp_path):
-    (tmp_path / "tiny.jsonnet").write_text(TINY)
-    return tmp_path / "tiny.jsonnet"
 
 
 @contextmanager
@@ -85,14 +62,14 @@ def assert_same_result(found, expected):
     ],
     ids=["midway", "at the end", "in an epoch", "averaged", "early best", "out of patience"],
 )
-def test_a_killed_and_renamed_run_ends_as_an_unbroken_one(overrides, point, config, tmp_path):
-    unbroken = train(config, tmp_path / "unbroken", overrides)
+def test_a_killed_and_renamed_run_ends_as_an_unbroken_one(overrides, point, tmp_path):
+    unbroken = train(TINY, tmp_path / "unbroken", overrides)
     with killed_after_checkpoint(*point):
-        train(config, tmp_path / "killed", overrides)
+        train(TINY, tmp_path / "killed", overrides)
     renamed = (tmp_path / "killed").rename(tmp_path / "renamed")
-    assert_same_result(train(config, renamed, overrides, recover=True), unbroken)
+    assert_same_result(train(TINY, renamed, overrides, recover=True), unbroken)
     # Recovering a finished run changes nothing either.
-    assert_same_result(train(config, renamed, overrides, recover=True), unbroken)
+    assert_same_result(train(TINY, renamed, overrides, recover=True), unbroken)
 
 
 def test_a_bilm_recovers_its_window_of_words(raw_text, tmp_path):
@@ -106,18 +83,18 @@ def test_a_bilm_recovers_its_window_of_words(raw_text, tmp_path):
     assert_same_result(recovered, unbroken)
 
 
-def test_a_checkpoint_without_our_additions_recovers(config, tmp_path):
+def test_a_checkpoint_without_our_additions_recovers(tmp_path):
     with killed_after_checkpoint(3):
-        train(config, tmp_path / "run", LAST_IS_BEST)
+        train(TINY, tmp_path / "run", LAST_IS_BEST)
     (path,) = Path(tmp_path / "run").glob("training_state*")
     state = torch.load(path)
     del state["hierparse"]
     torch.save(state, path)
-    archive = train(config, tmp_path / "run", LAST_IS_BEST, recover=True)
+    archive = train(TINY, tmp_path / "run", LAST_IS_BEST, recover=True)
     assert metrics_of(archive)["best_epoch"] == 5
 
 
-def test_the_archive_holds_the_epoch_that_scored_best(config, tmp_path):
+def test_the_archive_holds_the_epoch_that_scored_best(tmp_path):
     """The loss falls and then the metric turns against it, so the best is neither end."""
     overrides = LAST_IS_BEST | {"trainer.checkpointer.keep_most_recent_by_count": 6}
     with pytest.MonkeyPatch.context() as patch:
@@ -125,18 +102,18 @@ def test_the_archive_holds_the_epoch_that_scored_best(config, tmp_path):
         patch.setattr(
             "allennlp.training.metric_tracker.MetricTracker.combined_score", lambda *_: next(scores)
         )
-        archive = train(config, tmp_path / "run", overrides)
+        archive = train(TINY, tmp_path / "run", overrides)
     assert metrics_of(archive)["best_epoch"] == 2
     after = {n: torch.load(archive.parent / f"model_state_e{n + 1}_b0.th") for n in (2, 5)}
     torch.testing.assert_close(weights_of(archive), after[2], rtol=0, atol=0)
     assert not torch.equal(after[2]["root"], after[5]["root"])
 
 
-def test_reduce_on_plateau_counts_the_epochs_that_are_scored(config, tmp_path):
+def test_reduce_on_plateau_counts_the_epochs_that_are_scored(tmp_path):
     plateau = {"type": "reduce_on_plateau", "mode": "max", "patience": 0, "factor": 0.5}
     overrides = FIRST_IS_BEST | {"trainer.learning_rate_scheduler": plateau}
-    archive = train(config, tmp_path / "run", overrides)
-    assert json.loads((archive.parent / "metrics.json").read_text())["best_epoch"] == 0
+    archive = train(TINY, tmp_path / "run", overrides)
+    assert metrics_of(archive)["best_epoch"] == 0
     (group, *_) = torch.load(archive.parent / "training_state_e6_b0.th")["optimizer"][
         "param_groups"
     ]

@@ -23,6 +23,7 @@ from tests.support import (
     DEV,
     QUICK,
     ROOT,
+    TINY,
     TRAIN,
     allennlp,
     load_config,
@@ -238,10 +239,22 @@ def test_a_killed_run_recovers_from_any_folder_with_an_empty_home(job, tmp_path,
     )
 
 
+DOCUMENTED_OVERRIDES = re.findall(
+    r"\| `-o '(.*?)'`", (ROOT / "docs/training.md").read_text("utf-8")
+)
+
+
+@pytest.mark.parametrize("overrides", [o for o in DOCUMENTED_OVERRIDES if "distributed" not in o])
+def test_each_documented_override_trains(overrides, tmp_path):
+    archive = train(TINY, tmp_path / "run", json.loads(overrides))
+    assert metrics_of(archive)["epoch"] + 1 == json.loads(overrides).get("trainer.num_epochs", 6)
+    assert 0 <= metrics_of(archive)["best_validation_LAS"] <= 100
+
+
 def test_two_processes_train_together(job, tmp_path):
     config, variables, metric, loader = job
-    documented = re.search(r"`-o '(.*distributed.*?)'`", (ROOT / "docs/training.md").read_text())
-    overrides = QUICK | json.loads(documented[1].replace("[0, 1]", "[-1, -1]"))
+    documented = next(o for o in DOCUMENTED_OVERRIDES if "distributed" in o)
+    overrides = QUICK | json.loads(documented.replace("[0, 1]", "[-1, -1]"))
     # One batch each, so that the two processes together score all of dev.
     overrides |= {"data_loader": loader, "validation_data_loader": {"batch_size": 1000}}
     environment = variables | {"GLOO_SOCKET_IFNAME": "lo" if sys.platform == "linux" else "lo0"}
