@@ -1,9 +1,9 @@
 """Rewrites training sentences to show what real text has and an edited treebank lacks."""
 
-import itertools
 from collections.abc import Sequence
 from random import Random
 
+from hierparse.tokenization.trained.inner_stops import Tokens, insert_phrase
 from hierparse.tokenization.trained.written import WrittenSentence, WrittenToken
 
 _SHUFFLE_RATE = 0.5
@@ -12,20 +12,6 @@ _INNER_STOP_RATE = 0.08
 _BARE_ENDING_RATE = 0.3  # of paragraphs, as in a heading
 _STOPS = frozenset(".?!。？！")
 _UNKNOWN_SYMBOL = "\N{SNOWMAN}"  # stands for emoji and all else without an embedding
-
-Tokens = list[WrittenToken]
-
-
-def find_inner_stops(sentences: Sequence[WrittenSentence]) -> list[Tokens]:
-    """The phrases around stops that end no sentence, as after an initial or an abbreviation."""
-    phrases = []
-    for tokens, _ in sentences:
-        for place, token in enumerate(tokens[:-1]):
-            start = place - 1 if token.form in _STOPS else place
-            if token.form[-1] in _STOPS and start >= 0 and tokens[place + 1].form[0].isalnum():
-                *phrase, following = tokens[start : place + 2]
-                phrases.append([*phrase, following._replace(space_after=token.space_after)])
-    return phrases
 
 
 def augment(
@@ -36,7 +22,7 @@ def augment(
         if opens_paragraph or not paragraphs or random.random() < _PARAGRAPH_RATE:
             paragraphs.append([])
         if inner_stops and random.random() < _INNER_STOP_RATE:
-            tokens = _insert_phrase(tokens, random.choice(inner_stops), random)
+            tokens = insert_phrase(tokens, random.choice(inner_stops), random)
         paragraphs[-1].append(_vary(tokens, random))
     augmented = []
     for paragraph in paragraphs:
@@ -65,25 +51,6 @@ def _changed(tokens: Tokens, place: int, token: WrittenToken) -> Tokens:
     changed = tokens.copy()
     changed[place] = token
     return changed
-
-
-def _insert_phrase(tokens: Tokens, phrase: Tokens, random: Random) -> Tokens:
-    """An initial becomes any letter of the sentence, and half the phrases lose their last word."""
-    places = [
-        place
-        for place, (before, after) in enumerate(itertools.pairwise(tokens), start=1)
-        if before.space_after and before.form[-1].isalpha() and after.form[0].isalpha()
-    ]
-    if not places:
-        return tokens
-    place = random.choice(places)
-    first = phrase[0].form
-    if first[0].isupper() and first[1:] in ("", "."):
-        letter = tokens[random.choice(places)].form[0].upper()[0]
-        phrase = _changed(phrase, 0, phrase[0]._replace(form=letter + first[1:]))
-    if random.random() < 0.5:
-        phrase = phrase[:-1]
-    return [*tokens[:place], *phrase, *tokens[place:]]
 
 
 def _respace_last_mark(tokens: Tokens, random: Random) -> Tokens:

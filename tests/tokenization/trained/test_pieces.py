@@ -5,11 +5,12 @@ from random import Random
 import numpy as np
 import pytest
 
-from hierparse.tokenization.trained.augmentation import augment, find_inner_stops
+from hierparse.tokenization.trained.augmentation import augment
 from hierparse.tokenization.trained.characters import code_points, fold
 from hierparse.tokenization.trained.edits import KEEP, apply_edits, find_edits
 from hierparse.tokenization.trained.expansion import Expander
 from hierparse.tokenization.trained.features import Featuriser, feature_sizes
+from hierparse.tokenization.trained.inner_stops import find_inner_stops
 from hierparse.tokenization.trained.inventory import Inventory
 from hierparse.tokenization.trained.lookup import Substrings, Table
 from hierparse.tokenization.trained.written import (
