@@ -57,8 +57,8 @@ TABLE_5 = {"trainer.num_epochs": 20}
 # Partly annotated sentences are never swapped, so the two halves are compared without it.
 UNSWAPPED: dict[str, Any] = {"data_loader.type": "multiprocess"}
 
-HALF_SCHEDULE = {"trainer.num_epochs": 20}
 FROM_TEXT = {
+    "hu": "hu_szeged",
     "sequoia": "fr_sequoia",
     "zh": "zh_gsd_text",
     "cop": "cop_scriptorium",
@@ -67,9 +67,8 @@ FROM_TEXT = {
 }
 
 ROWS = {
-    "text_hu": Row("default.jsonnet", from_text=True),
     **{
-        f"text_{name}": Row("default.jsonnet", treebank, overrides=HALF_SCHEDULE, from_text=True)
+        f"text_{name}": Row("default.jsonnet", treebank, from_text=True)
         for name, treebank in FROM_TEXT.items()
     },
     **{f"default_{name}": Row("default.jsonnet", treebank) for name, treebank in TREEBANKS.items()},

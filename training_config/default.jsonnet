@@ -2,6 +2,15 @@
 // DEV_PATH. This is the recipe that compact, elmo and transformer vary.
 local inputs = import 'lib/inputs.libsonnet';
 
+local adamw = {
+  type: 'adamw',
+  lr: 0.01,
+  betas: [0.9, 0.95],
+  weight_decay: 0.05,
+  // This asks for torch's one-pass kernel, which AllenNLP has no argument for.
+  parameter_groups: [[['.'], { fused: true }]],
+};
+
 (import 'lib/base.libsonnet') {
   parts:: {
     words: inputs.words(100, options={ unknown_rate: 0.2 }),
@@ -10,7 +19,16 @@ local inputs = import 'lib/inputs.libsonnet';
   input:: inputs.concatenation($.parts, { vector_dropout: 0.1 }),
   batch_words:: 600,
   dropout:: 0.3,
-  tokenizer:: import 'lib/tokenizer.libsonnet',
+
+  // It trains when the parser has finished. tokenizer.jsonnet trains the same one alone.
+  tokenizer:: {
+    type: 'hierparse_tokenizer_training',
+    model: { type: 'hierparse_tokenizer', hidden_dim: 64, layers: 2, dropout: 0.1 },
+    data_loader: { type: 'hierparse_windows', window_size: 100, batch_size: 16, passes: 20 },
+    optimizer: adamw,
+    learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 20 },
+    grad_norm: 1,
+  },
 
   local bilstm(layers) = { type: 'hierparse_bilstm', hidden_dim: 200, layers: layers, dropout: $.dropout, weight_dropout: 0.2 },
   model+: {
@@ -38,14 +56,7 @@ local inputs = import 'lib/inputs.libsonnet';
   trainer+: {
     num_epochs: 40,
     callbacks+: [{ type: 'hierparse_validation_interval', epochs: 5 }, $.tokenizer],
-    optimizer: {
-      type: 'adamw',
-      lr: 0.01,
-      betas: [0.9, 0.95],
-      weight_decay: 0.05,
-      // This asks for torch's one-pass kernel, which AllenNLP has no argument for.
-      parameter_groups: [[['.'], { fused: true }]],
-    },
+    optimizer: adamw,
     learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 60 },
     grad_norm: 5,
   },

@@ -1,5 +1,5 @@
 // A tokenizer alone, to put before any parser with -m. Needs TRAIN_PATH and DEV_PATH.
-local tokenizer = import 'lib/tokenizer.libsonnet';
+local tokenizer = (import 'default.jsonnet').tokenizer;
 
 {
   dataset_reader: { type: 'hierparse.plugin.TreebankReader' },

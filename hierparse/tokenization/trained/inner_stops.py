@@ -1,4 +1,4 @@
-"""Full stops that end no sentence are rare and hard, so training repeats them in other sentences."""
+"""Full stops that end no sentence are rare, so training repeats them in other sentences."""
 
 import itertools
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ Tokens = list[WrittenToken]
 
 
 def find_inner_stops(sentences: Sequence[WrittenSentence]) -> list[Tokens]:
-    """The phrases around full stops that end no sentence, as after an initial or an abbreviation."""
+    """The phrases around full stops that end no sentence, such as those of abbreviations."""
     phrases = []
     for tokens, _ in sentences:
         for place, token in enumerate(tokens[:-1]):
