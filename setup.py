@@ -72,5 +72,8 @@ setup(
         "dask": DASK,
         "dev": [*FASTTEXT, *DASK, *DEVELOPMENT],
     },
-    entry_points={"console_scripts": ["hierparse = hierparse.commands:main"]},
+    entry_points={
+        "console_scripts": ["hierparse = hierparse.commands:main"],
+        "spacy_factories": ["hierparse = hierparse.spacy_pipe:make_component"],
+    },
 )

@@ -5,12 +5,12 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 from hierparse.released_paths import MovedModules
+from hierparse.version import __version__
 
 if TYPE_CHECKING:
     from hierparse.inference.parser import Parser
 
 __all__ = ["Parser", "__version__"]
-__version__ = "0.2.0"
 
 sys.meta_path.append(MovedModules())
 

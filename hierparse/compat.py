@@ -13,11 +13,12 @@ import torch
 import transformers
 from allennlp.commands import predict
 from allennlp.common import cached_transformers
+from allennlp.training import gradient_descent_trainer
 from allennlp.training.checkpointer import Checkpointer
 from allennlp.training.moving_average import MovingAverage
 
 from hierparse import files
-from hierparse.patches import archives, empty_data, recovery
+from hierparse.patches import archives, console, empty_data, recovery
 
 
 @functools.cache
@@ -28,9 +29,15 @@ def apply() -> None:
     _keep_averaging_after_recovery()
     _recover_from_whole_checkpoints()
     recovery.recover_exactly()
+    console.keep_log_off_console()
     empty_data.refuse_empty_data()
     _predict_in_utf8()
     _keep_predict_off_its_input()
+
+
+def add_default_callbacks(*callbacks: type) -> None:
+    """A trainer puts these after a config's own callbacks, unless those include them."""
+    gradient_descent_trainer.DEFAULT_CALLBACKS += callbacks
 
 
 def _accept_verbose_in_plateau_scheduler() -> None:

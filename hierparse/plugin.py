@@ -41,10 +41,13 @@ from hierparse.token_embedders import (
 )
 from hierparse.training import (
     CalibrationCallback,
+    Description,
     ExponentialDecay,
+    Progress,
     TokenizerStorage,
     TokenizerTraining,
     ValidationInterval,
 )
 
 compat.apply()
+compat.add_default_callbacks(Description, Progress)

@@ -7,11 +7,13 @@ import sys
 from collections.abc import Sequence
 
 from hierparse.errors import HierparseError
+from hierparse.inference.plugins import included_packages
 
 # Only the module that is asked for gets imported, so that light commands start at once.
 SUBCOMMANDS = {
     "setup": "add AllenNLP to this environment",
     "configs": "write the training configs into a folder",
+    "info": "say what a model predicts, what it was trained on and how well it does",
     "parse": "tag and parse CoNLL-U, tokenised sentences or raw text",
     "select": "choose the sentences that a parser is least sure of, to annotate next",
     "calibrate": "fit a finished parser's confidence to held-out sentences",
@@ -24,6 +26,7 @@ SUBCOMMANDS = {
     "learning-curve": "train and score configs on growing parts of a treebank",
     "jackknife": "tag a treebank with taggers that have not seen it, to train a parser on",
 }
+_OPEN_ARCHIVES = {"parse", "select", "calibrate", "export", "tsne", "learning-curve", "jackknife"}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -38,7 +41,11 @@ def main(argv: Sequence[str] | None = None) -> int:
             module = importlib.import_module(f"{__name__}.{name.replace('-', '_')}")
             module.add_arguments(subparser)
             subparser.set_defaults(run=module.run)
+            if name in _OPEN_ARCHIVES:
+                help_text = "a package that registers components of your own; may be repeated"
+                subparser.add_argument("--include-package", action="append", help=help_text)
     arguments = parser.parse_args(argv)
+    included_packages[:] = getattr(arguments, "include_package", None) or []
     try:
         return arguments.run(arguments) or 0
     except HierparseError as error:

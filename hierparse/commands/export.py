@@ -10,10 +10,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("archive", metavar="ARCHIVE", help="the model.tar.gz of a tagger or a biaffine parser")
     add("-o", "--output", metavar="MODEL", required=True, help="such as hungarian.hierparse")
     add("--int8", action="store_true", help="store weights in 8 bits, for a quarter of the size")
+    add("--language", help="for `hierparse info` to show")
+    add("--licence", "--license", help="likewise")
+    add("--note", help="likewise")
 
 
 def run(arguments: Namespace) -> None:
-    export_archive(arguments.archive, arguments.output, arguments.int8)
+    given = {name: getattr(arguments, name) for name in ("language", "licence", "note")}
+    about = {name: value for name, value in given.items() if value is not None}
+    export_archive(arguments.archive, arguments.output, arguments.int8, about)
     output = Path(arguments.output)
     size = f" ({output.stat().st_size / 1e6:.1f} MB)" if output.is_file() else ""
     print(f"Wrote {arguments.output}{size}.", file=sys.stderr)

@@ -21,11 +21,12 @@ class TagIndexer(SingleIdTokenIndexer):
         super().__init__(f"given_{column}", feature_name=TOKEN_FEATURES[column])
 
 
+def required_tags(vocab: Vocabulary) -> list[str]:
+    """The columns that the model takes as input, and in which every training word had a tag."""
+    given = [column for column in TOKEN_FEATURES if f"given_{column}" in vocab.get_namespaces()]
+    return [c for c in given if BLANK not in vocab.get_token_to_index_vocabulary(f"given_{c}")]
+
+
 def require_given_tags(sentences: list[Sentence], vocab: Vocabulary) -> None:
-    """Refuse a sentence without the tags that every training word had."""
-    for column in TOKEN_FEATURES:
-        namespace = f"given_{column}"
-        if namespace not in vocab.get_namespaces():
-            continue
-        if BLANK not in vocab.get_token_to_index_vocabulary(namespace):
-            require_tags(sentences, column)
+    for column in required_tags(vocab):
+        require_tags(sentences, column)

@@ -41,6 +41,7 @@ class WindowDataLoader(DataLoader):
     ) -> None:
         if min(window_size, batch_size, passes, max_passes) <= 0:
             raise ConfigurationError("the sizes and passes of hierparse_windows must be positive")
+        self.data_path = data_path
         self._instances = list(reader.read(data_path))
         self._sentences = as_written(i["sentences"].metadata for i in self._instances)
         self._window_size = window_size

@@ -22,10 +22,8 @@ def lay_out(sentence: Mapping[str, Any]) -> dict[str, Any]:
     rooms = [0.0] * (max(gold_slots + predicted_slots) + 1)
     for tree, slots in ((gold, gold_slots), (predicted, predicted_slots)):
         for word, slot in enumerate(slots):
-            labels = max(_columns(tree["upos"][word]), _columns(_label(tree, word)))
-            room = 16 + max(8.5 * _columns(tree["words"][word]), 6.5 * labels)
-            rooms[slot] = max(rooms[slot], room)
-    middles = [sum(rooms[:slot]) + room / 2 for slot, room in enumerate(rooms)]
+            rooms[slot] = max(rooms[slot], _room(tree, word))
+    middles = _middles(rooms)
     centres = [middles[slot] for slot in gold_slots]
     predicted_centres = [middles[slot] for slot in predicted_slots]
 
@@ -41,6 +39,31 @@ def lay_out(sentence: Mapping[str, Any]) -> dict[str, Any]:
         "predicted_centres": predicted_centres,
         "arcs": _arcs(gold, centres, top, -1) + _arcs(predicted, predicted_centres, bottom, 1),
     }
+
+
+def lay_out_alone(tree: Mapping[str, Any], right_to_left: bool) -> dict[str, Any]:
+    """Pixel positions for one tree above its tags and words."""
+    rooms = [_room(tree, word) for word in range(len(tree["words"]))]
+    centres = [sum(rooms) - x if right_to_left else x for x in _middles(rooms)]
+    top = (max(_levels(tree["head"]), default=0) + 0.6) * _LEVEL_HEIGHT
+    arcs = _arcs({**tree, "wrong": [False] * len(rooms)}, centres, top, -1)
+    return {
+        "width": sum(rooms),
+        "height": top + 2.5 * _LINE_HEIGHT,
+        "top": top,
+        "centres": centres,
+        "direction": "rtl" if right_to_left else "ltr",
+        "arcs": [arc for arc, head in zip(arcs, tree["head"], strict=True) if head is not None],
+    }
+
+
+def _room(tree: Mapping[str, Any], word: int) -> float:
+    labels = max(_columns(tree["upos"][word]), _columns(_label(tree, word)))
+    return 16 + max(8.5 * _columns(tree["words"][word]), 6.5 * labels)
+
+
+def _middles(rooms: Sequence[float]) -> list[float]:
+    return [sum(rooms[:slot]) + room / 2 for slot, room in enumerate(rooms)]
 
 
 def _slots(gold_words: int, places: Sequence[int]) -> tuple[list[int], list[int]]:
@@ -63,7 +86,7 @@ def _arcs(
     levels = _levels(tree["head"])
     return [
         {
-            "start": centres[head - 1] + (5 if head <= word else -5) if head else centres[word],
+            "start": _beside(centres[head - 1], centres[word]) if head else centres[word],
             "end": centres[word],
             "base": base,
             "peak": base + direction * levels[word] * _LEVEL_HEIGHT,
@@ -73,6 +96,11 @@ def _arcs(
         }
         for word, head in enumerate(tree["head"])
     ]
+
+
+def _beside(head: float, dependent: float) -> float:
+    """An arc leaves its head a little to the dependent's side."""
+    return head + (5 if head < dependent else -5)
 
 
 def _label(tree: Mapping[str, Any], word: int) -> str:

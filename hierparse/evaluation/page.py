@@ -3,12 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-import jinja2
-
 from hierparse.evaluation import plots
 from hierparse.evaluation.arc_diagram import lay_out
 from hierparse.evaluation.figures import to_svg
 from hierparse.evaluation.metrics import SEGMENTATION_METRICS, WORD_METRICS
+from hierparse.evaluation.templating import template
 from hierparse.evaluation.word_groups import GROUPS
 
 
@@ -30,14 +29,7 @@ def render_page(analysis: Mapping[str, Any], title: str) -> str:
     is_retokenised = any(
         scores[m]["score"] < 100 for scores in overall for m in SEGMENTATION_METRICS if m in scores
     )
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("hierparse.evaluation"),
-        autoescape=True,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters["number"] = _number
-    return environment.get_template("report.html").render(
+    return template("report.html").render(
         analysis,
         title=title,
         metrics=[m for m in WORD_METRICS if any(m in scores for scores in overall)],
@@ -51,7 +43,3 @@ def render_page(analysis: Mapping[str, Any], title: str) -> str:
         reliability_plot=to_svg(plots.plot_reliability(calibration)) if calibration else "",
         lay_out=lay_out,
     )
-
-
-def _number(value: Any, form: str = ".2f") -> str:
-    return format(value, form) if isinstance(value, int | float) else "–"

@@ -10,9 +10,9 @@ from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 
 from hierparse import files
-from hierparse.environment import require_allennlp
 from hierparse.errors import HierparseError, InputError
 from hierparse.files import PathLike
+from hierparse.inference.plugins import import_plugins
 from hierparse.treebank.conll import write_treebank
 from hierparse.treebank.sentence import Sentence
 
@@ -28,7 +28,7 @@ def train_once(
 
     A folder that was begun with another config or other data is refused.
     """
-    require_allennlp()
+    import_plugins()
     from allennlp.commands.train import train_model
     from allennlp.common import Params
     from allennlp.common.checks import ConfigurationError

@@ -32,9 +32,14 @@ class ExportedModel:
         self.on_gpu = has_gpu and cuda_device != -1
         providers = [(_GPU, {"device_id": cuda_device or 0})] if self.on_gpu else []
         self._graphs = {name: open_session(g, providers) for name, g in export.graphs.items()}
+        self._arguments = export, cuda_device
         self.record = export.record
         self.annotator = Annotator.from_record(self.record)
         self._inputs = [Input(**fields) for fields in self.record.inputs]
+
+    def __reduce__(self) -> tuple[type, tuple[Export, int | None]]:
+        """onnxruntime's sessions cannot be pickled, so a copy opens its own."""
+        return ExportedModel, self._arguments
 
     def score(self, sentences: Sequence[Sentence]) -> Iterator[tuple[list[int], Scores]]:
         if not any(map(len, sentences)):

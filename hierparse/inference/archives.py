@@ -1,14 +1,15 @@
 """Opens the archives that `allennlp train` writes."""
 
 import pickle
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hierparse import files
-from hierparse.environment import require_allennlp
 from hierparse.errors import InputError
 from hierparse.exports.file import is_export, write_export
 from hierparse.files import PathLike
+from hierparse.inference.plugins import import_plugins
 
 if TYPE_CHECKING:
     from hierparse.predictors.sentence_predictor import SentencePredictor
@@ -21,8 +22,9 @@ def load_predictor(path: PathLike, cuda_device: int | None = None) -> "SentenceP
         raise InputError(path, None, "no such model")
     if is_export(archive_path):
         raise InputError(path, None, "this is an export; name the model.tar.gz that it came from")
-    require_allennlp()
+    import_plugins()
     import torch
+    from allennlp.common.checks import ConfigurationError
     from allennlp.models.archival import load_archive
 
     from hierparse import plugin
@@ -34,19 +36,38 @@ def load_predictor(path: PathLike, cuda_device: int | None = None) -> "SentenceP
         archive = load_archive(archive_path, cuda_device)
     except (OSError, EOFError, pickle.UnpicklingError) as error:
         raise InputError(path, None, _cause_of(error, archive_path)) from error
+    except ConfigurationError as error:
+        raise InputError(path, None, _misconfigured(error)) from error
     if not isinstance(archive.model, SentenceModel):
         kind = archive.config["model"]["type"]
         raise InputError(path, None, f"it holds a {kind} model, not a hierparse tagger or parser")
     return plugin.SentencePredictor(archive.model, archive.validation_dataset_reader)
 
 
-def export_archive(archive: PathLike, output: PathLike, int8: bool = False) -> None:
-    """Write a tagger or a biaffine parser as a file that runs without torch and AllenNLP."""
+def export_archive(
+    archive: PathLike, output: PathLike, int8: bool = False, about: Mapping[str, str] | None = None
+) -> None:
+    """Write a tagger or a biaffine parser as a file that runs without torch and AllenNLP.
+
+    `about` may set the record's `language`, `licence` and `note`.
+    """
     files.refuse_overwriting(output, [archive])
     predictor = load_predictor(archive, cuda_device=-1)
     from hierparse.exports.conversion import convert
 
-    write_export(convert(predictor, int8), output)
+    export = convert(predictor, int8)
+    export.settings["about"] = {**export.record.about, **(about or {})}
+    write_export(export, output)
+
+
+def _misconfigured(error: Exception) -> str:
+    cause, is_unknown, _ = str(error).partition(" not in acceptable choices")
+    if not is_unknown:
+        return str(error)
+    return (
+        f"it needs the component {cause!r}, which is not registered; "
+        "name its package with --include-package or in .allennlp_plugins"
+    )
 
 
 def _cause_of(error: Exception, archive: Path) -> str:

@@ -13,6 +13,7 @@ from hierparse.annotation.options import Options
 from hierparse.errors import FaultHandler, HierparseError, InputError, stop
 from hierparse.files import PathLike
 from hierparse.inference.parser import Parser
+from hierparse.inference.plugins import included_packages
 from hierparse.inference.reader import InputReader, StartTokenizing
 from hierparse.inference.stages import cpu_window_words, model_paths, model_tokenizers
 from hierparse.inference.streaming import Outcomes, annotate_stream
@@ -97,8 +98,10 @@ class _Models(distributed.WorkerPlugin):
                 raise InputError(path, None, "a folder cannot be sent to workers; name its archive")
         self._models = [(path.name, path.read_bytes()) for path in paths]
         self._cuda_device, self.owns_workers = cuda_device, owns_workers
+        self._included_packages = list(included_packages)
 
     def setup(self, worker: Any) -> None:
+        included_packages[:] = self._included_packages
         with tempfile.TemporaryDirectory() as folder:
             copies = []
             for number, (name, content) in enumerate(self._models):

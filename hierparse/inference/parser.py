@@ -7,13 +7,14 @@ from conllu import TokenList
 
 from hierparse.annotation.options import Options
 from hierparse.annotation.scorer import annotate_with, require_probabilities
-from hierparse.errors import FaultHandler, HierparseError, stop
+from hierparse.errors import FaultHandler, HierparseError, InputError, stop
 from hierparse.files import PathLike
+from hierparse.inference.parsed_sentence import ParsedSentence
 from hierparse.inference.reader import InputReader
 from hierparse.inference.stages import Stage, load_models, model_paths
 from hierparse.inference.streaming import AnnotateWindow, annotate_stream, isolating_faults
 from hierparse.tokenization.choice import DEFAULT_LANGUAGE, Tokenizers
-from hierparse.tokenization.splitting import raw_passages
+from hierparse.tokenization.splitting import Unsplit, raw_passages
 from hierparse.treebank.sentence import Sentence
 
 _UNPARSED_WINDOW_WORDS = 6_000  # for a tokenizer alone
@@ -23,6 +24,7 @@ class Parser(InputReader):
     """One trained model, or several that run in order, such as a tokenizer and then a parser.
 
     The `options` of its methods are `confidence`, `minimum_risk`, `keep_annotation` and `k_best`.
+    It can be pickled, and threads may share it.
     """
 
     def __init__(self, stages: Sequence[Stage], tokenizers: Tokenizers | None = None) -> None:
@@ -54,9 +56,29 @@ class Parser(InputReader):
         **options: Any,
     ) -> list[TokenList]:
         """Split running text as `read` does, and parse it. Offsets are indices into `text`."""
-        lines = enumerate(io.StringIO(text, newline=""), start=1)
-        sentences = self.split(raw_passages(lines, "<text>", offsets=offsets), language, tokenizer)
+        if not isinstance(text, str):
+            raise InputError("<text>", None, "this is not a string; parse_texts takes several")
+        sentences = self.split(_passages(text, "<text>", offsets), language, tokenizer)
         return _to_token_lists(self.annotate(sentences, **options))
+
+    def parse_texts(
+        self,
+        texts: Iterable[str],
+        language: str = DEFAULT_LANGUAGE,
+        *,
+        offsets: bool = False,
+        tokenizer: str = "model",
+        **options: Any,
+    ) -> Iterator[list[TokenList]]:
+        """Yield what `parse_text` gives for each text, with batches that span the texts."""
+        sentences = self.split(_delimited(texts, offsets), language, tokenizer)
+        return map(_to_token_lists, _by_text(self.annotate(sentences, **options)))
+
+    def split_texts(
+        self, texts: Iterable[str], language: str = DEFAULT_LANGUAGE, *, offsets: bool = False
+    ) -> Iterator[list[Sentence]]:
+        """Yield each text's sentences, ready for `annotate`."""
+        return _by_text(self.split(_delimited(texts, offsets), language, "model"))
 
     def annotate(
         self, sentences: Iterable[Sentence], on_fault: FaultHandler = stop, **options: Any
@@ -90,8 +112,34 @@ class Parser(InputReader):
         return isolating_faults(annotate)
 
 
+def _passages(text: str, source: str, offsets: bool) -> Iterator[Unsplit]:
+    return raw_passages(enumerate(io.StringIO(text, newline=""), start=1), source, offsets=offsets)
+
+
+def _delimited(texts: Iterable[str], offsets: bool) -> Iterator[Unsplit]:
+    """One stream for all of the texts, in which a sentence without rows ends each."""
+    if isinstance(texts, str):
+        raise InputError("<texts>", None, "this is one string; parse_text takes that")
+    for number, text in enumerate(texts, start=1):
+        if not isinstance(text, str):
+            raise InputError(f"<text {number}>", None, "this is not a string")
+        yield from _passages(text, f"<text {number}>", offsets)
+        yield Sentence([])
+
+
+def _by_text(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
+    of_text: list[Sentence] = []
+    for sentence in sentences:
+        if sentence.rows:
+            of_text.append(sentence)
+        else:
+            yield of_text
+            of_text = []
+
+
 def _to_token_lists(sentences: Iterable[Sentence]) -> list[TokenList]:
-    return [tree.to_token_list() for best in sentences for tree in (best, *best.alternatives)]
+    lists = (tree.to_token_list() for best in sentences for tree in (best, *best.alternatives))
+    return [ParsedSentence(tokens, tokens.metadata) for tokens in lists]
 
 
 def _to_sentence(words: Sequence[str] | TokenList, number: int) -> Sentence:

@@ -9,10 +9,12 @@ from torch import Tensor, nn
 from hierparse.modules.dropout import dropout_mask
 from hierparse.modules.lstm import Lstm
 
-ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
-    "relu": torch.relu,
-    "tanh_cube": lambda inputs: torch.tanh(inputs**3 + inputs),
-}
+
+def _tanh_cube(inputs: Tensor) -> Tensor:
+    return torch.tanh(inputs**3 + inputs)
+
+
+ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {"relu": torch.relu, "tanh_cube": _tanh_cube}
 HEAD_LEFT, HEAD_RIGHT = 0, 1
 
 

@@ -3,8 +3,8 @@ from collections.abc import Callable
 from typing import Any
 
 
-def wrapping(owner: type, name: str, wrapper: Callable[..., Any]) -> None:
-    """Replace a method by `wrapper`, which is given the original before the call's arguments."""
+def wrapping(owner: object, name: str, wrapper: Callable[..., Any]) -> None:
+    """Replace a function by `wrapper`, which is given the original and then the arguments."""
     original = getattr(owner, name)
 
     @functools.wraps(original)

@@ -65,6 +65,9 @@ class SentencePredictor(Predictor):
         self.options = Options(**options)
         require_probabilities(self, self.options)
 
+    def predict(self, sentence: str) -> JsonDict:
+        return self.predict_json({"sentence": sentence})
+
     def annotate(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         return annotate_with(self, sentences, self.options)
 

@@ -28,6 +28,10 @@ class Tokenizers:
         self.settings = settings
         self._should_warn = not is_english
 
+    def __getstate__(self) -> dict[str, Any]:
+        """onnxruntime's sessions cannot be pickled, so a copy opens its own."""
+        return {name: value for name, value in vars(self).items() if name != "_own"}
+
     def choose(self, language: str, tokenizer: str) -> str | None:
         """The language whose rules apply, or None for the model's own tokenizer."""
         require_tokenizer_name(tokenizer)

@@ -1,6 +1,7 @@
 from typing import Any
 
 from allennlp.common.checks import ConfigurationError
+from allennlp.common.util import dump_metrics
 from allennlp.training import GradientDescentTrainer, TrainerCallback
 from allennlp.training.learning_rate_schedulers import ReduceOnPlateauLearningRateScheduler
 
@@ -32,3 +33,17 @@ class ValidationInterval(TrainerCallback):
         epoch = trainer._epochs_completed
         is_last = epoch + 1 == trainer._num_epochs
         trainer._should_validate_this_epoch = epoch % self.epochs == 0 or is_last
+
+    def on_epoch(
+        self,
+        trainer: GradientDescentTrainer,
+        metrics: dict[str, Any],
+        epoch: int,
+        is_primary: bool = True,
+        **kwargs: Any,
+    ) -> None:
+        """AllenNLP repeats the last scores for an epoch that has none of its own."""
+        if not trainer._should_validate_this_epoch and is_primary:
+            for name in [name for name in metrics if name.startswith("validation_")]:
+                del metrics[name]
+            dump_metrics(f"{self.serialization_dir}/metrics_epoch_{epoch}.json", metrics)

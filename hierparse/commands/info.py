@@ -1,0 +1,47 @@
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from typing import Any
+
+from hierparse.commands._output import print_json, print_text
+from hierparse.inference.description import describe
+
+_LISTED_LABELS = 60
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    help_text = "an archive or an export (default: the bundled English model)"
+    parser.add_argument("model", metavar="MODEL", nargs="?", help=help_text)
+    parser.add_argument("--json", action="store_true", help="print JSON, with every label")
+
+
+def run(arguments: Namespace) -> None:
+    description = describe(arguments.model)
+    if arguments.json:
+        print_json(description)
+    else:
+        print_text("\n".join(f"{name:<14}{text}" for name, text in _rows(description)))
+
+
+def _rows(description: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    for name, value in description.items():
+        if name != "labels":
+            yield "dev scores" if name == "scores" else name, _text(value)
+    for column, labels in description["labels"].items():
+        is_short = len(labels) <= _LISTED_LABELS and column != "feats"
+        yield (
+            f"{column} labels",
+            " ".join(sorted(labels)) if is_short else f"{len(labels):,} in all",
+        )
+
+
+def _text(value: Any) -> str:
+    match value:
+        case bool():
+            return "yes" if value else "no"
+        case int():
+            return f"{value:,}"
+        case list():
+            return ", ".join(value) or "none"
+        case dict():
+            return ", ".join(f"{name} {score:.2f}" for name, score in value.items()) or "none"
+    return str(value)

@@ -1,0 +1,32 @@
+"""Imports the packages that register a user's own readers, embedders and models."""
+
+import importlib
+import logging
+
+from hierparse.environment import require_allennlp
+from hierparse.errors import HierparseError
+
+# From `--include-package`. They wait until an archive is opened, since an export needs none.
+included_packages: list[str] = []
+
+
+def import_plugins() -> None:
+    """Those of `--include-package` and of `.allennlp_plugins`, here and in the home folder.
+
+    AllenNLP's own function would also import all of allennlp-models, which takes seconds.
+    """
+    require_allennlp()
+    from allennlp.common import plugins
+    from allennlp.common.util import import_module_and_submodules, push_python_path
+
+    with push_python_path("."):
+        for name in plugins.discover_plugins():
+            try:
+                importlib.import_module(name)
+            except ImportError as error:  # as in AllenNLP, since this model may not need it
+                logging.getLogger("hierparse").warning(f"The plugin {name} is left out: {error}")
+        for name in included_packages:
+            try:
+                import_module_and_submodules(name)
+            except ImportError as error:
+                raise HierparseError(f"cannot import the package {name}: {error}") from error

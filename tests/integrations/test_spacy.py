@@ -1,0 +1,97 @@
+"""The real spaCy, with `Parser` as the oracle. Nothing here imports the component."""
+
+import shutil
+
+import pytest
+import spacy
+from spacy import displacy
+
+from hierparse import Parser
+from hierparse.errors import HierparseError
+from tests.support import ROOT, conllu, read
+
+TEXTS = ["  The dog doesn't sleep.\n\nCats  hunt at\tnight. ", "", " \n", "Cafe\u0301 e-mail 語"]
+
+
+def pipeline(**config):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("hierparse", config=config)
+    return nlp
+
+
+def columns_of(doc):
+    """Each sentence's words as CoNLL-U has them."""
+    for sentence in doc.sents if doc.text.strip() else ():
+        words = [token for token in sentence if not token.is_space]
+        yield [
+            (t.lemma_ or "_", t.pos_, t.tag_, t.morph.to_dict() or None)
+            + ((0, "root") if t.dep_ == "ROOT" else (words.index(t.head) + 1, t.dep_))
+            for t in words
+        ]
+
+
+def expected_columns(sentences):
+    names = ("lemma", "upos", "xpos", "feats", "head", "deprel")
+    words = ([word for word in s if isinstance(word["id"], int)] for s in sentences)
+    return [[tuple(word[name] for name in names) for word in s] for s in words]
+
+
+@pytest.mark.parametrize("model", [None, "joint_export"])
+def test_the_models_tokens_get_what_parse_text_gives(model, request):
+    paths = [str(request.getfixturevalue(model))] if model else []
+    docs = pipeline(model=paths or None, tokens="model").pipe(TEXTS)
+    for text, doc in zip(TEXTS, docs, strict=True):
+        assert doc.text == text
+        assert list(columns_of(doc)) == expected_columns(Parser.load(*paths).parse_text(text))
+
+
+def test_spacys_tokens_and_sentence_starts_are_kept():
+    nlp = pipeline()
+    for text, doc in zip(TEXTS, nlp.pipe(TEXTS), strict=True):
+        assert [token.text for token in doc] == [token.text for token in nlp.make_doc(text)]
+    doc = nlp(TEXTS[0])
+    words = [["The", "dog", "does", "n't", "sleep", "."], ["Cats", "hunt", "at", "night", "."]]
+    assert list(columns_of(doc)) == expected_columns(Parser.load().parse(words))
+    assert "nsubj" in displacy.render(doc, jupyter=False)
+
+    given = nlp.make_doc("dogs bark cats sleep")
+    given[2].is_sent_start = True
+    assert [sentence.text for sentence in nlp(given).sents] == ["dogs bark", "cats sleep"]
+
+
+def test_a_multiword_token_that_its_words_do_not_spell_stays_one_token():
+    from hierparse.spacy_pipe.annotation import annotate_doc
+    from hierparse.spacy_pipe.tokens import retokenized
+
+    rows = [
+        "1 Vois _ VERB _ _ 0 root _ TokenRange=0:4",
+        "2-3 duquel _ _ _ _ _ _ _ TokenRange=5:11",
+        "2 de _ ADP _ _ 3 case",
+        "3 lequel _ PRON _ _ 1 obl",
+        "4 seul _ ADJ _ _ 2 amod _ TokenRange=12:16",
+    ]
+    doc = annotate_doc(*retokenized(spacy.blank("xx")("Vois duquel seul"), read(conllu(*rows))))
+    assert [(t.text, t.pos_, t.head.i, t.dep_) for t in doc] == [
+        ("Vois", "VERB", 0, "ROOT"),
+        ("duquel", "PRON", 0, "obl"),
+        ("seul", "ADJ", 1, "amod"),
+    ]
+
+
+@pytest.mark.parametrize("tokens", ["spacy", "model"])
+def test_a_saved_pipeline_needs_no_other_file_and_runs_in_two_processes(tokens, tmp_path):
+    model = shutil.copy(ROOT / "fixtures/stored/float_export.hierparse", tmp_path / "model")
+    nlp = pipeline(model=str(model), tokens=tokens)
+    expected = [doc.to_json() for doc in nlp.pipe(TEXTS)]
+    nlp.to_disk(tmp_path / "saved")
+    model.unlink()
+    loaded = spacy.load(tmp_path / "saved")
+    pairs = loaded.pipe(
+        zip(TEXTS, range(4), strict=True), as_tuples=True, n_process=2, batch_size=1
+    )
+    assert [(doc.to_json(), k) for doc, k in pairs] == list(zip(expected, range(4), strict=True))
+
+
+def test_an_unknown_choice_of_tokens_is_refused():
+    with pytest.raises(HierparseError, match="'spacy' or 'model'"):
+        pipeline(tokens="mine")
