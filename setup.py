@@ -12,24 +12,31 @@ RUNTIME = [
     "regex",
     "tqdm",
 ]
-TOOLS = ["jinja2", "matplotlib>=3.7", "onnx>=1.14", "scipy"]
+# For URLs, reports, plots and `hierparse setup`.
+TOOLS = [
+    "cached-path",
+    "jinja2",
+    "matplotlib>=3.7",
+    "onnx>=1.14",
+    "packaging",
+    "scikit-learn",
+    "scipy",
+]
 FASTTEXT, DASK = ["gensim>=4.3"], ["dask[distributed]>=2023.10"]
 DEVELOPMENT = ["import-linter", "mypy", "networkx", "pytest", "pytest-xdist", "ruff", "udtools"]
 
-# On Python 3.10 AllenNLP's own pins still resolve, given an older numpy.
-LEGACY_STACK = ["allennlp==2.10.1", "allennlp-models==2.10.1", "numpy<2"]
+# On Python 3.10 AllenNLP's own pins still resolve, given an older numpy. It omits jsonnet on Windows.
+LEGACY_STACK = ["allennlp==2.10.1", "allennlp-models==2.10.1", "jsonnet", "numpy<2"]
 
-# On later Pythons they do not, so this lists what AllenNLP imports and `hierparse setup` adds it.
-CURRENT_STACK = [
+# On later Pythons they do not, so this lists what AllenNLP imports. `hierparse setup` reads the list.
+TRAINING = [
     "torch>=2.6,<=2.14.1",  # the newest release tested
     "torchvision<=0.29.1",
     "transformers<4.50",  # AllenNLP imports transformers.AdamW
     "huggingface-hub<1",  # and huggingface_hub.HfFolder
     "setuptools<81",  # py-rouge imports pkg_resources
-    "spacy>=3.7,<4",
     "fairscale==0.4.6",
     "base58",
-    "cached-path",
     "dill",
     "ftfy",
     "h5py",
@@ -40,12 +47,12 @@ CURRENT_STACK = [
     "py-rouge",
     "pytest",
     "requests",
-    "scikit-learn",
     "sentencepiece",
     "tensorboardX",
     "termcolor",
     "word2number",
 ]
+TRAIN = [f"{name}; python_version >= '3.11'" for name in TRAINING]
 
 setup(
     name="hierparse",
@@ -65,12 +72,13 @@ setup(
         *RUNTIME,
         *TOOLS,
         *(f"{name}; python_version < '3.11'" for name in LEGACY_STACK),
-        *(f"{name}; python_version >= '3.11'" for name in CURRENT_STACK),
+        "spacy>=3.7,<4; python_version >= '3.11'",
     ],
     extras_require={
         "fasttext": FASTTEXT,
         "dask": DASK,
-        "dev": [*FASTTEXT, *DASK, *DEVELOPMENT],
+        "train": TRAIN,
+        "dev": [*TRAIN, *FASTTEXT, *DASK, *DEVELOPMENT],
     },
     entry_points={
         "console_scripts": ["hierparse = hierparse.commands:main"],

@@ -1,11 +1,15 @@
-"""The installation: AllenNLP, which pip cannot always resolve, and the shipped configs."""
+"""The installation: what training needs, which pip cannot always resolve, and the configs."""
 
 import importlib.util
+import shlex
 import shutil
 import subprocess
 import sys
 import warnings
+from importlib import metadata
 from pathlib import Path
+
+from packaging.requirements import Requirement
 
 from hierparse.errors import HierparseError
 
@@ -31,13 +35,37 @@ def shipped_configs() -> Path:
     return installed if installed.is_dir() else package.parent / "training_config"
 
 
+def install_training_extra() -> list[str]:
+    """Install what is missing of the `train` extra, and return its names.
+
+    A torch that is already there stays, whatever its version, and decides torchvision's.
+    """
+    needs = _training_extra()
+    torch = _installed_version("torch")
+    if torch is not None and needs:
+        needs |= {"torch": Requirement("torch"), "torchvision": Requirement("torchvision")}
+    missing = {name: need for name, need in needs.items() if not _is_met(need)}
+    if missing:
+        kept = [] if torch is None else [f"torch=={torch}"]
+        _install(*(f"{name}{need.specifier}" for name, need in missing.items()), *kept)
+    return list(missing)
+
+
+def check_torchvision() -> None:
+    """AllenNLP imports it, and it loads only beside the build of torch that it was made for."""
+    if subprocess.run([sys.executable, "-c", "import torchvision"], capture_output=True).returncode:
+        raise HierparseError(
+            f"torchvision {_installed_version('torchvision')} does not load beside your torch "
+            f"{_installed_version('torch')}, and AllenNLP imports it: run `pip uninstall "
+            "torchvision`, then install it from the package index that your torch came from"
+        )
+
+
 def install_allennlp() -> list[str]:
     """Install the missing AllenNLP packages without their stale pins, and return their names."""
     missing = [pin for name, pin in PACKAGES.items() if importlib.util.find_spec(name) is None]
     if missing:
-        command = [*_installer(), "--no-deps", *missing]
-        if subprocess.run(command, stdout=sys.stderr).returncode != 0:
-            raise HierparseError(f"this command failed: {' '.join(command)}")
+        _install("--no-deps", *missing)
     return missing
 
 
@@ -47,6 +75,35 @@ def stop_nltk_download() -> None:
         Path(sys.prefix, "nltk_data/tokenizers/punkt/PY3").mkdir(parents=True, exist_ok=True)
     except PermissionError:
         Path(Path.home(), "nltk_data/tokenizers/punkt/PY3").mkdir(parents=True, exist_ok=True)
+
+
+def _training_extra() -> dict[str, Requirement]:
+    """It is empty on Python 3.10, where AllenNLP's own pins apply."""
+    return {
+        need.name: need
+        for need in map(Requirement, metadata.requires("hierparse") or [])
+        if need.marker
+        and need.marker.evaluate({"extra": "train"})
+        and not need.marker.evaluate({"extra": ""})
+    }
+
+
+def _is_met(need: Requirement) -> bool:
+    version = _installed_version(need.name)
+    return version is not None and need.specifier.contains(version, prereleases=True)
+
+
+def _installed_version(name: str) -> str | None:
+    try:
+        return metadata.version(name)
+    except metadata.PackageNotFoundError:
+        return None
+
+
+def _install(*arguments: str) -> None:
+    command = [*_installer(), *arguments]
+    if subprocess.run(command, stdout=sys.stderr).returncode != 0:
+        raise HierparseError(f"this command failed: {shlex.join(command)}")
 
 
 def _installer() -> list[str]:

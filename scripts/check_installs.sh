@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
 # Installs the committed tree as users do, each time into a new environment outside the checkout.
 #
-#   scripts/check_installs.sh wheel|git|runtime PYTHON...
+#   scripts/check_installs.sh wheel|git PYTHON...
 #
-# wheel and git parse, set up, train and predict. runtime has only what an export needs.
+# Each parses raw text with the plain install, and then sets up, trains, predicts and exports.
 set -euo pipefail
 checkout=$(cd "$(dirname "$0")/.." && pwd)
-way=${1:?wheel, git or runtime}
+way=${1:?wheel or git}
 shift
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -15,15 +15,11 @@ export TRAIN_PATH=$checkout/fixtures/train.conllu DEV_PATH=$checkout/fixtures/de
 install() {
     if [ "$way" = git ]; then
         pip install --quiet "git+file://$checkout"
-        return
-    fi
-    pip wheel --quiet --no-deps "git+file://$checkout"
-    if [ "$way" = runtime ]; then
-        pip install --quiet conllu filelock numba numpy onnxruntime regex tqdm
-        pip install --quiet --no-deps ./*.whl
     else
+        pip wheel --quiet --no-deps "git+file://$checkout"
         pip install --quiet ./*.whl
     fi
+    echo "The plain install takes $(du -sm venv | cut -f1) MB."
 }
 
 train_and_predict() {
@@ -36,6 +32,7 @@ train_and_predict() {
     allennlp predict run/model.tar.gz "$DEV_PATH" --use-dataset-reader --silent --output-file out.conllu
     hierparse export run/model.tar.gz -o exported
     hierparse parse -m exported "$DEV_PATH" | cmp - out.conllu
+    echo "Dogs bark. Cats don't." | hierparse parse -m exported --offsets | grep -c TokenRange >/dev/null
     hierparse report "$DEV_PATH" out.conllu --train "$TRAIN_PATH" -o report.html
     hierparse parse -m "$checkout/fixtures/stored/biaffine_parser.tar.gz" "$DEV_PATH" |
         cmp - "$checkout/fixtures/stored/biaffine_parser.conllu"
@@ -49,9 +46,8 @@ for python in "$@"; do
         PATH=$folder/venv/bin:$PATH
         install
         hierparse parse --confidence "$DEV_PATH" | grep -c Confidence >/dev/null
-        if [ "$way" = runtime ]; then pip install --quiet spacy; fi
         echo "Dogs don't bark." | hierparse parse | grep -c nsubj >/dev/null
-        if [ "$way" != runtime ]; then train_and_predict; fi
+        train_and_predict
         echo "Passed: $way on $(python --version)."
     )
     rm -rf "$folder"

@@ -1,7 +1,7 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from hierparse.environment import install_allennlp, stop_nltk_download
+from hierparse import environment
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -9,7 +9,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    stop_nltk_download()
-    installed = install_allennlp()
-    note = f"Installed {' and '.join(installed)}." if installed else "AllenNLP is installed."
+    environment.stop_nltk_download()
+    installed = environment.install_training_extra() + environment.install_allennlp()
+    environment.check_torchvision()
+    note = f"Installed {', '.join(installed)}." if installed else "AllenNLP is installed."
     print(note, file=sys.stderr)

@@ -30,25 +30,61 @@ def test_configs_are_written_and_edits_are_kept(tmp_path, capsys):
     assert (tmp_path / "default.jsonnet").read_text() != "mine"
 
 
+@pytest.fixture
+def installs(monkeypatch, tmp_path):
+    """The installer's commands, which are recorded and not run."""
+    commands = []
+
+    def record(command, **_):
+        if "install" in command:
+            commands.append(" ".join(command[1:]))
+        return subprocess.CompletedProcess(command, 0)
+
+    monkeypatch.setattr(sys, "prefix", str(tmp_path))
+    monkeypatch.setattr(environment.shutil, "which", lambda name: name)
+    monkeypatch.setattr(subprocess, "run", record)
+    return commands
+
+
 @pytest.mark.parametrize(
     ("absent", "expected"),
     [
-        ([], None),
-        (["allennlp_models"], "-m pip install --no-deps allennlp-models==2.10.1"),
-        (["allennlp", "pip"], f"pip install --python {sys.executable} --no-deps allennlp==2.10.1"),
+        ([], []),
+        (["allennlp_models"], ["-m pip install --no-deps allennlp-models==2.10.1"]),
+        (
+            ["allennlp", "pip"],
+            [f"pip install --python {sys.executable} --no-deps allennlp==2.10.1"],
+        ),
     ],
 )
-def test_setup_installs_only_what_is_missing(absent, expected, monkeypatch, tmp_path):
-    commands = []
+def test_setup_adds_allennlp_without_its_pins(absent, expected, installs, monkeypatch, tmp_path):
     for name in absent:
         monkeypatch.setitem(sys.modules, name, None)
-    monkeypatch.setattr(sys, "prefix", str(tmp_path))
-    monkeypatch.setattr(environment.shutil, "which", lambda name: name)
+    assert main(["setup"]) == 0
+    assert installs == expected
+    assert (tmp_path / "nltk_data/tokenizers/punkt/PY3").is_dir()
+
+
+@pytest.mark.skipif(sys.version_info < (3, 11), reason="AllenNLP's own pins apply")
+@pytest.mark.parametrize(
+    ("versions", "expected"),
+    [
+        ({"torch": None, "torchvision": None}, "torch<=2.14.1,>=2.6 torchvision<=0.29.1"),
+        ({"torch": "2.99.0+cpu", "torchvision": None}, "torchvision torch==2.99.0+cpu"),
+        ({"torch": "2.7.0", "transformers": "5.0.0"}, "transformers<4.50 torch==2.7.0"),
+    ],
+)
+def test_setup_adds_what_training_lacks_and_keeps_torch(versions, expected, installs, monkeypatch):
+    installed = environment._installed_version
     monkeypatch.setattr(
-        subprocess,
-        "run",
-        lambda command, **_: commands.append(command) or subprocess.CompletedProcess(command, 0),
+        environment, "_installed_version", lambda name: versions.get(name, installed(name))
     )
     assert main(["setup"]) == 0
-    assert [" ".join(command[1:]) for command in commands] == ([expected] if expected else [])
-    assert (tmp_path / "nltk_data/tokenizers/punkt/PY3").is_dir()
+    assert installs == [f"-m pip install {expected}"]
+
+
+def test_setup_says_when_torchvision_does_not_fit_torch(monkeypatch, tmp_path, capsys):
+    (tmp_path / "torchvision.py").write_text("raise RuntimeError('no such operator')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    assert main(["setup"]) == 1
+    assert "does not load beside your torch" in capsys.readouterr().err
