@@ -46,6 +46,7 @@ local adamw = {
     relation_dim: 64,
     score_distances: true,
     label_smoothing: 0.05,
+    bfloat16: true,
     dropout: $.dropout,
   },
   data_loader+: {

@@ -15,6 +15,7 @@ from hierparse.models.label_sets import relation_set
 from hierparse.models.sentence_model import Analysis, SentenceModel
 from hierparse.models.tagging_layer import TaggingLayer
 from hierparse.models.targets import column_targets, tree_targets
+from hierparse.modules.bfloat16 import train_in_bfloat16
 from hierparse.modules.biaffine import ArcScorer, RelationScorer
 from hierparse.networks.biaffine import BiaffineNetwork
 from hierparse.treebank.sentence import Sentence
@@ -34,6 +35,7 @@ class BiaffineParser(SentenceModel):
     score_distances: let both words of an arc score its length and direction.
     label_smoothing: the share of each target that the loss spreads over all choices.
     initializer, regularizer: as in any AllenNLP model.
+    bfloat16: train the LSTMs and linear layers in bfloat16 on a processor that has it.
     """
 
     network: BiaffineNetwork
@@ -53,6 +55,7 @@ class BiaffineParser(SentenceModel):
         label_smoothing: float = 0.0,
         initializer: InitializerApplicator = InitializerApplicator(),
         regularizer: Optional[RegularizerApplicator] = None,
+        bfloat16: bool = False,
     ) -> None:
         word_dim = text_field_embedder.get_output_dim()
         layer = None if tagger is None else tagger.construct(vocab=vocab, input_dim=word_dim)
@@ -68,6 +71,8 @@ class BiaffineParser(SentenceModel):
         relation_scorer = RelationScorer(state_dim, relation_dim, len(relations), dropout)
         self.adopt(BiaffineNetwork(root, layer, upper, arc_scorer, relation_scorer, dropout))
         initializer(self)
+        if bfloat16:
+            train_in_bfloat16(self)
 
     def analyse(self, embedded: Tensor, lengths: Tensor, sentences: list[Sentence]) -> Analysis:
         outputs = self.network(embedded, lengths)

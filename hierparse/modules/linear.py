@@ -6,6 +6,8 @@ from functools import partial
 import torch
 from torch import Tensor, nn
 
+from hierparse.modules.bfloat16 import MayUseBfloat16
+
 
 def linear_map(weight: Tensor, bias: Tensor | None = None) -> Callable[[Tensor], Tensor]:
     """`torch.nn.functional.linear` with these weights, for use until they change."""
@@ -16,6 +18,6 @@ def linear_map(weight: Tensor, bias: Tensor | None = None) -> Callable[[Tensor],
     return lambda inputs: nn.functional.linear(inputs.to_mkldnn(), *converted).to_dense()
 
 
-class Linear(nn.Linear):
+class Linear(nn.Linear, MayUseBfloat16):
     def forward(self, inputs: Tensor) -> Tensor:
-        return linear_map(self.weight, self.bias)(inputs)
+        return self.computed(linear_map(self.weight, self.bias), inputs)

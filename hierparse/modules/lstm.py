@@ -3,6 +3,7 @@
 import torch
 from torch import Tensor, nn
 
+from hierparse.modules.bfloat16 import MayUseBfloat16
 from hierparse.modules.dropout import SharedDropout
 
 
@@ -16,7 +17,7 @@ def reverse_within(sequences: Tensor, lengths: Tensor) -> Tensor:
     return sequences.reshape(-1, dim).index_select(0, rows.flatten()).view(batch, steps, dim)
 
 
-class Lstm(nn.LSTM):
+class Lstm(nn.LSTM, MayUseBfloat16):
     """One layer in one direction. `weight_dropout` drops recurrent weights, anew for each batch."""
 
     weight_ih_l0: Tensor
@@ -36,6 +37,9 @@ class Lstm(nn.LSTM):
 
     def run(self, inputs: Tensor) -> tuple[Tensor, Tensor]:
         """The outputs (batch, steps, dim) and the last cell state (batch, dim)."""
+        return self.computed(self._run, inputs)
+
+    def _run(self, inputs: Tensor) -> tuple[Tensor, Tensor]:
         if not self.training or self.weight_dropout == 0:
             outputs, (_, cell) = self(inputs)
             return outputs, cell[0]

@@ -1,0 +1,39 @@
+"""Training in bfloat16, for the layers that take most of its time. Weights stay in float32."""
+
+import os
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+# oneDNN compiles a bfloat16 kernel for each shape, and batches come in more than it keeps by default.
+_KERNELS_KEPT = 8192
+
+
+class MayUseBfloat16(nn.Module):
+    """A layer that takes and gives float32, whatever it computes in."""
+
+    trains_in_bfloat16 = False
+
+    def computed(self, function: Callable[..., Any], inputs: Tensor) -> Any:
+        if not (self.trains_in_bfloat16 and self.training and inputs.device.type == "cpu"):
+            return function(inputs)
+        with torch.autocast("cpu", torch.bfloat16):
+            outputs = function(inputs)
+        return outputs.float() if torch.is_tensor(outputs) else tuple(t.float() for t in outputs)
+
+
+def train_in_bfloat16(model: nn.Module) -> None:
+    """Does nothing on a processor that would have to emulate it."""
+    if not processor_has_bfloat16():
+        return
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", str(_KERNELS_KEPT))
+    for layer in model.modules():
+        if isinstance(layer, MayUseBfloat16):
+            layer.trains_in_bfloat16 = True
+
+
+def processor_has_bfloat16() -> bool:
+    is_supported = getattr(torch.cpu, "_is_avx512_bf16_supported", None)  # since torch 2.5
+    return is_supported is not None and is_supported()
