@@ -25,10 +25,11 @@ TOOLS = [
 FASTTEXT, DASK = ["gensim>=4.3"], ["dask[distributed]>=2023.10"]
 DEVELOPMENT = ["import-linter", "mypy", "networkx", "pytest", "pytest-xdist", "ruff", "udtools"]
 
-# On Python 3.10 AllenNLP's own pins still resolve, given an older numpy. It omits jsonnet on Windows.
+# On Python 3.10 AllenNLP's own pins still resolve, given an older numpy.
+# It omits jsonnet on Windows.
 LEGACY_STACK = ["allennlp==2.10.1", "allennlp-models==2.10.1", "jsonnet", "numpy<2"]
 
-# On later Pythons they do not, so this lists what AllenNLP imports. `hierparse setup` reads the list.
+# On later Pythons they do not, so this lists what AllenNLP imports, for `hierparse setup`.
 TRAINING = [
     "torch>=2.6,<=2.14.1",  # the newest release tested
     "torchvision<=0.29.1",

@@ -7,7 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-# oneDNN compiles a bfloat16 kernel for each shape, and batches come in more than it keeps by default.
+# oneDNN compiles a bfloat16 kernel for each shape, and by default keeps too few of them.
 _KERNELS_KEPT = 8192
 
 
