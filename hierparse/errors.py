@@ -1,4 +1,4 @@
-"""Errors that a user can mend. The `hierparse` command prints them without a traceback."""
+"""Errors that a user can fix. The `hierparse` command prints them without a traceback."""
 
 from collections.abc import Callable
 

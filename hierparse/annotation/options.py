@@ -11,7 +11,7 @@ class Options:
 
     confidence: write each word's probability of the right head and relation, and their mean.
     minimum_risk: choose the tree with the most right heads in expectation.
-    keep_annotation: keep the tags, heads and relations that the input has.
+    keep_annotation: keep the lemmas, tags, heads and relations that the input has.
     k_best: give this many trees for each sentence, if it has as many.
     """
 

@@ -26,7 +26,7 @@ def require_probabilities(scorer: Scorer, options: Options) -> None:
         raise HierparseError("confidence, minimum risk and k best need a parser as the last model")
     if options.needs_probabilities and scorer.annotator.temperatures is None:
         logging.getLogger("hierparse").warning(
-            "This model's probabilities are not calibrated; `hierparse calibrate` mends that."
+            "This model's probabilities are not calibrated; run `hierparse calibrate` on it."
         )
 
 

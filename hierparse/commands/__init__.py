@@ -11,7 +11,7 @@ from hierparse.inference.plugins import included_packages
 
 # Only the module that is asked for gets imported, so that light commands start at once.
 SUBCOMMANDS = {
-    "setup": "add AllenNLP to this environment",
+    "setup": "install what training needs: torch, AllenNLP and what that imports",
     "configs": "write the training configs into a folder",
     "info": "say what a model predicts, what it was trained on and how well it does",
     "parse": "tag and parse CoNLL-U, tokenised sentences or raw text",
@@ -29,6 +29,15 @@ SUBCOMMANDS = {
 _OPEN_ARCHIVES = {"parse", "select", "calibrate", "export", "tsne", "learning-curve", "jackknife"}
 
 
+def add_command_arguments(name: str, parser: argparse.ArgumentParser) -> None:
+    module = importlib.import_module(f"{__name__}.{name.replace('-', '_')}")
+    module.add_arguments(parser)
+    parser.set_defaults(run=module.run)
+    if name in _OPEN_ARCHIVES:
+        help_text = "a package that registers components of your own; may be repeated"
+        parser.add_argument("--include-package", action="append", metavar="NAME", help=help_text)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     if sys.stderr is None:  # it is closed, and `print` would put messages among the results
@@ -38,12 +47,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for name, summary in SUBCOMMANDS.items():
         subparser = subparsers.add_parser(name, help=summary, description=summary)
         if argv and argv[0] == name:
-            module = importlib.import_module(f"{__name__}.{name.replace('-', '_')}")
-            module.add_arguments(subparser)
-            subparser.set_defaults(run=module.run)
-            if name in _OPEN_ARCHIVES:
-                help_text = "a package that registers components of your own; may be repeated"
-                subparser.add_argument("--include-package", action="append", help=help_text)
+            add_command_arguments(name, subparser)
     arguments = parser.parse_args(argv)
     included_packages[:] = getattr(arguments, "include_package", None) or []
     try:

@@ -47,7 +47,7 @@ def add_parsing_arguments(parser: ArgumentParser) -> None:
     )
     add("--language", default=DEFAULT_LANGUAGE, help="spaCy's code for its rules (default: en)")
     add("--offsets", action="store_true", help="write where each token stands in the input text")
-    add("--keep-annotation", action="store_true", help="keep the input's tags, heads and relations")
+    add("--keep-annotation", action="store_true", help="keep the annotation that the input has")
     add(
         "--keep-going",
         dest="on_fault",

@@ -8,7 +8,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("dev", metavar="DEV", help="annotated sentences that the model was not trained on")
     add("-m", "--model", help="an archive or an export (default: the bundled English model)")
-    add("-o", "--output", metavar="MODEL", required=True, help="may be the model itself")
+    add(
+        "-o",
+        "--output",
+        metavar="MODEL",
+        required=True,
+        help="the file to write, which may be the model itself",
+    )
 
 
 def run(arguments: Namespace) -> None:

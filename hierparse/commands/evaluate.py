@@ -8,7 +8,7 @@ from hierparse.treebank.conll import read_treebank
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("gold", metavar="GOLD")
+    add("gold", metavar="GOLD", help="the right annotation")
     add("predicted", metavar="PRED", help="the same text, tokenised and annotated by any parser")
     add("--train", help="also score the words that are and are not in this file")
     add(

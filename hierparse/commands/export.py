@@ -8,11 +8,17 @@ from hierparse.inference.archives import export_archive
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("archive", metavar="ARCHIVE", help="the model.tar.gz of a tagger or a biaffine parser")
-    add("-o", "--output", metavar="MODEL", required=True, help="such as hungarian.hierparse")
+    add(
+        "-o",
+        "--output",
+        metavar="MODEL",
+        required=True,
+        help="the file to write, such as hungarian.hierparse",
+    )
     add("--int8", action="store_true", help="store weights in 8 bits, for a quarter of the size")
-    add("--language", help="for `hierparse info` to show")
-    add("--licence", "--license", help="likewise")
-    add("--note", help="likewise")
+    add("--language", help="the language that `hierparse info` shows")
+    add("--licence", "--license", help="the licence that it shows")
+    add("--note", help="a note that it shows")
 
 
 def run(arguments: Namespace) -> None:

@@ -11,8 +11,8 @@ from hierparse.experiments.learning_curve import PAPER_PERCENTS, learning_curves
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("configs", metavar="CONFIG", nargs="+", help="a curve each")
-    add("--train", required=True)
+    add("configs", metavar="CONFIG", nargs="+", help="each config gets a curve")
+    add("--train", required=True, help="the training file")
     add("--dev", required=True, help="chooses each run's best epoch")
     add("--test", help="what is scored (default: dev)")
     add(
@@ -21,12 +21,29 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="DIR",
         required=True,
         type=Path,
-        help="run again with it to resume",
+        help="the folder for the results; run again with it to resume",
     )
-    add("--percents", nargs="+", type=float, default=PAPER_PERCENTS, help="(default: %(default)s)")
-    add("--full-models", nargs="+", default=[], metavar="MODEL", help="archives to reuse for 100")
+    add(
+        "--percents",
+        nargs="+",
+        type=float,
+        default=PAPER_PERCENTS,
+        help="the shares of the training sentences (default: %(default)s)",
+    )
+    add(
+        "--full-models",
+        nargs="+",
+        default=[],
+        metavar="MODEL",
+        help="trained archives to use for 100 percent",
+    )
     add("--seed", type=int, default=0, help="chooses the sentences")
-    add("--overrides", default="", metavar="JSON", help="as in `allennlp train`")
+    add(
+        "--overrides",
+        default="",
+        metavar="JSON",
+        help="changes to the config, as in `allennlp train`",
+    )
     parser.epilog = "Writes DIR/curves.svg and DIR/curves.json."
 
 

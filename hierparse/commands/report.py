@@ -12,7 +12,7 @@ from hierparse.treebank.token_lines import read_token_lines
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("gold", metavar="GOLD")
+    add("gold", metavar="GOLD", help="the right annotation")
     add("predicted", metavar="PRED", nargs="+", help="each is compared with those before it")
     add("--train", required=True, help="decides which words are known and polysemous")
     add("-o", "--output", metavar="HTML", help="the page to write")
@@ -20,9 +20,20 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--lm-corpus", metavar="TEXT", help="the biLM's training text, a tokenised sentence a line")
     add("--names", nargs="+", metavar="NAME", help="one for each PRED (default: from their paths)")
     add("--subtypes", action="store_true", help="compare relations whole: obl:tmod is not obl")
-    add("--worst", type=int, default=5, metavar="N", help="sentences to draw a system (default: 5)")
-    add("--samples", type=int, default=2000, help="of the bootstrap (default: 2000)")
-    add("--seed", type=int, default=0, help="of the bootstrap (default: 0)")
+    add(
+        "--worst",
+        type=int,
+        default=5,
+        metavar="N",
+        help="how many of each system's worst sentences to draw (default: 5)",
+    )
+    add(
+        "--samples",
+        type=int,
+        default=2000,
+        help="how many bootstrap samples to draw (default: 2000)",
+    )
+    add("--seed", type=int, default=0, help="the bootstrap's random seed (default: 0)")
 
 
 def run(arguments: Namespace) -> None:

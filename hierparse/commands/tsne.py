@@ -15,12 +15,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--train", required=True, help="its words are left out")
     source = parser.add_mutually_exclusive_group(required=True)
     source.add_argument("-m", "--model", help="a tagger or parser, whose embedder is used")
-    source.add_argument("--vectors", help="word2vec or GloVe text")
+    source.add_argument("--vectors", help="a file of word vectors")
     add("--part", help="one part of the model's embedder, such as elmo or characters")
-    add("--prototypes", nargs="+", default=[], metavar="WORD", help="words to mark and name")
+    add("--prototypes", nargs="+", default=[], metavar="WORD", help="words to label in the plot")
     add("-o", "--output", metavar="PLOT", required=True, help="an .svg, .png or .pdf")
     add("--max-words", type=int, default=2000, help="a random sample of this many (default: 2000)")
-    add("--seed", type=int, default=0)
+    add("--seed", type=int, default=0, help="the seed of the sample and the map (default: 0)")
     add("--json", action="store_true", help="print JSON, with each point")
 
 

@@ -36,8 +36,8 @@ class CorpusReader(DatasetReader):
     """Streams raw text, a tokenised sentence a line, as chunks for a language model.
 
     Registered as `hierparse_corpus`. It reads a file, a glob, a URL or a list of them. Sentences
-    are joined into one stream, between boundary marks. Neighbouring chunks share one token, so
-    that each direction predicts every token once.
+    are joined into one stream, between boundary symbols. Neighbouring chunks share one token,
+    so that each direction predicts every token once.
 
     chunk_length: how many tokens each direction predicts in a chunk.
     """

@@ -11,6 +11,11 @@ class PieceIndexer(PretrainedTransformerMismatchedIndexer):
     It is AllenNLP's `pretrained_transformer_mismatched`, with the same arguments, except that a
     byte-level tokenizer such as RoBERTa's gets a space before each word, as in running text.
     `add_prefix_space` would do that for some of them, and makes other tokenizers load differently.
+
+    model_name: a name on the hub, or a folder.
+    namespace: where AllenNLP lists the pieces.
+    max_length: longer sentences are cut into segments of this many pieces.
+    tokenizer_kwargs: arguments for the Hugging Face tokenizer.
     """
 
     def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> IndexedTokenList:

@@ -5,7 +5,7 @@ from hierparse.treebank.sentence import UPOS, XPOS, Row
 # Wang and Chang's, from the Penn Treebank and the Chinese Treebank, and UD's.
 PUNCTUATION_TAGS = frozenset(["``", "''", ":", ",", ".", "PU", "PUNCT"])
 
-# The Penn tags of marks that their rule scores, although UD may call them punctuation.
+# The Penn tags of symbols that their rule scores, although UD may call them punctuation.
 _SCORED_PENN_TAGS = frozenset("( ) -LRB- -RRB- -LSB- -RSB- -LCB- -RCB- # $ HYPH LS NFP SYM".split())
 
 

@@ -22,6 +22,7 @@ class TokenizerModel(Model):
     Any other loader gives it sentences, whose text it tokenizes for its metrics.
 
     hidden_dim, layers: the size of its BiLSTM, in each direction.
+    dropout: on the input and output of each layer.
     """
 
     def __init__(

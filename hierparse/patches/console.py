@@ -13,6 +13,8 @@ from allennlp.common import logging as allennlp_logging
 from hierparse.patches.wrapping import wrapping
 
 _QUIET = "hierparse console"
+# AllenNLP warns of these in every run of our configs, which mean them.
+_EXPECTED_WARNINGS = ("patience was set to None", "for class TokenizerTraining was found in both")
 
 
 def keep_log_off_console() -> None:
@@ -42,6 +44,11 @@ def _quieten() -> None:
         if type(handler) is logging.StreamHandler and handler.stream is sys.stdout:
             handler.name = _QUIET
             handler.setLevel(logging.WARNING)
+            handler.addFilter(_is_news)
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    return not any(warning in str(record.msg) for warning in _EXPECTED_WARNINGS)
 
 
 def _trains_our_model(run: Path) -> bool:

@@ -13,7 +13,7 @@ from hierparse.modules.standardiser import Standardiser
 
 # AllenNLP pads every word of a batch to the pieces of its longest, and a URL can have hundreds.
 _PIECES_PER_WORD = 8
-# At the recipe's rate, the projection's output would grow until it saturates the LSTM above.
+# At the recipe's learning rate, the projection's output would grow and saturate the LSTM above.
 _OUTPUT_SCALE = 0.1
 
 Key = tuple[tuple[int, ...], tuple[int, ...]]

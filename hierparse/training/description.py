@@ -16,7 +16,9 @@ from hierparse.version import __version__
 class Description(TrainerCallback):
     """Writes what `hierparse info` shows into the record. Registered as `hierparse_description`.
 
-    Every run has one. List it, last among the callbacks, to give it a language, licence or note.
+    Every run has one. To give it options, list it last among the callbacks.
+
+    language, licence, note: any text, which `hierparse info` shows.
     """
 
     def __init__(

@@ -6,9 +6,12 @@ from allennlp.training.learning_rate_schedulers import LearningRateScheduler
 
 @LearningRateScheduler.register("hierparse_exponential_decay")
 class ExponentialDecay(LearningRateScheduler):
-    """rate × factor^(step / steps), as in Dozat et al. Registered as `hierparse_exponential_decay`.
+    """Decays the learning rate by steps. Registered as `hierparse_exponential_decay`.
 
-    AllenNLP's own `exponential` counts epochs, whose length depends on the treebank.
+    This is the schedule of Dozat et al. AllenNLP's own `exponential` counts epochs, whose length
+    depends on the treebank.
+
+    factor, steps: the learning rate is multiplied by factor^(step / steps).
     """
 
     def __init__(

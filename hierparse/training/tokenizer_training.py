@@ -23,8 +23,13 @@ logger = logging.getLogger(__name__)
 class TokenizerTraining(TrainerCallback):
     """When a model has trained, trains a tokenizer on its treebank and adds that to its record.
 
-    Registered as `hierparse_tokenizer_training`. Its arguments are those of tokenizer.jsonnet.
-    The tokenizer's scores on dev join the run's metrics.
+    Registered as `hierparse_tokenizer_training`. The tokenizer's scores on dev join the run's
+    metrics.
+
+    model: a `hierparse_tokenizer`.
+    data_loader: a `hierparse_windows`.
+    optimizer, learning_rate_scheduler, grad_norm: as in AllenNLP's trainer.
+    seed: the tokenizer's own random seed.
     """
 
     def __init__(

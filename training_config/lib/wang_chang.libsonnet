@@ -41,7 +41,7 @@ local inputs = import 'inputs.libsonnet';
   trainer+: {
     num_epochs: 50,
     patience: 10,
-    // The paper gives neither AdaGrad's rate nor its start, and does not average weights.
+    // The paper gives neither AdaGrad's learning rate nor its initial accumulator, and does not average weights.
     moving_average: { type: 'exponential', decay: 0.995 },
     optimizer: {
       type: 'adagrad',

@@ -6,9 +6,16 @@ from typing import Any
 class Architecture:
     """The sizes of a biLM. The defaults are those of Liu et al.
 
-    A `word_dim` or `character_dim` of 0 removes that input, and a clip of 0 turns clipping off.
-    `filters` lists each convolution's width and count. `max_characters` includes the two marks
-    around a word.
+    projection_dim: the size of each direction's output.
+    cell_dim: the size of each LSTM's cell.
+    layers: the number of LSTM layers.
+    cell_clip, projection_clip: the limit on the size of those values; 0 turns clipping off.
+    word_dim: the size of the word embedding; 0 removes it.
+    character_dim: the size of the character embedding; 0 removes the character CNN.
+    max_characters: the longest word that the CNN reads, with its two boundary symbols.
+    filters: each convolution's width and count.
+    highway_layers: the number of highway layers above the CNN.
+    activation: the CNN's activation, `relu` or `tanh`.
     """
 
     projection_dim: int = 512

@@ -8,7 +8,7 @@ SENTENCE_START, SENTENCE_END = "\t<s>", "\t</s>"
 
 _BOUNDARY_NAMES = {SENTENCE_START: "<bos>", SENTENCE_END: "<eos>"}
 _SPECIALS = ("<oov>", "<bos>", "<eos>", "<pad>", "<bow>", "<eow>")
-# The original format reads UTF-8 bytes, and numbers its marks after them.
+# The original format reads UTF-8 bytes, and numbers its special symbols after them.
 _BYTE_MARKS = {"<bos>": 256, "<eos>": 257, "<bow>": 258, "<eow>": 259, "<pad>": 260}
 
 
@@ -37,9 +37,9 @@ class Lexicon:
         return np.array([self.words.get(name, unknown) for name in names], dtype=np.int64)
 
     def character_ids(self, words: Sequence[str], width: int) -> np.ndarray:
-        """(words, width): each word between two marks, cut or padded to fit."""
+        """(words, width): each word between boundary symbols, cut or padded to fit."""
         ids = self.characters
-        # ELMoForManyLangs has the marks the wrong way round, and its weights depend on that.
+        # ELMoForManyLangs swaps the two symbols, and its weights depend on that.
         first, last = ("<bow>", "<eow>") if self.reads_bytes else ("<eow>", "<bow>")
         array = np.full((len(words), width), ids["<pad>"], dtype=np.int64)
         for row, word in zip(array, words, strict=True):

@@ -61,7 +61,7 @@ def _read_architecture(folder: Path) -> tuple[Architecture, str]:
     return Architecture(), f"the published models, as {base_name} is missing"
 
 
-def _read_dictionary(path: Path, marks: tuple[str, ...]) -> dict[str, int]:
+def _read_dictionary(path: Path, symbols: tuple[str, ...]) -> dict[str, int]:
     entries = {}
     for number, line in read_lines(path, keep_marks=True):
         if line:
@@ -69,7 +69,7 @@ def _read_dictionary(path: Path, marks: tuple[str, ...]) -> dict[str, int]:
             if not index.isdecimal():
                 raise InputError(path, number, "expected a token, a tab and its id")
             entries[token] = int(index)
-    if missing := [mark for mark in marks if mark not in entries]:
+    if missing := [symbol for symbol in symbols if symbol not in entries]:
         raise InputError(path, None, f"it is cut off or damaged: {missing[0]} is missing")
     return entries
 
