@@ -40,6 +40,7 @@ def train(name: str, row: Row, data: Path) -> dict[str, Any]:
     return json.loads(started.read_text()) | {
         "seed": json.loads((run / "config.json").read_text()).get("pytorch_seed", 133),
         "minutes": round(60 * hours + minutes + seconds / 60, 1),
+        "tokenizer_minutes": round(metrics.get("tokenizer_training_seconds", 0) / 60, 1),
         "best_epoch": metrics["best_epoch"],
         "dev_during_training": {
             key.removeprefix("best_validation_"): round(value, 2)
