@@ -6,7 +6,6 @@ python -m benchmarks.bundled DATA
 import sys
 from pathlib import Path
 
-from hierparse.treebank.formats import read_sentences
 from udtools import udeval
 
 from benchmarks.records import RUNS, commit, save_result
@@ -21,7 +20,8 @@ METRICS = ("Tokens", "Words", "UPOS", "XPOS", "UFeats", "UAS", "LAS")
 
 def score(model: Path, source: Path, gold: Path) -> dict[str, float]:
     predicted = RUN / "predicted.conllu"
-    write_treebank(Parser.load(model).annotate(read_sentences([source])), predicted)
+    parser = Parser.load(model)
+    write_treebank(parser.annotate(parser.read([source])), predicted)
     scores = udeval.evaluate(*(udeval.load_conllu_file(str(path)) for path in (gold, predicted)))
     return {metric: round(100 * scores[metric].f1, 2) for metric in METRICS}
 

@@ -9,11 +9,13 @@ from functools import reduce
 from pathlib import Path
 
 from benchmarks.records import RESULTS, ROOT
+from benchmarks.rows import FROM_TEXT
 from hierparse.evaluation.word_groups import GROUPS
 
 PAGES = [
+    ROOT / "README.md",
     ROOT / "docs/results.md",
-    ROOT / "docs/analysis.md",
+    ROOT / "docs/paper-results.md",
     ROOT / "hierparse/bundled/MODEL_CARD.md",
 ]
 
@@ -42,8 +44,16 @@ RECIPES = [
     "transformer_hu",
 ]
 
+TEXT_ROWS = {treebank: f"text_{name}" for name, treebank in FROM_TEXT.items()}
+TEXT_METRICS = ("Words", "Sentences", "UPOS", "Lemmas", "UFeats", "UAS", "LAS")
+
 # For each table, its columns as paths into a result, and its rows as names of results.
 TABLES = {
+    "text": (
+        {metric: f"test.from_text.{metric}" for metric in TEXT_METRICS}
+        | {"LAS from gold words": "test.LAS", "minutes": "minutes", "tokenizer": "tokenizer_minutes"},
+        TEXT_ROWS,
+    ),
     "recipes": (
         {"treebank": "treebank", "seed": "seed", "UPOS": "test.UPOS"} | TREES | RUN,
         {f"`{name}`": name for name in RECIPES},

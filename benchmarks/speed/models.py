@@ -1,4 +1,4 @@
-"""Trains SuPar, the stock parser and ours briefly and alike, for the parsing benchmark.
+"""Trains SuPar and our parser briefly and alike, for the parsing benchmark.
 
 python -m benchmarks.speed.models DATA
 """
@@ -8,31 +8,25 @@ import subprocess
 import sys
 from pathlib import Path
 
-from benchmarks.records import ROOT, RUNS
+from benchmarks.records import RUNS
 from hierparse.experiments.training import train_once
 from hierparse.treebank.conll import read_treebank
 from hierparse.treebank.sampling import sample_sentences
 
 FOLDER = RUNS / "speed"
 SUPAR = FOLDER / "supar/model"
-STOCK, OURS = (FOLDER / name / "run/model.tar.gz" for name in ("stock", "ours"))
+OURS = FOLDER / "ours/run/model.tar.gz"
 
 EPOCHS, BATCH_WORDS = 2, 250
 
 
 def main(data: Path) -> None:
-    import allennlp_models.structured_prediction  # noqa: F401
-
     sentences = list(read_treebank(data / "treebanks/en_ewt/train.conllu"))
     train, dev = sample_sentences(sentences, 0.08, seed=0), sentences[:20]
     sampler = {"type": "hierparse_cost", "max_words": BATCH_WORDS}
     overrides = json.dumps({"trainer.num_epochs": EPOCHS, "data_loader.batch_sampler": sampler})
-    configs = {
-        "ours": Path(__file__).with_name("supar_size.jsonnet"),
-        "stock": ROOT / "training_config/allennlp_models/stock_parser.jsonnet",
-    }
-    for name, config in configs.items():
-        train_once(config, train, dev, FOLDER / name, overrides)
+    config = Path(__file__).with_name("supar_size.jsonnet")
+    train_once(config, train, dev, FOLDER / "ours", overrides)
 
     SUPAR.parent.mkdir(exist_ok=True)
     settings = SUPAR.with_name("settings.ini")

@@ -3,7 +3,6 @@
 python -m benchmarks.speed.parsing DATA
 """
 
-import itertools
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -12,27 +11,17 @@ from typing import Any
 
 import spacy
 import supar
-from allennlp.commands.predict import _PredictManager
-from allennlp.data import DataLoader
-from allennlp.models import load_archive
-from allennlp.training.util import evaluate as evaluate_model
 from spacy.tokens import Doc
 
 from benchmarks.records import commit, hardware, save_result
-from benchmarks.speed.models import FOLDER, OURS, STOCK, SUPAR
+from benchmarks.speed.models import FOLDER, OURS, SUPAR
 from benchmarks.speed.timing import median_seconds
 from hierparse import Parser
 from hierparse.evaluation.scores import evaluate
-from hierparse.inference.archives import load_predictor
 from hierparse.treebank.conll import read_treebank, write_treebank
 
 ROUNDS = 3
-RATIOS = [
-    ("archive", "supar"),
-    ("bundled", "supar"),
-    ("bundled", "spacy"),
-    ("predict", "stock_evaluate"),
-]
+RATIOS = [("archive", "supar"), ("bundled", "supar"), ("bundled", "spacy")]
 
 
 def with_hierparse(parser: Parser, source: Path, target: Path) -> None:
@@ -58,18 +47,6 @@ def with_spacy(pipeline: Any, source: Path, target: Path) -> None:
     write_treebank((s.with_columns(c) for s, c in zip(sentences, columns, strict=True)), target)
 
 
-def with_allennlp_predict(predictor: Any, source: Path, target: Path) -> None:
-    _PredictManager(predictor, str(source), str(target), 256, False, True).run()
-
-
-def with_allennlp_evaluate(archive: Any, source: Path, target: Path) -> None:
-    reader, settings = archive.validation_dataset_reader, archive.config["data_loader"].duplicate()
-    settings["batch_sampler"] = {"type": "bucket", "batch_size": 256}
-    loader = DataLoader.from_params(settings, reader=reader, data_path=str(source))
-    loader.index_with(archive.model.vocab)
-    evaluate_model(archive.model, loader, output_file=str(target))
-
-
 def speeds(systems: dict[str, Callable[[Path, Path], None]], source: Path) -> dict[str, int]:
     jobs = {name: partial(run, source, FOLDER / f"{name}.out") for name, run in systems.items()}
     words = sum(map(len, read_treebank(source)))
@@ -77,8 +54,6 @@ def speeds(systems: dict[str, Callable[[Path, Path], None]], source: Path) -> di
 
 
 def main(data: Path) -> None:
-    import allennlp_models.structured_prediction  # noqa: F401
-
     test = data / "treebanks/en_ewt/test.conllu"
     unused = ["ner", "lemmatizer", "attribute_ruler"]
     systems = {
@@ -93,17 +68,6 @@ def main(data: Path) -> None:
         name: round(evaluate(gold, list(read_treebank(FOLDER / f"{name}.out")))["LAS"], 1)
         for name in ("supar", "archive")
     }
-
-    # The stock parser is too slow for the whole file, and stops at a relation that is new to it.
-    stock = load_archive(STOCK)
-    relations = set(stock.model.vocab.get_token_to_index_vocabulary("head_tags"))
-    usable = (sentence for sentence in gold if set(sentence.column("deprel")) <= relations)
-    write_treebank(itertools.islice(usable, 256), FOLDER / "part.conllu")
-    systems = {
-        "stock_evaluate": partial(with_allennlp_evaluate, stock),
-        "predict": partial(with_allennlp_predict, load_predictor(OURS)),
-    }
-    found |= speeds(systems, FOLDER / "part.conllu")
     ratios = {f"{ours}/{peer}": round(found[ours] / found[peer], 1) for ours, peer in RATIOS}
     result = {"words_per_second": found, "ratios": ratios, "LAS": briefly_trained}
     save_result("speed_parsing", {"commit": commit(), "hardware": hardware()} | result)

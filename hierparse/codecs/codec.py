@@ -2,7 +2,7 @@
 
 import dataclasses
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -70,7 +70,7 @@ class Codec(ABC):
         return {"kind": self.kind, **fields}
 
 
-def padded_ids(sentences: Sequence[Sequence[Any]]) -> np.ndarray:
+def padded_ids(sentences: Sequence[Collection[Any]]) -> np.ndarray:
     """(sentences, words, ...), with `NO_LABEL` for padding."""
     words = np.array([ids for sentence in sentences for ids in sentence], dtype=np.int64)
     lengths = np.array(list(map(len, sentences)))

@@ -74,7 +74,8 @@ class WordsField(TextField):
     def duplicate(self) -> Any:
         copy = WordsField(self._sentence)
         copy.tokens, copy._token_indexers = super().duplicate().tokens, self._token_indexers
-        vars(copy).update({name: value for name, value in vars(self).items() if name != "_tokens"})
+        for name in vars(self).keys() - {"_tokens"}:
+            setattr(copy, name, getattr(self, name))
         return copy
 
 

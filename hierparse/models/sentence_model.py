@@ -68,7 +68,7 @@ class SentenceModel(Model):
         for members in ("_modules", "_parameters", "_buffers"):
             vars(self)[members].update(vars(network)[members])
             vars(network)[members] = vars(self)[members]
-        vars(self)["network"] = network
+        object.__setattr__(self, "network", network)
 
     def analyse(self, embedded: Tensor, lengths: Tensor, sentences: list[Sentence]) -> Analysis:
         """Score (batch, words, dim). Only `Analysis.loss` may look at the sentences."""

@@ -41,7 +41,7 @@ class SubtreeBank:
                 self._by_kind[subtree.kind].append(subtree)
 
     def swap(self, sentence: Sentence, rate: float, generator: random.Random) -> Sentence:
-        """A sentence of the same length, in which each subtree is replaced with probability `rate`."""
+        """A sentence of the same length, with each subtree replaced with probability `rate`."""
         words, is_new = list(sentence.words), [False] * len(sentence)
         chosen = [subtree for subtree in _subtrees(sentence) if generator.random() < rate]
         generator.shuffle(chosen)

@@ -17,6 +17,7 @@ def test_each_epoch_gets_one_line_and_no_stale_score(tmp_path):
     assert ["validation_LAS" in metrics for metrics in by_epoch] == is_scored
     assert f"LAS {metrics_of(tmp_path / 'run/model.tar.gz')['best_validation_LAS']:.2f}" in best
     assert "run/model.tar.gz" in where and "hierparse parse -m run/model.tar.gz" in command
+    assert "WARNING" not in result.stdout
     assert (
         result.stdout.count("\n") < 15 and (tmp_path / "run/out.log").read_text().count("\n") > 200
     )

@@ -78,7 +78,7 @@ def _space_after_mark(tokens: Tokens, random: Random) -> Tokens:
 
 def _enclose(tokens: Tokens, random: Random) -> Tokens:
     """Puts quotes or brackets around the sentence, or around a token."""
-    opening, closing = random.choice(['""', '""', "()"])
+    opening, closing = random.choice([('"', '"'), ('"', '"'), ("(", ")")])
     start, end = 0, len(tokens)
     if random.random() < 0.3:
         start = random.randrange(len(tokens))

@@ -52,7 +52,8 @@ def as_written(sentences: Iterable[Sentence]) -> list[WrittenSentence]:
 
 def lay_out(sentences: Sequence[WrittenSentence]) -> tuple[str, list[Placed]]:
     """The running text, with `PARAGRAPH_BREAK` between paragraphs, and where each token lies."""
-    pieces, placed = [], []
+    pieces: list[str] = []
+    placed = []
     end, gap = 0, ""
     for tokens, opens_paragraph in sentences:
         if opens_paragraph and pieces:
