@@ -51,7 +51,11 @@ TEXT_METRICS = ("Words", "Sentences", "UPOS", "Lemmas", "UFeats", "UAS", "LAS")
 TABLES = {
     "text": (
         {metric: f"test.from_text.{metric}" for metric in TEXT_METRICS}
-        | {"LAS from gold words": "test.LAS", "minutes": "minutes", "tokenizer": "tokenizer_minutes"},
+        | {
+            "LAS from gold words": "test.LAS",
+            "minutes": "minutes",
+            "tokenizer": "tokenizer_minutes",
+        },
         TEXT_ROWS,
     ),
     "recipes": (

@@ -3,6 +3,7 @@ import torch
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from hierparse.annotation.labels import NO_LABEL
+from hierparse.modules.bfloat16 import processor_has_bfloat16, train_in_bfloat16
 from hierparse.modules.biaffine import ArcScorer, RelationScorer
 from hierparse.modules.distances import DistanceScorer
 from hierparse.modules.dropout import SharedDropout, VectorDropout
@@ -97,3 +98,16 @@ def test_a_vector_that_survives_alone_is_doubled():
     word, tag = VectorDropout(0.33)([torch.ones(1, 200, 2), torch.ones(1, 200, 1)])
     outcomes = set(map(tuple, torch.cat([word, tag], -1)[0].tolist()))
     assert outcomes == {(1, 1, 1), (2, 2, 0), (0, 0, 2), (0, 0, 0)}
+
+
+def test_bfloat16_is_close_to_float32_in_training_and_unused_in_parsing(monkeypatch):
+    if not processor_has_bfloat16():
+        pytest.skip("this processor has no bfloat16")
+    monkeypatch.delenv("ONEDNN_PRIMITIVE_CACHE_CAPACITY", raising=False)
+    torch.manual_seed(0)
+    lstm, inputs, lengths = BiLstm(8, 16, 1), torch.randn(3, 7, 8), torch.tensor([7, 4, 1])
+    exact = lstm(inputs, lengths)
+    train_in_bfloat16(lstm)
+    rounded = lstm(inputs, lengths)
+    assert rounded.dtype == torch.float32 and 0 < (rounded - exact).abs().max() < 0.02
+    assert torch.allclose(lstm.eval()(inputs, lengths), exact, atol=1e-6)

@@ -36,7 +36,7 @@ from tests.support import (
 OURS = sorted(
     str(path.relative_to(CONFIGS))
     for path in CONFIGS.rglob("*.jsonnet")
-    if not path.name.startswith(("bilm", "stock_parser"))
+    if not path.name.startswith(("bilm", "stock_parser", "tokenizer"))
 )
 
 
@@ -167,7 +167,8 @@ def test_a_treebank_without_upos_or_any_tags_trains(blank, tmp_path):
 
 def test_no_features_is_learned_in_a_treebank_without_upos(tmp_path):
     path = edited(TRAIN, tmp_path / "t", upos="_")
-    overrides = QUICK | {"trainer.num_epochs": 6, "trainer.learning_rate_scheduler.warmup_steps": 2}
+    overrides = QUICK | {"trainer.num_epochs": 16}
+    overrides["trainer.learning_rate_scheduler.warmup_steps"] = 2
     archive = train("compact.jsonnet", tmp_path / "run", overrides, TRAIN_PATH=path)
     (parsed,) = Parser.load(archive).annotate([sentence("The dog sleeps .")])
     assert [feats == "_" for feats in parsed.column("feats")] == [False, False, False, True]
