@@ -19,6 +19,8 @@ PAGES = [
     ROOT / "hierparse/bundled/MODEL_CARD.md",
 ]
 
+DECIMALS = {"minutes": 0, "tokenizer_minutes": 1, "perplexity": 0, "seed": 0}
+
 SPLIT = {
     "UPOS": "test.UPOS",
     "known": "test.known.UPOS",
@@ -51,11 +53,8 @@ TEXT_METRICS = ("Words", "Sentences", "UPOS", "Lemmas", "UFeats", "UAS", "LAS")
 TABLES = {
     "text": (
         {metric: f"test.from_text.{metric}" for metric in TEXT_METRICS}
-        | {
-            "LAS from gold words": "test.LAS",
-            "minutes": "minutes",
-            "tokenizer": "tokenizer_minutes",
-        },
+        | {"LAS from gold words": "test.LAS"}
+        | {"minutes": "minutes", "tokenizer's": "tokenizer_minutes"},
         TEXT_ROWS,
     ),
     "recipes": (
@@ -127,7 +126,7 @@ def cell(path: str) -> str:
     value = reduce(dict.__getitem__, keys, json.loads((RESULTS / f"{name}.json").read_text()))
     if isinstance(value, str):
         return value
-    return f"{value:.0f}" if keys[-1] in ("minutes", "perplexity", "seed") else f"{value:.2f}"
+    return f"{value:.{DECIMALS.get(keys[-1], 2)}f}"
 
 
 def table(name: str) -> str:

@@ -1,4 +1,4 @@
-"""Marks a prediction against the gold annotation, word by word, by the CoNLL 2018 rules."""
+"""Scores a prediction against the gold annotation, word by word, by the CoNLL 2018 rules."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -84,7 +84,7 @@ def keeping_torch_out() -> Iterator[None]:
 
 
 def _with_sentence_ends(text: str, tokens: list[Token]) -> list[Token]:
-    """A sentence ends after a stop and the marks that trail it, unless it plainly goes on."""
+    """A sentence ends after a stop and the punctuation after it, unless it plainly goes on."""
     starts = {match.start() for match in _STOPS.finditer(text)}
     last = -1
     for first in [k for k, token in enumerate(tokens) if token.start in starts]:

@@ -44,7 +44,7 @@ def closes(text: str, token: Token) -> bool:
 
 
 def settle_marks(text: str, tokens: list[Token]) -> list[Token]:
-    """Moves each sentence end back over opening marks, or on over closing ones."""
+    """Moves each sentence end back over opening punctuation, or on over closing punctuation."""
     tokens = tokens.copy()
     for given in [k for k, token in enumerate(tokens[:-1]) if token.sentence_end > THRESHOLD]:
         last = given
