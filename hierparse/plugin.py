@@ -8,6 +8,8 @@ from hierparse import compat
 from hierparse.data import (
     BundleIndexer,
     CharacterIndexer,
+    ContinuedReader,
+    ContinuedVocabulary,
     CorpusReader,
     CostBatchSampler,
     PieceIndexer,
@@ -21,6 +23,7 @@ from hierparse.data import (
 from hierparse.models import (
     BiaffineParser,
     BidirectionalLanguageModel,
+    ContinuedModel,
     SegmentParser,
     Tagger,
     TokenizerModel,
@@ -43,6 +46,7 @@ from hierparse.training import (
     CalibrationCallback,
     Description,
     ExponentialDecay,
+    InheritedMetric,
     Progress,
     TokenizerStorage,
     TokenizerTraining,

@@ -35,6 +35,7 @@ class Record:
     embedders: by name, what each embedder learned from its pretrained file.
     inputs: how an export turns words into ids. An archive has its indexers for that.
     tokenizer: the trained tokenizer, whole, if there is one.
+    recipe: of a fine-tuned model, the reader and the model that the original's config described.
     about: what people want to know, such as its language, its training files and its dev scores.
     """
 
@@ -46,6 +47,7 @@ class Record:
     inputs: list[Settings] = field(default_factory=list)
     tokenizer: Settings | None = None
     about: Settings = field(default_factory=dict)
+    recipe: Settings = field(default_factory=dict)
 
     @property
     def columns(self) -> list[str]:

@@ -1,10 +1,11 @@
 // A tokenizer alone, to put before any parser with -m. Needs TRAIN_PATH and DEV_PATH.
-local tokenizer = (import 'default.jsonnet').tokenizer;
+local default = import 'default.jsonnet';
+local tokenizer = default.tokenizer;
 
 {
   dataset_reader: { type: 'hierparse.plugin.TreebankReader' },
-  train_data_path: std.extVar('TRAIN_PATH'),
-  validation_data_path: std.extVar('DEV_PATH'),
+  train_data_path: default.train_data_path,
+  validation_data_path: default.validation_data_path,
   datasets_for_vocab_creation: ['train'],
   vocabulary: { type: 'hierparse_tokenizer' },
   model: tokenizer.model,

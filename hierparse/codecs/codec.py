@@ -2,7 +2,7 @@
 
 import dataclasses
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -53,6 +53,10 @@ class Codec(ABC):
 
     @abstractmethod
     def __len__(self) -> int: ...
+
+    @abstractmethod
+    def score_names(self) -> list[Hashable]:
+        """What each score stands for, so that fine-tuning can keep its weights."""
 
     @abstractmethod
     def annotated(self, sentence: Sentence) -> list[str | None]:

@@ -1,6 +1,6 @@
 """FEATS as whole strings and as single features at once."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -31,6 +31,10 @@ class FeatureSet(LabelSet):
 
     def __len__(self) -> int:
         return len(self.labels) + len(self._values)
+
+    def score_names(self) -> list[Hashable]:
+        values = [(name, value) for name, options in self._features.items() for value in options]
+        return [*self.labels, *values]
 
     def targets(self, sentences: Sequence[Sentence]) -> list[Decisions[np.ndarray]]:
         whole = self.gold_ids(sentences)[..., None]

@@ -1,6 +1,6 @@
 """A column as one label for each word."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -18,6 +18,8 @@ def annotated_values(sentence: Sentence, column: str, has_upos: bool = True) -> 
     `_` is a real value of XPOS and FEATS on a word that has a UPOS. In a treebank without UPOS,
     it is real in a sentence that has any other value in that column.
     """
+    if column in sentence.unannotated:
+        return [None] * len(sentence)
     values = witnesses = sentence.column(column)
     if column in _MAY_BE_BLANK:
         if not has_upos and set(values) != {BLANK}:
@@ -48,6 +50,9 @@ class LabelSet(Codec):
 
     def __len__(self) -> int:
         return len(self.labels)
+
+    def score_names(self) -> list[Hashable]:
+        return list(self.labels)
 
     def annotated(self, sentence: Sentence) -> list[str | None]:
         return annotated_values(sentence, self.column, self.has_upos)

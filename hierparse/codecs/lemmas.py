@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -61,6 +61,9 @@ class LemmaRules(Codec):
 
     def __len__(self) -> int:
         return _CASINGS + len(self.edits)
+
+    def score_names(self) -> list[Hashable]:
+        return [*range(_CASINGS), *self._edits]
 
     def annotated(self, sentence: Sentence) -> list[str | None]:
         return [None if lemma == BLANK else lemma for lemma in sentence.column(self.column)]

@@ -2,6 +2,8 @@
 
 from hierparse.data.bundle_indexer import BundleIndexer
 from hierparse.data.character_indexer import CharacterIndexer
+from hierparse.data.continued_reader import ContinuedReader
+from hierparse.data.continued_vocabulary import ContinuedVocabulary
 from hierparse.data.corpus_reader import CorpusReader
 from hierparse.data.cost_sampler import CostBatchSampler
 from hierparse.data.piece_indexer import PieceIndexer
@@ -17,6 +19,8 @@ from hierparse.data.words_field import WordsField
 __all__ = [
     "BundleIndexer",
     "CharacterIndexer",
+    "ContinuedReader",
+    "ContinuedVocabulary",
     "CorpusReader",
     "CostBatchSampler",
     "PieceIndexer",

@@ -1,15 +1,21 @@
-from collections.abc import Iterable, Iterator
+import logging
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Optional
 
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import DatasetReader, Instance, TokenIndexer
 from allennlp.data.token_indexers import SingleIdTokenIndexer
 
+from hierparse import files
 from hierparse.data.sentence_field import SentenceField
 from hierparse.data.words_field import WordsField
+from hierparse.errors import InputError
 from hierparse.treebank.conll import read_treebank
-from hierparse.treebank.sampling import sample_sentences
+from hierparse.treebank.empty_columns import with_empty_columns_noted
+from hierparse.treebank.sampling import hold_out, sample_sentences
 from hierparse.treebank.sentence import Sentence
+
+logger = logging.getLogger(__name__)
 
 
 @DatasetReader.register("hierparse_treebank")
@@ -17,7 +23,8 @@ class TreebankReader(DatasetReader):
     """Reads CoNLL-U and CoNLL-X from a file, a glob, a URL or a list of them.
 
     Registered as `hierparse_treebank`. As `hierparse.plugin.TreebankReader` it also registers the
-    rest of the plugin, so that a config and its archive need no `--include-package`.
+    rest of the plugin, so that a config and its archive need no `--include-package`. A data path
+    of the form `{path: ..., part: 'train'}` or `part: 'dev'` names a part of a seeded split.
 
     token_indexers: how words become tensors. Tokens carry UPOS as `pos_` and XPOS as `tag_`.
     fraction: the share of sentences to keep. Give a `validation_dataset_reader` without it, for
@@ -42,8 +49,8 @@ class TreebankReader(DatasetReader):
         self.seed = seed
 
     def _read(self, file_path: Any) -> Iterator[Instance]:
-        patterns = file_path if isinstance(file_path, list) else [file_path]
-        sentences: Iterable[Sentence] = (s for pattern in patterns for s in read_treebank(pattern))
+        is_part = isinstance(file_path, Mapping)
+        sentences = _read_part(**file_path) if is_part else _read_files(file_path)
         if self.fraction < 1:
             sentences = sample_sentences(list(sentences), self.fraction, self.seed)
         return map(self.text_to_instance, self.shard_iterable(sentences))
@@ -53,3 +60,21 @@ class TreebankReader(DatasetReader):
 
     def apply_token_indexers(self, instance: Instance) -> None:
         instance["words"].token_indexers = self.token_indexers
+
+
+def _read_files(paths: Any) -> Iterable[Sentence]:
+    for pattern in paths if isinstance(paths, list) else [paths]:
+        for path in files.expand(pattern):
+            yield from with_empty_columns_noted(read_treebank(path))
+
+
+def _read_part(path: Any, part: str) -> Iterable[Sentence]:
+    if part not in ("train", "dev"):
+        raise ConfigurationError(f"a part is 'train' or 'dev', not {part!r}")
+    sentences = list(_read_files(path))
+    if len(sentences) < 2:
+        raise InputError(path, None, "it needs two sentences or more to hold some out for dev")
+    training, dev = hold_out(sentences)
+    if part == "dev":
+        logger.info("Dev is %d sentences held out from the %d given.", len(dev), len(sentences))
+    return training if part == "train" else dev

@@ -20,11 +20,12 @@ def convert(predictor: plugin.SentencePredictor, int8: bool) -> Export:
     model, reader = predictor.model, predictor.reader
     if type(model) not in _GRAPHS:
         raise NotExportable("the model", model)
-    if type(reader) is not plugin.TreebankReader:
+    if type(reader) not in (plugin.TreebankReader, plugin.ContinuedReader):
         raise NotExportable("the dataset_reader", reader)
     embedder = EmbedderGraph(model.vocab, int8)
     vectors = embedder.joined(model.text_field_embedder, reader.token_indexers)
     graphs = {"embedder": embedder.graph.finish(vectors=vectors)}
-    # The inputs hold all that an export needs of its embedders.
-    record = replace(predictor.record, inputs=list(map(asdict, embedder.inputs)), embedders={})
+    # The inputs hold all that an export needs of its embedders and its reader.
+    inputs = list(map(asdict, embedder.inputs))
+    record = replace(predictor.record, inputs=inputs, embedders={}, recipe={})
     return Export(record.to_settings(), graphs | _GRAPHS[type(model)](model.network, int8))

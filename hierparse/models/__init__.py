@@ -1,6 +1,7 @@
 """Registered models, and the parts they share."""
 
 from hierparse.models.biaffine_parser import BiaffineParser
+from hierparse.models.continued import ContinuedModel
 from hierparse.models.language_model import BidirectionalLanguageModel
 from hierparse.models.segment_parser import SegmentParser
 from hierparse.models.sentence_model import Analysis, SentenceModel
@@ -12,6 +13,7 @@ __all__ = [
     "Analysis",
     "BiaffineParser",
     "BidirectionalLanguageModel",
+    "ContinuedModel",
     "SegmentParser",
     "SentenceModel",
     "Tagger",

@@ -1,4 +1,6 @@
+import base64
 import copy
+from dataclasses import asdict
 from typing import Any, Optional
 
 from allennlp.data import Vocabulary
@@ -6,8 +8,10 @@ from allennlp.models import Model
 from torch import Tensor
 
 from hierparse.data.tokenizer_vocabulary import read_inventory
-from hierparse.networks.tokenizer import TokenizerNetwork
+from hierparse.data.vocabulary_record import update_record
+from hierparse.networks.tokenizer import TokenizerNetwork, stored_sizes
 from hierparse.tokenization.trained.features import feature_sizes
+from hierparse.tokenization.trained.inventory import Inventory
 from hierparse.tokenization.trained.runtime import TrainedTokenizer, tokenizer_settings
 from hierparse.tokenization.trained.scoring import SpanScores
 from hierparse.tokenization.trained.written import as_written
@@ -44,6 +48,16 @@ class TokenizerModel(Model):
             dropout,
         )
         self._scores = SpanScores()
+
+    @classmethod
+    def continued(cls, settings: dict[str, Any], sentences: list[Sentence]) -> "TokenizerModel":
+        """The tokenizer of a record, grown to fit these sentences."""
+        inventory = Inventory(**settings["inventory"]).extended(as_written(sentences))
+        vocab, graph = Vocabulary(), base64.b64decode(settings["graph"])
+        update_record(vocab, tokenizer={"inventory": asdict(inventory)})
+        model = cls(vocab, **stored_sizes(graph))
+        model.network.start_from(graph)
+        return model
 
     def forward(
         self,

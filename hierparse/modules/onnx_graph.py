@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from onnx import TensorProto, helper, numpy_helper
+from onnx import ModelProto, TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
 from hierparse.errors import HierparseError
@@ -19,6 +19,8 @@ from hierparse.modules.dropout import SharedDropout
 FLOAT, INT32, INT64 = TensorProto.FLOAT, TensorProto.INT32, TensorProto.INT64
 
 _OPSET, _IR_VERSION = 17, 8
+# Input, forget, cell and output.
+_TORCH_GATES, _ONNX_GATES = "ifco", "iofc"
 
 
 class Graph:
@@ -81,8 +83,7 @@ class Graph:
 
         def stacked(name: str) -> Tensor:
             weights = torch.stack([getattr(direction, f"{name}_l0") for direction in directions])
-            admit, keep, candidate, emit = weights.chunk(4, 1)
-            return torch.cat([admit, emit, keep, candidate], 1)  # ONNX's order of gates
+            return _with_gates(weights, _TORCH_GATES, _ONNX_GATES)
 
         weights = [self.matrix(stacked("weight_ih")), self.matrix(stacked("weight_hh"))]
         bias = self.floats(torch.cat([stacked("bias_ih"), stacked("bias_hh")], 1))
@@ -109,3 +110,25 @@ class Graph:
         outputs = list(itertools.islice(self._names, count))
         self._nodes.append(helper.make_node(operator, inputs, outputs, **attributes))
         return outputs
+
+
+def stored_weights(graph: bytes) -> list[Tensor]:
+    """What `floats` and `matrix` put into a finished graph, in that order."""
+    constants = map(numpy_helper.to_array, ModelProto.FromString(graph).graph.initializer)
+    weights = (torch.tensor(values) for values in constants if values.dtype != np.int64)
+    return [w * next(weights) if w.dtype == torch.int8 else w for w in weights]
+
+
+def restore_lstm(directions: Sequence[Any], stored: Sequence[Tensor]) -> None:
+    """From the three weights that `Graph.lstm` stored."""
+    weights = dict(zip(("weight_ih", "weight_hh", "biases"), stored, strict=True))
+    weights["bias_ih"], weights["bias_hh"] = weights.pop("biases").chunk(2, 1)
+    for name, stacked in weights.items():
+        reordered = _with_gates(stacked, _ONNX_GATES, _TORCH_GATES)
+        for lstm, own in zip(directions, reordered, strict=True):
+            getattr(lstm, f"{name}_l0").data.copy_(own)
+
+
+def _with_gates(weights: Tensor, given_order: str, wanted_order: str) -> Tensor:
+    gates = dict(zip(given_order, weights.chunk(4, 1), strict=True))
+    return torch.cat([gates[gate] for gate in wanted_order], 1)

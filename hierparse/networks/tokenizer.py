@@ -7,8 +7,9 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from hierparse.modules.dropout import SharedDropout
+from hierparse.modules.growing import with_first_rows
 from hierparse.modules.lstm import BiLstm
-from hierparse.modules.onnx_graph import INT32, Graph
+from hierparse.modules.onnx_graph import INT32, Graph, restore_lstm, stored_weights
 from hierparse.tokenization.trained.examples import EDIT, NO_TARGET, SENTENCE_END, TAG, TOKEN_END
 
 # The width of a feature's embedding, and how often training hides the feature.
@@ -90,3 +91,20 @@ class TokenizerNetwork(nn.Module):
             outputs, _, _ = graph.lstm(directions, value, lengths)
             value = graph.reshape(graph.node("Transpose", outputs, perm=[0, 2, 1, 3]), 0, 0, -1)
         return graph.finish(scores=graph.layer(self.output, value))
+
+    def start_from(self, graph: bytes) -> None:
+        """Takes the weights that `to_onnx` stored. The tables and the edits may have grown."""
+        stored = iter(stored_weights(graph))
+        for table in self.embeddings.parameters():
+            trained = next(stored)
+            table.data = with_first_rows(table, trained, filler=trained[0])  # the unknown entry
+        for directions in zip(self.encoder.rightward, self.encoder.leftward, strict=True):
+            restore_lstm(directions, [next(stored) for _ in range(3)])
+        for weights in self.output.parameters():
+            weights.data = with_first_rows(weights, next(stored), filler=0.0)
+
+
+def stored_sizes(graph: bytes) -> dict[str, int]:
+    """The `hidden_dim` and `layers` of the network that `to_onnx` stored."""
+    lstm_weights = [weights for weights in stored_weights(graph) if weights.dim() == 3]
+    return {"hidden_dim": lstm_weights[-1].size(-1), "layers": len(lstm_weights) // 2}

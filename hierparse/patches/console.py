@@ -43,11 +43,12 @@ def _quieten() -> None:
     for handler in handlers:
         if type(handler) is logging.StreamHandler and handler.stream is sys.stdout:
             handler.name = _QUIET
-            handler.setLevel(logging.WARNING)
             handler.addFilter(_is_news)
 
 
 def _is_news(record: logging.LogRecord) -> bool:
+    if record.levelno < logging.WARNING:
+        return record.name.startswith("hierparse.")
     return not any(warning in str(record.msg) for warning in _EXPECTED_WARNINGS)
 
 

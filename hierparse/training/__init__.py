@@ -3,16 +3,18 @@
 from hierparse.training.calibration_callback import CalibrationCallback
 from hierparse.training.description import Description
 from hierparse.training.exponential_decay import ExponentialDecay
+from hierparse.training.inherited_metric import InheritedMetric
 from hierparse.training.progress import Progress
 from hierparse.training.tokenizer_storage import TokenizerStorage
 from hierparse.training.tokenizer_training import TokenizerTraining
 from hierparse.training.validation_interval import ValidationInterval
 
 __all__ = [
-    "Description",
-    "Progress",
     "CalibrationCallback",
+    "Description",
     "ExponentialDecay",
+    "InheritedMetric",
+    "Progress",
     "TokenizerStorage",
     "TokenizerTraining",
     "ValidationInterval",

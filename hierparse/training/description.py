@@ -1,12 +1,12 @@
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, Optional
 
 from allennlp.data import DataLoader
 from allennlp.training import GradientDescentTrainer, TrainerCallback
 
 from hierparse.data.tag_indexer import required_tags
-from hierparse.data.vocabulary_record import save_record, update_record
+from hierparse.data.vocabulary_record import read_record, save_record, update_record
 from hierparse.models import SentenceModel, TokenizerModel
 from hierparse.training.dev_scores import dev_scores
 from hierparse.version import __version__
@@ -46,7 +46,9 @@ class Description(TrainerCallback):
             or not isinstance(model, SentenceModel | TokenizerModel)
         ):
             return
+        inherited = read_record(model.vocab).about  # from the original of a fine-tuned model
         about = {
+            **{name: inherited[name] for name in ("language", "licence") if name in inherited},
             **{name: value for name, value in self._given.items() if value is not None},
             "version": __version__,
             "needs": required_tags(model.vocab),
@@ -62,6 +64,8 @@ class Description(TrainerCallback):
 def _file_names(loader: Optional[DataLoader]) -> list[str]:
     """Without their folders or a URL's query, which are private."""
     given = getattr(loader, "data_path", [])
+    if isinstance(given, Mapping):
+        given = given["path"]  # both parts of a split name its files
     paths: Iterable[Any] = given if isinstance(given, list) else [given]
     without_queries = (re.sub(r"(://[^?]*)\?.*", r"\1", str(path)) for path in paths)
     return [re.split(r"[/\\]", path)[-1] for path in without_queries]

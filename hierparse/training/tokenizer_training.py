@@ -13,7 +13,8 @@ from allennlp.training.learning_rate_schedulers import LearningRateScheduler
 from allennlp.training.optimizers import Optimizer
 
 from hierparse.data.tokenizer_vocabulary import TokenizerVocabulary
-from hierparse.data.vocabulary_record import save_record, update_record
+from hierparse.data.vocabulary_record import read_record, save_record, update_record
+from hierparse.models.tokenizer import TokenizerModel
 from hierparse.tokenization.trained.written import NO_SPACING, has_spacing
 
 logger = logging.getLogger(__name__)
@@ -30,6 +31,8 @@ class TokenizerTraining(TrainerCallback):
     data_loader: a `hierparse_windows`.
     optimizer, learning_rate_scheduler, grad_norm: as in AllenNLP's trainer.
     seed: the tokenizer's own random seed.
+    adapt: go on training the tokenizer that a fine-tuned model already has, in place of `model`.
+        A model without one gets none.
     """
 
     def __init__(
@@ -41,6 +44,7 @@ class TokenizerTraining(TrainerCallback):
         learning_rate_scheduler: Lazy[LearningRateScheduler],
         grad_norm: float = 1.0,
         seed: int = 0,
+        adapt: bool = False,
     ) -> None:
         super().__init__(serialization_dir)
         self._model = model
@@ -49,6 +53,7 @@ class TokenizerTraining(TrainerCallback):
         self._scheduler = learning_rate_scheduler
         self._grad_norm = grad_norm
         self._seed = seed
+        self._adapt = adapt
 
     def on_end(
         self,
@@ -58,15 +63,25 @@ class TokenizerTraining(TrainerCallback):
         is_primary: bool = True,
         **kwargs: Any,
     ) -> None:
-        if metrics is None or not is_primary:
+        inherited = read_record(trainer.model.vocab).tokenizer if self._adapt else None
+        if metrics is None or not is_primary or (self._adapt and inherited is None):
             return
         started = time.monotonic()
         reader = _unsharded(trainer.data_loader.reader)
         loader = self._data_loader.construct(reader=reader, data_path=trainer.data_loader.data_path)
-        if not has_spacing(instance["sentences"].metadata for instance in loader.iter_instances()):
-            logger.warning("This model gets no tokenizer: %s.", NO_SPACING)
+        sentences = [instance["sentences"].metadata for instance in loader.iter_instances()]
+        if not has_spacing(sentences):
+            outcome = "keeps its tokenizer as it was" if inherited else "gets no tokenizer"
+            logger.warning("This model %s: %s.", outcome, NO_SPACING)
             return
-        tokenizer = self._train(loader, trainer.cuda_device)
+        random.seed(self._seed)
+        torch.manual_seed(self._seed)
+        if inherited:
+            tokenizer = TokenizerModel.continued(inherited, sentences)
+        else:
+            vocab = TokenizerVocabulary.from_treebank(loader.iter_instances())
+            tokenizer = self._model.construct(vocab=vocab)
+        self._train(tokenizer, loader, trainer.cuda_device)
         update_record(trainer.model.vocab, tokenizer=tokenizer.settings())
         save_record(trainer.model.vocab, self.serialization_dir)
         metrics["tokenizer_training_seconds"] = round(time.monotonic() - started)
@@ -78,13 +93,10 @@ class TokenizerTraining(TrainerCallback):
             for name, score in tokenizer.get_metrics().items():
                 metrics[f"tokenizer_validation_{name}"] = score
 
-    def _train(self, loader: DataLoader, device: torch.device) -> Model:
+    def _train(self, model: Model, loader: DataLoader, device: torch.device) -> None:
         """AllenNLP's trainer would wait for the other processes of a distributed run."""
-        random.seed(self._seed)
-        torch.manual_seed(self._seed)
-        vocab = TokenizerVocabulary.from_treebank(loader.iter_instances())
-        model = self._model.construct(vocab=vocab).to(device)
-        loader.index_with(vocab)
+        model.to(device)
+        loader.index_with(model.vocab)
         loader.set_target_device(device)
         optimizer = self._optimizer.construct(model_parameters=list(model.named_parameters()))
         scheduler = self._scheduler.construct(
@@ -96,7 +108,7 @@ class TokenizerTraining(TrainerCallback):
             torch.nn.utils.clip_grad_norm_(model.parameters(), self._grad_norm)
             scheduler.step_batch(step)
             optimizer.step()
-        return model.eval()
+        model.eval()
 
 
 def _unsharded(reader: DatasetReader) -> DatasetReader:

@@ -41,6 +41,7 @@ class Sentence:
     alternatives: tuple["Sentence", ...] = ()  # the next best trees, which are written after it
     layout: Layout = STANDARD
     extras: Sequence[Row] = ()
+    unannotated: tuple[str, ...] = field(default=(), compare=False)  # columns that its file lacks
 
     @classmethod
     def from_words(

@@ -28,7 +28,7 @@ class Subtree:
         precedes_head = int(word[HEAD]) > self.top
         opens_sentence = self.span.start == 0  # and so has a capital letter
         labels = word[DEPREL], word[UPOS], word[XPOS], word[FEATS]
-        return *labels, precedes_head, opens_sentence, len(self.span)
+        return *labels, precedes_head, opens_sentence, len(self.span), self.sentence.unannotated
 
 
 class SubtreeBank:

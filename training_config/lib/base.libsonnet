@@ -9,8 +9,11 @@
   local reader = { type: 'hierparse.plugin.TreebankReader', token_indexers: { tokens: $.input.indexer } },
   dataset_reader: reader,
   validation_dataset_reader: reader,
-  train_data_path: std.extVar('TRAIN_PATH'),
-  validation_data_path: std.extVar('DEV_PATH'),
+  // With an empty DEV_PATH, some of the training sentences are held out.
+  local train = std.extVar('TRAIN_PATH'),
+  local dev = std.extVar('DEV_PATH'),
+  train_data_path: if dev == '' then { path: train, part: 'train' } else train,
+  validation_data_path: if dev == '' then { path: train, part: 'dev' } else dev,
   datasets_for_vocab_creation: ['train'],
   vocabulary: if $.min_word_count == null then {} else { min_count: { tokens: $.min_word_count } },
 

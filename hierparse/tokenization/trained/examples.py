@@ -36,8 +36,11 @@ class Examples:
         self._folds = [sentences[start:end] for start, end in itertools.pairwise(bounds)]
         sightings = [count_sightings(fold) for fold in self._folds]
         total = sum(sightings, Counter())
+        seen = {form for form, _, _ in total}
+        inherited = {form: entry for form, entry in inventory.lexicon.items() if form not in seen}
         self._featurisers = [
-            Featuriser(inventory, build_lexicon(total - own, inventory.tags)) for own in sightings
+            Featuriser(inventory, inherited | build_lexicon(total - own, inventory.tags))
+            for own in sightings
         ]
         self._inner_stops = find_inner_stops(sentences)
         self._edits = {edit: number for number, edit in enumerate(inventory.edits)}

@@ -4,6 +4,7 @@ import itertools
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from hierparse.tokenization.trained.characters import (
     fold,
@@ -65,6 +66,30 @@ class Inventory:
             expansions=_expansions(multiword, edits),
             inner_spaces=_inner_spaces(tokens),
         )
+
+    def extended(self, sentences: Sequence[WrittenSentence]) -> "Inventory":
+        """With what these sentences add. Every entry keeps its number."""
+        new = Inventory.learn(sentences)
+        edits = _joined(self.edits, new.edits)
+        multiword = [token for sentence in sentences for token in sentence.tokens if token.words]
+        expansions = dict(self.expansions)
+        for form, found in _expansions(multiword, edits).items():
+            expansions[form] = _joined(expansions.get(form, []), found)
+        return Inventory(
+            characters=_joined(self.characters, new.characters),
+            bigrams=_joined(self.bigrams, new.bigrams),
+            runs=_joined(self.runs, new.runs),
+            tags=self.tags,
+            lexicon=build_lexicon(count_sightings(sentences), self.tags) | self.lexicon,
+            edits=edits,
+            expansions=expansions,
+            inner_spaces=_joined(self.inner_spaces, new.inner_spaces),
+        )
+
+
+def _joined(old: list[Any], new: list[Any]) -> list[Any]:
+    known = set(map(repr, old))
+    return [*old, *(item for item in new if repr(item) not in known)]
 
 
 def _commonest(items: Iterable[str], limit: int, min_count: int = 1) -> list[str]:

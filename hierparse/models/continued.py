@@ -1,0 +1,56 @@
+from typing import Optional
+
+from allennlp.common import Params
+from allennlp.data import Vocabulary
+from allennlp.models import Model, load_archive
+from torch import Tensor, nn
+
+from hierparse import files
+from hierparse.data.vocabulary_record import read_record
+from hierparse.models.sentence_model import SentenceModel
+from hierparse.modules.growing import with_first_rows, with_named_rows
+
+_UNKNOWN = 1  # its place in every namespace with padding
+
+
+@Model.register("hierparse_continued", constructor="from_start")
+class ContinuedModel(SentenceModel):
+    """A trained tagger or parser, grown to fit new words and labels.
+
+    Registered as `hierparse_continued`. It needs the reader and the vocabulary of that name.
+
+    pretrained_file: the archive to start from. The new archive does not need it.
+    """
+
+    @classmethod
+    def from_start(cls, vocab: Vocabulary, pretrained_file: Optional[str] = None) -> Model:
+        model = Model.from_params(Params(read_record(vocab).recipe["model"]), vocab=vocab)
+        if pretrained_file is not None:
+            trained = load_archive(files.local_path(pretrained_file)).model
+            model.load_state_dict(_grown_weights(model, trained), strict=False)
+        return model
+
+
+def _grown_weights(model: SentenceModel, trained: SentenceModel) -> dict[str, Tensor]:
+    weights, layers = trained.state_dict(), dict(model.named_modules())
+    weights.update(_classifier_weights(model, trained))
+    for name, grown in model.state_dict().items():
+        if name not in weights or weights[name].shape == grown.shape:
+            continue
+        old = weights[name]
+        # A new word starts as the unknown word that it was, and a new relation with a score of 0.
+        is_table = isinstance(layers[name.rpartition(".")[0]], nn.Embedding)
+        weights[name] = with_first_rows(grown, old, old[_UNKNOWN] if is_table else 0.0)
+    return weights
+
+
+def _classifier_weights(model: SentenceModel, trained: SentenceModel) -> dict[str, Tensor]:
+    """By name, because new features and edits may come between the old ones."""
+    trained_codecs = {codec.column: codec for codec in trained.annotator.tags}
+    weights = {}
+    for codec in model.annotator.tags:
+        for name, rows in trained.named_parameters():
+            if f"classifiers.{codec.column}.1." in name:
+                trained_names = trained_codecs[codec.column].score_names()
+                weights[name] = with_named_rows(codec.score_names(), trained_names, rows.detach())
+    return weights

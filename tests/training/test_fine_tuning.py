@@ -1,0 +1,122 @@
+import shutil
+
+import numpy as np
+import pytest
+from allennlp.common.checks import ConfigurationError
+from allennlp.predictors import Predictor
+
+from hierparse import Parser
+from hierparse.errors import InputError
+from hierparse.inference.archives import export_archive, load_predictor
+from hierparse.inference.description import describe
+from hierparse.models import TokenizerModel
+from hierparse.tokenization.trained.runtime import TrainedTokenizer
+from hierparse.treebank.conll import read_treebank
+from tests.stored.make import STORED
+from tests.support import DEV, conllu, metrics_of, read, train
+
+# New words, characters, tags, features, edits, relations and multiword tokens.
+NEW = conllu(
+    "# text = Żubrs grazed du meadowum.",
+    "1 Żubrs Żubr PROPN ZZ Abbr=Yes|Case=Erg 2 nsubj:new",
+    "2 grazed graze VERB VBD Aspect=Hab 0 root",
+    "3-4 du",
+    "3 de de ADP IN _ 5 case",
+    "4 le le DET DT _ 5 det",
+    "5 meadowum meadow NOUN NN Case=Loc 2 place _ SpaceAfter=No",
+    "6 . . PUNCT . _ 2 punct",
+)
+SHORT = {"trainer.num_epochs": 1, "data_loader": {"batch_size": 1}}
+UNCHANGED = SHORT | {"trainer.optimizer.lr": 0.0}
+LEARNING = SHORT | {"trainer.num_epochs": 10, "trainer.learning_rate_scheduler.warmup_steps": 2}
+
+
+def fine_tune(start, folder, overrides, treebank=NEW, **options):
+    path = folder.with_suffix(".conllu")
+    path.write_text(treebank * 4, encoding="utf-8")
+    variables = {"MODEL_PATH": start, "TRAIN_PATH": path, "DEV_PATH": path}
+    return train("finetune.jsonnet", folder, overrides, **options, **variables)
+
+
+def named_scores(archive):
+    """All of a model's scores for the first dev sentence, by what they stand for."""
+    predictor = load_predictor(archive)
+    ((_, scores),) = predictor.score([next(read_treebank(DEV))])
+    named = {}
+    for codec in predictor.annotator.tags:
+        for name, values in zip(codec.score_names(), scores.tags[codec.column][0].T, strict=True):
+            named[codec.column, name] = values
+    if scores.tree:
+        relations = scores.tree.relations(np.zeros((1, scores.tree.arcs.shape[1] - 1), int))[0]
+        named |= dict(zip(predictor.annotator.relations.labels, relations.T, strict=True))
+    return named
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["joint", "tagger", "biaffine_parser", "segment_parser", "standardised_elmo", "transformer"],
+)
+def test_growing_keeps_every_old_score(name, joint_archive, tmp_path, monkeypatch):
+    monkeypatch.chdir(STORED)  # where the transformer's archive looks for its encoder
+    start = joint_archive if name == "joint" else STORED / f"{name}.tar.gz"
+    before, after = map(named_scores, (start, fine_tune(start, tmp_path / "run", UNCHANGED)))
+    assert len(after) > len(before)
+    # Those two go on estimating the mean and variance of their encoder's output.
+    tolerance = 0.15 if name in ("standardised_elmo", "transformer") else 1e-4
+    for key, scores in before.items():
+        np.testing.assert_allclose(after[key], scores, atol=tolerance, err_msg=str(key))
+
+
+def test_a_fine_tuned_model_learns_what_is_new_and_stands_alone(joint_archive, tmp_path):
+    start = shutil.copy(joint_archive, tmp_path / "start.tar.gz")
+    longer = {"trainer.callbacks.2.data_loader.max_passes": 300}  # for the tokenizer
+    archive = fine_tune(start, tmp_path / "run", LEARNING | longer)
+    (tmp_path / "start.tar.gz").unlink()
+    assert "New relations: nsubj:new place" in (tmp_path / "run/out.log").read_text("utf-8")
+    export_archive(archive, tmp_path / "export")
+    for model in (archive, tmp_path / "export"):
+        (parsed,) = Parser.load(model).parse_text("Żubrs grazed du meadowum.")
+        assert parsed.serialize().endswith(NEW)
+    assert Predictor.from_path(archive).predict("Żubrs grazed.")["upos"][0] == "PROPN"
+    calibrations = [load_predictor(a).record.calibration for a in (joint_archive, archive)]
+    assert None not in calibrations and calibrations[0] != calibrations[1]
+
+    again = fine_tune(archive, tmp_path / "again", SHORT)
+    assert describe(again)["labels"] == describe(archive)["labels"]
+    recovered = fine_tune(archive, tmp_path / "again", SHORT, recover=True)
+    assert metrics_of(recovered)["best_validation_LAS"] == 100
+
+
+def test_a_column_that_the_new_data_lacks_is_not_unlearned(joint_archive, tmp_path):
+    gold = list(read_treebank(DEV))
+    bare = "".join(s.with_columns({"feats": ["_"] * len(s)}).to_conllu() for s in gold)
+    overrides = LEARNING | {"trainer.num_epochs": 3, "data_loader": {"batch_size": 4}}
+    archive = fine_tune(joint_archive, tmp_path / "run", overrides, bare)
+    before, after = (
+        np.concatenate([s.column("feats") for s in Parser.load(model).annotate(gold)])
+        for model in (joint_archive, archive)
+    )
+    assert (before != "_").mean() > 0.5 and (before == after).mean() > 0.85
+
+
+def test_a_tokenizer_goes_on_from_its_stored_weights(joint_archive):
+    settings = load_predictor(joint_archive).record.tokenizer
+    continued = TokenizerModel.continued(settings, read(NEW)).settings()
+    assert len(continued["inventory"]["edits"]) > len(settings["inventory"]["edits"])
+    text = "The cat sleeps in the barn. Owls hunt at night."
+    before, after = (TrainedTokenizer(s).tokenize([text])[0] for s in (settings, continued))
+    assert [token[:2] for token in after] == [token[:2] for token in before]
+    ends = [[token.sentence_end for token in tokens] for tokens in (before, after)]
+    np.testing.assert_allclose(*ends, atol=1e-3)
+
+
+def test_what_cannot_be_fine_tuned_is_refused(joint_export, bilm_archive, tmp_path):
+    with pytest.raises(ConfigurationError, match="MODEL_PATH must name"):
+        fine_tune("", tmp_path / "empty", SHORT)
+    for start, cause in [
+        (tmp_path / "missing", "no such archive"),
+        (joint_export, "this is an export"),
+        (bilm_archive, "not trained with hierparse_treebank"),
+    ]:
+        with pytest.raises(InputError, match=cause):
+            fine_tune(start, tmp_path / f"from_{start.stem}", SHORT)

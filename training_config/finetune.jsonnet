@@ -1,0 +1,17 @@
+// Goes on training the tagger or parser in MODEL_PATH. Needs TRAIN_PATH and DEV_PATH too.
+local start = { type: 'hierparse_continued', pretrained_file: std.extVar('MODEL_PATH') };
+
+(import 'default.jsonnet') {
+  dataset_reader: start { type: 'hierparse.plugin.ContinuedReader' },
+  validation_dataset_reader: self.dataset_reader,
+  vocabulary: start,
+  model: start,
+
+  tokenizer+:: { adapt: true, optimizer+: { lr: 0.002 } },
+  trainer+: {
+    num_epochs: 6,
+    optimizer+: { lr: 0.004 },
+    learning_rate_scheduler+: { warmup_steps: 20 },
+    callbacks+: [{ type: 'hierparse_inherited_metric' }],
+  },
+}
