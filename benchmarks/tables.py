@@ -57,15 +57,6 @@ TABLES = {
         | {"minutes": "minutes", "tokenizer's": "tokenizer_minutes"},
         TEXT_ROWS,
     ),
-    "fine_tuning": (
-        {f"fr_spoken {metric}": f"fr_spoken.{metric}" for metric in ("UPOS", "LAS")}
-        | {f"fr_sequoia {metric}": f"fr_sequoia.{metric}" for metric in ("UFeats", "LAS")},
-        {
-            "the fr_sequoia model": "fine_tuning.unchanged",
-            "`default.jsonnet` on the 100 alone": "fine_tuning.default",
-            "the fr_sequoia model, fine-tuned": "fine_tuning.finetune",
-        },
-    ),
     "recipes": (
         {"treebank": "treebank", "seed": "seed", "UPOS": "test.UPOS"} | TREES | RUN,
         {f"`{name}`": name for name in RECIPES},
