@@ -31,4 +31,5 @@ class ContinuedReader(TreebankReader):
         original = DatasetReader.from_params(Params(recipe["reader"]))
         if type(original) is not TreebankReader:
             raise InputError(pretrained_file, None, "it was not trained with hierparse_treebank")
-        super().__init__(**kwargs | {"token_indexers": original.token_indexers})
+        kwargs["token_indexers"] = original.token_indexers
+        super().__init__(**kwargs)

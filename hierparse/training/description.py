@@ -47,7 +47,7 @@ class Description(TrainerCallback):
         ):
             return
         inherited = read_record(model.vocab).about  # from the original of a fine-tuned model
-        about = {
+        about: dict[str, Any] = {
             **{name: inherited[name] for name in ("language", "licence") if name in inherited},
             **{name: value for name, value in self._given.items() if value is not None},
             "version": __version__,
