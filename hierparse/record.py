@@ -36,6 +36,7 @@ class Record:
     inputs: how an export turns words into ids. An archive has its indexers for that.
     tokenizer: the trained tokenizer, whole, if there is one.
     recipe: of a fine-tuned model, the reader and the model that the original's config described.
+    int8: whether an export computes in 8 bits.
     about: what people want to know, such as its language, its training files and its dev scores.
     """
 
@@ -48,6 +49,7 @@ class Record:
     tokenizer: Settings | None = None
     about: Settings = field(default_factory=dict)
     recipe: Settings = field(default_factory=dict)
+    int8: bool = False
 
     @property
     def columns(self) -> list[str]:

@@ -82,7 +82,8 @@ class Annotator:
         return replace(best, alternatives=tuple(others)) if others else best
 
     def _fill(self, sentence: Sentence, columns: Columns, options: Options) -> Sentence:
-        columns = {name: values[: len(sentence)] for name, values in columns.items()}
+        words = len(sentence)
+        columns = {name: values[:words] for name, values in columns.items()}
         if options.keep_annotation:
             return kept.fill_blanks(sentence, columns, self.annotated_values)
         return sentence.with_columns(columns)

@@ -7,6 +7,18 @@ from hierparse.treebank.sentence import Sentence
 # From about this length on, scoring all pairs of words costs as much as encoding them.
 _QUADRATIC_LENGTH = 256
 
+# One core multiplies by about this many weights in five seconds.
+_WINDOW_PRODUCTS = 10**11
+_LEAST_WINDOW_WORDS, MAX_WINDOW_WORDS = 500, 50_000
+
+
+def window_words(weights: int) -> int:
+    """How many words a processor is given at once, so that output moves every few seconds.
+
+    It goes by the model's size and not by the clock, so that every run has the same batches.
+    """
+    return min(max(_WINDOW_PRODUCTS // max(weights, 1), _LEAST_WINDOW_WORDS), MAX_WINDOW_WORDS)
+
 
 def batch_by_cost(lengths: Sequence[int], order: Iterable[int], max_words: int) -> list[list[int]]:
     """Cut `order` into batches of at most `max_words` padded words.

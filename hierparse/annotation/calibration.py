@@ -11,6 +11,7 @@ import numpy as np
 from hierparse.annotation import kept
 from hierparse.annotation.scorer import Scorer
 from hierparse.annotation.scores import Temperatures, softmax
+from hierparse.codecs.arrays import on_host
 from hierparse.decoding import TreeDistribution, decode
 from hierparse.errors import HierparseError
 from hierparse.treebank.sentence import Sentence
@@ -78,7 +79,7 @@ def _judge(scorer: Scorer, sentences: Sequence[Sentence]) -> Iterator[tuple[_Arc
         gold = [sentences[position] for position in batch]
         heads = decode(scores.tree.arcs, list(map(len, gold)), scorer.annotator.decoder)
         heads = heads[:, 1:].clip(min=0)
-        relation_scores = relations.restrict(scores.tree.relations(heads), heads)
+        relation_scores = relations.restrict(on_host(scores.tree.relations(heads)), heads)
         relation_is_right = relation_scores.argmax(-1) == relations.gold_ids(gold)
         for k, sentence in enumerate(gold):
             expected, size = np.array(annotated_heads(sentence)), len(sentence) + 1

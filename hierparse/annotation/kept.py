@@ -7,6 +7,7 @@ import numpy as np
 
 from hierparse.annotation.labels import NO_LABEL, RelationSet, annotated_values
 from hierparse.annotation.scores import TreeScores
+from hierparse.codecs.arrays import on_host
 from hierparse.decoding import NoTreeError, TreeDistribution
 from hierparse.treebank.sentence import BLANK, Sentence
 from hierparse.treebank.trees import UNANNOTATED, annotated_heads
@@ -43,7 +44,7 @@ def relation_costs(
     if (given != NO_LABEL).any():
         for head in range(costs.shape[2]):
             heads = np.full_like(given, head)
-            found = scores.relations(heads)
+            found = on_host(scores.relations(heads))
             best = relations.restrict(found, heads).max(-1)
             cost = np.take_along_axis(found, given[..., None], -1)[..., 0] - best
             costs[..., head] = np.where(given == NO_LABEL, 0, cost)

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from hierparse.codecs.arrays import ScoreArray, beside
 from hierparse.codecs.codec import NO_LABEL
 from hierparse.codecs.labels import LabelSet, annotated_values
 
@@ -19,9 +20,9 @@ class RelationSet(LabelSet):
     under_root: Sequence[str]
     under_word: Sequence[str]
 
-    def restrict(self, scores: np.ndarray, heads: np.ndarray) -> np.ndarray:
+    def restrict(self, scores: ScoreArray, heads: np.ndarray) -> ScoreArray:
         """(sentences, words, relations) scores, with `-inf` for what these heads rule out."""
-        return scores + self.penalties[(heads == 0).astype(np.intp)]
+        return scores + beside(scores, self.penalties)[(heads == 0).astype(np.intp)]
 
     def places(self, relation: str) -> tuple[bool, bool]:
         """Whether any relation, known or not, may stand under a word, and under ROOT."""

@@ -1,8 +1,15 @@
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from hierparse.errors import HierparseError
+from hierparse.treebank.sentence import Sentence
 
 MAX_TREES = 1_000
+
+# The longest sentences on which each takes seconds. Its time grows with the cube of the length,
+# and that of the k best projective trees with the fourth power.
+MAX_WORDS_FOR_PROBABILITIES = {"eisner": 600}
+MAX_WORDS_FOR_K_BEST = {"mst": 600, "eisner": 300}
 
 
 @dataclass(frozen=True)
@@ -29,6 +36,17 @@ class Options:
     @property
     def needs_probabilities(self) -> bool:
         return self.confidence or self.minimum_risk or self.k_best is not None
+
+    def refuse_too_long(self, sentences: Sequence[Sentence], decoder: str) -> None:
+        if not self.needs_probabilities:
+            return
+        name, limit = "probabilities", MAX_WORDS_FOR_PROBABILITIES.get(decoder)
+        if self.k_best and self.k_best > 1:
+            name, limit = "the k best trees", MAX_WORDS_FOR_K_BEST[decoder]
+        for sentence in sentences:
+            if limit and len(sentence) > limit:
+                cause = f"the sentence is over the limit of {limit} words for {name}"
+                raise sentence.error(f"{cause} with the {decoder} decoder")
 
 
 PLAIN = Options()

@@ -33,6 +33,7 @@ def require_probabilities(scorer: Scorer, options: Options) -> None:
 def annotate_with(
     scorer: Scorer, sentences: Sequence[Sentence], options: Options = PLAIN
 ) -> list[Sentence]:
+    options.refuse_too_long(sentences, scorer.annotator.decoder)
     results = list(sentences)
     for batch, scores in scorer.score(sentences):
         annotated = scorer.annotator.annotate([sentences[k] for k in batch], scores, options)

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from hierparse.codecs.arrays import ScoreArray, on_host
+
 
 @dataclass(frozen=True)
 class TreeScores:
@@ -14,15 +16,22 @@ class TreeScores:
     """
 
     arcs: np.ndarray
-    relations: Callable[[np.ndarray], np.ndarray]
+    relations: Callable[[np.ndarray], ScoreArray]
 
 
 @dataclass(frozen=True)
 class Scores:
     """`tags` maps a column to its (sentences, words, labels) scores."""
 
-    tags: Mapping[str, np.ndarray] = field(default_factory=dict)
+    tags: Mapping[str, ScoreArray] = field(default_factory=dict)
     tree: TreeScores | None = None
+
+    def on_host(self) -> "Scores":
+        """With numpy arrays throughout."""
+        tags = {column: on_host(scores) for column, scores in self.tags.items()}
+        if (tree := self.tree) is None:
+            return Scores(tags)
+        return Scores(tags, TreeScores(tree.arcs, lambda heads: on_host(tree.relations(heads))))
 
 
 @dataclass(frozen=True)

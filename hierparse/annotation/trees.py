@@ -10,6 +10,7 @@ from hierparse.annotation import kept
 from hierparse.annotation.labels import RelationSet
 from hierparse.annotation.options import Options
 from hierparse.annotation.scores import Temperatures, TreeScores, softmax
+from hierparse.codecs.arrays import ScoreArray, on_host
 from hierparse.codecs.codec import padded_ids
 from hierparse.decoding import TreeDistribution, decode
 from hierparse.treebank.sentence import Sentence
@@ -76,7 +77,7 @@ class TreeFinder:
     ) -> list[Tree]:
         """One tree of each sentence, given as heads with ROOT's in front."""
         columns, relation_scores = self._label(padded_ids([t[1:] for t in trees]).clip(min=0))
-        of_relations = softmax(relation_scores / self.temperatures.relations).max(-1)
+        of_relations = softmax(on_host(relation_scores) / self.temperatures.relations).max(-1)
         described = []
         for k, (heads, distribution) in enumerate(zip(trees, distributions, strict=True)):
             confidences = log_probability = None
@@ -95,8 +96,9 @@ class TreeFinder:
         of_both = of_heads * np.where(is_kept, 1, of_relations[: len(sentence)])
         return list(self.temperatures.confidence(of_both).tolist())
 
-    def _label(self, heads: np.ndarray) -> tuple[list[dict[str, list[str]]], np.ndarray]:
+    def _label(self, heads: np.ndarray) -> tuple[list[dict[str, list[str]]], ScoreArray]:
         """Each sentence's two columns for these (sentences, words), and the relations' scores."""
         scores = self.relations.restrict(self.scores.relations(heads), heads)
-        rows = zip(heads.tolist(), self.relations.best(scores), strict=True)
-        return [{"head": list(map(str, row)), "deprel": labels} for row, labels in rows], scores
+        numerals = np.array(list(map(str, range(heads.shape[1] + 1))), dtype=object)
+        rows = zip(numerals[heads].tolist(), self.relations.best(scores), strict=True)
+        return [{"head": row, "deprel": labels} for row, labels in rows], scores

@@ -1,6 +1,7 @@
 """What every codec offers."""
 
 import dataclasses
+import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 
+from hierparse.codecs.arrays import ScoreArray
 from hierparse.treebank.sentence import Sentence
 
 # The id of padding, of unannotated words and of labels that training never saw.
@@ -66,7 +68,7 @@ class Codec(ABC):
     def targets(self, sentences: Sequence[Sentence]) -> list[Decisions[np.ndarray]]: ...
 
     @abstractmethod
-    def decode(self, scores: np.ndarray, sentences: Sequence[Sentence]) -> list[list[str]]:
+    def decode(self, scores: ScoreArray, sentences: Sequence[Sentence]) -> list[list[str]]:
         """From (sentences, words, scores) to values, which may run on into the padding."""
 
     def to_settings(self) -> dict[str, Any]:
@@ -76,7 +78,7 @@ class Codec(ABC):
 
 def padded_ids(sentences: Sequence[Collection[Any]]) -> np.ndarray:
     """(sentences, words, ...), with `NO_LABEL` for padding."""
-    words = np.array([ids for sentence in sentences for ids in sentence], dtype=np.int64)
+    words = np.array(list(itertools.chain.from_iterable(sentences)), dtype=np.int64)
     lengths = np.array(list(map(len, sentences)))
     padded = np.full((len(lengths), lengths.max(), *words.shape[1:]), NO_LABEL, dtype=np.int64)
     padded[np.arange(lengths.max()) < lengths[:, None]] = words

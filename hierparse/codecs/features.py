@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from hierparse.codecs.arrays import ScoreArray, beside, largest, on_host
 from hierparse.codecs.codec import NO_LABEL, Decisions
 from hierparse.codecs.labels import LabelSet
 from hierparse.treebank.sentence import BLANK, Sentence
@@ -41,16 +42,20 @@ class FeatureSet(LabelSet):
         single = np.where(whole == NO_LABEL, NO_LABEL, self._choices[whole[..., 0]])
         return [Decisions(whole, np.arange(len(self.labels))), Decisions(single, self._options)]
 
-    def decode(self, scores: np.ndarray, sentences: Sequence[Sentence]) -> list[list[str]]:
-        whole, single = np.split(scores, [len(self.labels)], axis=-1)
-        by_features = single @ self._values_of_labels
-        best = (by_features + self.whole_weight * whole).argmax(-1)
-        by_option = np.where(self._options == NO_LABEL, -np.inf, scores[..., self._options])
-        lead = by_option.max(-1).sum(-1) - by_features.max(-1)
-        results = self._labels[best]
-        for place in zip(*np.nonzero(lead > self.new_combination_cost), strict=True):
-            results[place] = self._combination(by_option[place].argmax(-1))
-        return list(results.tolist())
+    def decode(self, scores: ScoreArray, sentences: Sequence[Sentence]) -> list[list[str]]:
+        words = scores.reshape(-1, len(self))
+        whole, single = words[:, : len(self.labels)], words[:, len(self.labels) :]
+        by_features = single @ beside(scores, self._values_of_labels)
+        results = self._labels[on_host((by_features + self.whole_weight * whole).argmax(-1))]
+        # A feature with few options repeats its first, which changes no maximum.
+        by_option = words[
+            :, np.where(self._options == NO_LABEL, self._options[:, :1], self._options)
+        ]
+        lead = largest(by_option).sum(-1) - largest(by_features)
+        is_new = lead > self.new_combination_cost
+        choices = on_host(by_option[is_new].argmax(-1))
+        results[on_host(is_new)] = list(map(self._combination, choices))
+        return list(results.reshape(tuple(scores.shape[:2])).tolist())
 
     def _combination(self, choices: np.ndarray) -> str:
         values = zip(self._features.values(), choices, strict=True)

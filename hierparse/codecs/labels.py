@@ -3,9 +3,11 @@
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import repeat
 
 import numpy as np
 
+from hierparse.codecs.arrays import ScoreArray, on_host
 from hierparse.codecs.codec import NO_LABEL, Codec, Decisions, padded_ids
 from hierparse.treebank.sentence import BLANK, Sentence
 
@@ -25,6 +27,8 @@ def annotated_values(sentence: Sentence, column: str, has_upos: bool = True) -> 
         if not has_upos and set(values) != {BLANK}:
             return list(values)
         witnesses = sentence.column("upos")
+    if BLANK not in witnesses:
+        return list(values)
     return [
         None if value == witness == BLANK else value
         for value, witness in zip(values, witnesses, strict=True)
@@ -60,18 +64,17 @@ class LabelSet(Codec):
     def targets(self, sentences: Sequence[Sentence]) -> list[Decisions[np.ndarray]]:
         return [Decisions(self.gold_ids(sentences)[..., None])]
 
-    def decode(self, scores: np.ndarray, sentences: Sequence[Sentence]) -> list[list[str]]:
+    def decode(self, scores: ScoreArray, sentences: Sequence[Sentence]) -> list[list[str]]:
         return self.best(scores)
 
-    def best(self, scores: np.ndarray) -> list[list[str]]:
+    def best(self, scores: ScoreArray) -> list[list[str]]:
         """From (sentences, words, labels)."""
-        return list(self._labels[scores.argmax(-1)].tolist())
+        return list(self._labels[on_host(scores.argmax(-1))].tolist())
 
     def gold_ids(self, sentences: Sequence[Sentence]) -> np.ndarray:
         """(sentences, words), with `NO_LABEL` where there is nothing to learn."""
-        return padded_ids(
-            [[self._ids.get(v, NO_LABEL) for v in self.annotated(s)] for s in sentences]
-        )
+        values = map(self.annotated, sentences)
+        return padded_ids([list(map(self._ids.get, row, repeat(NO_LABEL))) for row in values])
 
     @cached_property
     def _ids(self) -> dict[str | None, int]:

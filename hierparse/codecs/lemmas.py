@@ -5,13 +5,15 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from itertools import chain
+from typing import Any
 
 import numpy as np
 
+from hierparse.codecs.arrays import ScoreArray, beside, on_host
 from hierparse.codecs.codec import NO_LABEL, Codec, Decisions, padded_ids
 from hierparse.codecs.edits import Edit, casings, find_respellings, lower
-from hierparse.features.word_types import WordTypes
+from hierparse.memo import Memo
 from hierparse.treebank.sentence import BLANK, FORM, LEMMA, Sentence
 
 _CASINGS = len(casings("a", "a"))
@@ -21,13 +23,8 @@ _UNCHANGED = 0  # the first edit, which fits every word
 _MAX_CHARACTERS = 64
 _ADDRESS = re.compile(r"\w://|^www\.|\w@\w+\.\w", re.IGNORECASE)
 
-_MAX_CACHED_WORDS = 50_000
-
-
-class _Candidates(NamedTuple):
-    edits: list[int]
-    lemmas: list[str]  # in lower case
-    bonuses: list[float]
+# An edit that fits a word: where it is among the word's scores, and what decoding adds.
+_CANDIDATE = np.dtype([("place", np.int32), ("bonus", np.float32)])
 
 
 @dataclass(frozen=True)
@@ -69,58 +66,70 @@ class LemmaRules(Codec):
         return [None if lemma == BLANK else lemma for lemma in sentence.column(self.column)]
 
     def targets(self, sentences: Sequence[Sentence]) -> list[Decisions[np.ndarray]]:
-        gold = padded_ids([[self._gold(w[FORM], w[LEMMA]) for w in s.words] for s in sentences])
-        types = WordTypes([sentence.column("form") for sentence in sentences])
-        options, _ = self._options(types.values)
+        forms = [sentence.column("form") for sentence in sentences]
+        pairs = map(zip, forms, (sentence.column(self.column) for sentence in sentences))
+        gold = padded_ids([list(map(self._gold_of.__getitem__, row)) for row in pairs])
+        places = self._candidates(forms, gold.shape[1])["place"].astype(np.int64)
         return [
-            Decisions(gold[..., :1], options[types.positions()][:, :, None]),
+            Decisions(gold[..., :1], places[:, :, None]),
             Decisions(gold[..., 1:], np.arange(_CASINGS)),
         ]
 
-    def decode(self, scores: np.ndarray, sentences: Sequence[Sentence]) -> list[list[str]]:
+    def decode(self, scores: ScoreArray, sentences: Sequence[Sentence]) -> list[list[str]]:
         forms = [sentence.column("form") for sentence in sentences]
-        types = WordTypes(forms)
-        options, bonuses = (table[types.positions()] for table in self._options(types.values))
-        choices = (np.take_along_axis(scores, options, -1) + bonuses).argmax(-1).tolist()
-        chosen_casings = scores[..., :_CASINGS].argmax(-1).tolist()
-        rows = zip(forms, choices, chosen_casings, strict=True)
-        return [list(map(self._lemma, *row)) for row in rows]
+        candidates = self._candidates(forms, scores.shape[1])
+        places = candidates["place"].astype(np.int64)
+        rows, words, _ = np.indices(places.shape, sparse=True)
+        totals = scores[rows, words, places] + beside(scores, candidates["bonus"].copy())
+        chosen = np.take_along_axis(places, on_host(totals.argmax(-1))[..., None], -1)[..., 0]
+        chosen_casings = on_host(scores[..., :_CASINGS].argmax(-1))
+        decisions = map(zip, forms, (chosen - _CASINGS).tolist(), chosen_casings.tolist())
+        return [list(map(self._lemma_of.__getitem__, row)) for row in decisions]
 
-    def _lemma(self, form: str, choice: int, casing: int) -> str:
-        return form if _is_fixed(form) else self._spellings(form, choice)[casing]
+    def _candidates(self, forms: Sequence[Sequence[str]], width: int) -> np.ndarray:
+        """(sentences, width, candidates), filled up with ones that cannot win."""
+        packed = list(map(self._candidates_of.__getitem__, chain.from_iterable(forms)))
+        counts = np.zeros((len(forms), width), np.int64)
+        is_word = np.arange(width) < np.array(list(map(len, forms)))[:, None]
+        counts[is_word] = np.fromiter(map(len, packed), np.int64) // _CANDIDATE.itemsize
+        table = np.full((*counts.shape, counts.max()), np.array((NO_LABEL, -np.inf), _CANDIDATE))
+        table[..., 0] = _CASINGS + _UNCHANGED, 0  # padding too needs one, or its softmax is NaN
+        is_candidate = np.arange(counts.max()) < counts[..., None]
+        table[is_candidate] = np.frombuffer(b"".join(packed), _CANDIDATE)
+        return table
 
-    def _spellings(self, form: str, choice: int) -> tuple[str, ...]:
-        edits, lemmas, _ = self._candidates(form)
-        return casings(lemmas[choice], self._edits[edits[choice]].apply(form))
+    def _packed_candidates(self, form: str) -> bytes:
+        word, respelled = lower(form), self._respelled(form)
+        candidates = [
+            (_CASINGS + edit, self._bonus(word, self._edits[edit].apply(respelled)))
+            for edit in self._edits_for(form)
+        ]
+        return np.array(candidates, _CANDIDATE).tobytes()
 
-    def _gold(self, form: str, lemma: str) -> tuple[int, int]:
+    def _edits_for(self, form: str) -> list[int]:
+        is_fixed = _is_fixed(form)
+        return [_UNCHANGED] if is_fixed else sorted(self._fitting_edits(self._respelled(form)))
+
+    def _lemma(self, decision: tuple[str, int, int]) -> str:
+        form, edit, casing = decision
+        return form if _is_fixed(form) else self._spellings(form, edit)[casing]
+
+    def _spellings(self, form: str, edit: int) -> tuple[str, ...]:
+        apply = self._edits[edit].apply
+        return casings(apply(self._respelled(form)), apply(form))
+
+    def _respelled(self, form: str) -> str:
+        return lower(form).translate(self._respelling_table)
+
+    def _gold(self, pair: tuple[str, str]) -> tuple[int, int]:
         """The word's right candidate and casing."""
+        form, lemma = pair
         edit = self._edit_of_pair.get((lower(form), lower(lemma)))
         if edit is None or lemma == BLANK:
             return NO_LABEL, NO_LABEL
-        choice = self._candidates(form).edits.index(edit)
-        spellings = self._spellings(form, choice)
-        return choice, spellings.index(lemma) if lemma in spellings else NO_LABEL
-
-    def _options(self, forms: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-        """(forms, candidates): where each candidate is among the scores, and its bonus."""
-        candidates = list(map(self._candidates, forms))
-        edits = padded_ids([found.edits for found in candidates])
-        bonuses = np.full(edits.shape, -np.inf, dtype=np.float32)
-        bonuses[edits != NO_LABEL] = [bonus for found in candidates for bonus in found.bonuses]
-        return np.where(edits == NO_LABEL, NO_LABEL, edits + _CASINGS), bonuses
-
-    def _candidates(self, form: str) -> _Candidates:
-        if (found := self._cache.get(form)) is None:
-            word = lower(form)
-            respelled = word.translate(self._respelling_table)
-            edits = [_UNCHANGED] if _is_fixed(form) else sorted(self._fitting_edits(respelled))
-            lemmas = [self._edits[edit].apply(respelled) for edit in edits]
-            bonuses = [self._bonus(word, lemma) for lemma in lemmas]
-            if len(self._cache) >= _MAX_CACHED_WORDS:
-                self._cache.clear()
-            found = self._cache[form] = _Candidates(edits, lemmas, bonuses)
-        return found
+        spellings = self._spellings(form, edit)
+        casing = spellings.index(lemma) if lemma in spellings else NO_LABEL
+        return self._edits_for(form).index(edit), casing
 
     def _bonus(self, word: str, lemma: str) -> float:
         if lemma == BLANK != word or lemma != lemma.strip():
@@ -170,8 +179,16 @@ class LemmaRules(Codec):
         return str.maketrans(self.respellings)
 
     @cached_property
-    def _cache(self) -> dict[str, _Candidates]:
-        return {}
+    def _candidates_of(self) -> Memo[str, bytes]:
+        return Memo(self._packed_candidates)
+
+    @cached_property
+    def _lemma_of(self) -> Memo[tuple[str, int, int], str]:
+        return Memo(self._lemma)
+
+    @cached_property
+    def _gold_of(self) -> Memo[tuple[str, str], tuple[int, int]]:
+        return Memo(self._gold)
 
 
 def _lower_case_pairs(labels: Iterable[str]) -> list[tuple[str, str]]:

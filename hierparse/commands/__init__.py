@@ -39,6 +39,7 @@ def add_command_arguments(name: str, parser: argparse.ArgumentParser) -> None:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    is_the_program = argv is None
     argv = sys.argv[1:] if argv is None else argv
     if sys.stderr is None:  # it is closed, and `print` would put messages among the results
         sys.stderr = open(os.devnull, "w")  # noqa: SIM115
@@ -67,4 +68,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"hierparse: {cause}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
+        if is_the_program:
+            os._exit(130)  # files are closed by now, and Python would wait for busy threads
         return 130

@@ -7,7 +7,7 @@ from hierparse.inference.archives import export_archive
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("archive", metavar="ARCHIVE", help="the model.tar.gz of a tagger or a biaffine parser")
+    add("archive", metavar="ARCHIVE", help="the model.tar.gz of a tagger or a parser")
     add(
         "-o",
         "--output",
@@ -15,7 +15,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         required=True,
         help="the file to write, such as hungarian.hierparse",
     )
-    add("--int8", action="store_true", help="store weights in 8 bits, for a quarter of the size")
+    add(
+        "--int8",
+        action="store_true",
+        help="compute in 8 bits: faster on a CPU, at a quarter of the size",
+    )
     add("--language", help="the language that `hierparse info` shows")
     add("--licence", "--license", help="the licence that it shows")
     add("--note", help="a note that it shows")

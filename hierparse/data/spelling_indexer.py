@@ -6,6 +6,7 @@ from torch import Tensor
 
 from hierparse.data.ragged_indexer import RaggedIndexer
 from hierparse.features.ids import MAX_SPELLING, code_points
+from hierparse.modules.transfer import to_device
 from hierparse.modules.word_types import SpelledTensor, distinct_spellings
 
 
@@ -31,7 +32,7 @@ class SpellingIndexer(RaggedIndexer):
 def read_spellings(spellings: Tensor) -> tuple[list[str], Tensor]:
     """The distinct words of a batch, with "" for padding, and each position's index among them."""
     words, positions = spellings_on_host(spellings)
-    return words, spellings.new_tensor(positions)
+    return words, to_device(positions, spellings.device)
 
 
 def spellings_on_host(spellings: Tensor) -> tuple[list[str], np.ndarray]:

@@ -1,4 +1,4 @@
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any, Optional
 
@@ -64,12 +64,7 @@ class WordsField(TextField):
     def batch_tensors(self, tensor_list: list[Unbatched]) -> TextFieldTensors:
         fields, others = zip(*tensor_list, strict=True)
         by_path = self._others.batch_tensors(others)
-        types_in = cache(lambda column: WordTypes([field.column(column) for field in fields]))
-        for path, indexer in leaves(self.token_indexers):
-            if column := featurised_column(indexer):
-                by_path[path] = featurise(indexer, types_in(column), self._vocab)
-        word_mask = torch.from_numpy(types_in("form").positions() >= 0)
-        return _bundled(self.token_indexers, by_path, word_mask)
+        return word_tensors(fields, self.token_indexers, self._vocab, by_path)
 
     def duplicate(self) -> Any:
         copy = WordsField(self._sentence)
@@ -77,6 +72,22 @@ class WordsField(TextField):
         for name in vars(self).keys() - {"_tokens"}:
             setattr(copy, name, getattr(self, name))
         return copy
+
+
+def word_tensors(
+    sentences: Sequence[Sentence | WordsField],
+    indexers: Mapping[str, TokenIndexer],
+    vocab: Vocabulary,
+    others: TextFieldTensors | None = None,
+) -> TextFieldTensors:
+    """A batch's tensors. `others` has those of the indexers that the featuriser does not know."""
+    by_path = dict(others or {})
+    types_in = cache(lambda column: WordTypes([sentence.column(column) for sentence in sentences]))
+    for path, indexer in leaves(indexers):
+        if column := featurised_column(indexer):
+            by_path[path] = featurise(indexer, types_in(column), vocab)
+    word_mask = torch.from_numpy(types_in("form").positions() >= 0)
+    return _bundled(indexers, by_path, word_mask)
 
 
 def _bundled(

@@ -10,7 +10,11 @@ import numpy as np
 
 from hierparse.decoding._inside_outside import projective_marginals
 from hierparse.decoding._matrix_tree import spanning_marginals
+from hierparse.decoding._matrix_tree_products import spanning_marginals_by_products
 from hierparse.decoding.contract import NoTreeError, decode
+
+# Below this many words, a call to BLAS costs more than it saves.
+_WORDS_WORTH_PRODUCTS = 60
 
 
 class TreeDistribution:
@@ -71,7 +75,9 @@ class TreeDistribution:
             order, root = np.arange(len(self.best)), self.best.tolist().index(0)
             order[[1, root]] = root, 1
             swap = np.ix_(order, order)
-            log_total, marginals = spanning_marginals(self._scores[swap])
+            scores, is_long = self._scores[swap], len(self._words) >= _WORDS_WORTH_PRODUCTS
+            quick = spanning_marginals_by_products(scores) if is_long else None
+            log_total, marginals = quick or spanning_marginals(scores)
             marginals = marginals[swap]
         return log_total, marginals.clip(0, 1)
 

@@ -1,7 +1,8 @@
-"""A model's embedder as a graph from distinct words to their vectors."""
+"""A model's embedder as graphs: one from distinct words to vectors, and one for their context."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
+import torch
 from allennlp.data import TokenIndexer, Vocabulary
 from allennlp.data.token_indexers import SingleIdTokenIndexer
 from allennlp.modules.text_field_embedders import BasicTextFieldEmbedder
@@ -9,46 +10,79 @@ from torch import Tensor
 
 from hierparse import plugin
 from hierparse.data.batch_indexing import featurised_column
-from hierparse.exports.inputs import Input, lengths_name
+from hierparse.exports.elmo_graph import elmo_in_context, elmo_tokens
+from hierparse.exports.inputs import ElmoInput, Input, lengths_name
 from hierparse.exports.refusal import NotExportable
+from hierparse.exports.tracing import BATCH, WORDS, example_lengths, example_words, trace
 from hierparse.modules.onnx_graph import FLOAT, INT32, INT64, Graph
 
 
+class _Vectors(NamedTuple):
+    graph: Graph
+    value: str
+    dim: int
+
+
 class EmbedderGraph:
-    """Each method mirrors one embedder's `forward`, and returns (words, dim)."""
+    """`graph` gives (distinct words, dim), and holds all that depends on one word alone.
+
+    `context` takes those vectors as (words, batch, dim), for ELMo and the hierarchical LSTM.
+    """
 
     def __init__(self, vocab: Vocabulary, int8: bool) -> None:
-        self.graph = Graph(int8)
-        self.inputs: list[Input] = []
+        self.graph, self.context = Graph(int8), Graph(int8)
+        self.inputs: list[Input | ElmoInput] = []
         self._vocab = vocab
+        self._words = self.context.input("words", FLOAT, 3)
+        self._lengths = self.context.input("lengths", INT32, 1)
+        self._handed_over: list[_Vectors] = []
+
+    def graphs(self, embedder: Any, indexers: dict[str, TokenIndexer]) -> dict[str, bytes]:
+        vectors = self.joined(embedder, indexers)
+        if not self._handed_over:
+            return {"embedder": self.graph.finish(vectors=vectors)}
+        by_word = self._concatenated(self._handed_over).value
+        return {
+            "embedder": self.graph.finish(vectors=by_word),
+            "context": self.context.finish(vectors=vectors),
+        }
 
     def joined(self, embedder: Any, indexers: dict[str, TokenIndexer], path: str = "") -> str:
-        return self.graph.node("Concat", *self._parts(embedder, indexers, path), axis=-1)
+        """A value of `context` if any part needs that, and otherwise of `graph`."""
+        return self._concatenated(self._parts(embedder, indexers, path)).value
 
-    def _parts(self, embedder: Any, indexers: dict[str, TokenIndexer], path: str) -> list[str]:
+    def _parts(self, embedder: Any, indexers: dict[str, TokenIndexer], path: str) -> list[_Vectors]:
+        """All in one of the two graphs."""
         if type(embedder) is not BasicTextFieldEmbedder:
             raise NotExportable("the text_field_embedder", embedder)
-        parts = sorted(embedder._token_embedders.items())
-        return [self._part(part, indexers[name], f"{path}{name}") for name, part in parts]
+        named = sorted(embedder._token_embedders.items())
+        parts = [self._part(part, indexers[name], f"{path}{name}") for name, part in named]
+        needs_context = any(part.graph is self.context for part in parts)
+        return list(map(self._in_context, parts)) if needs_context else parts
 
-    def _part(self, embedder: Any, indexer: Any, name: str) -> str:
+    def _part(self, embedder: Any, indexer: Any, name: str) -> _Vectors:
+        graph = self.graph
         # By exact type, since a subclass may compute something else.
         match type(embedder):
             case plugin.ConcatenationEmbedder:
-                return self.joined(embedder.parts, indexer.parts, f"{name}.")
+                return self._concatenated(self._parts(embedder.parts, indexer.parts, f"{name}."))
             case plugin.SumEmbedder:
-                return self.graph.node(
-                    "Sum", *self._parts(embedder.parts, indexer.parts, f"{name}.")
-                )
+                parts = self._parts(embedder.parts, indexer.parts, f"{name}.")
+                graph = parts[0].graph
+                value = graph.node("Sum", *(part.value for part in parts))
             case plugin.TrainedEmbedder:
-                return self._trained(embedder, indexer, name)
+                value = self._trained(embedder, indexer, name)
             case plugin.PretrainedVectorEmbedder:
-                return self._pretrained(embedder, name)
-            case plugin.CharacterBiLstmEmbedder:
-                return self._character_bilstm(embedder, indexer, name)
-            case plugin.CharacterAttentionEmbedder:
-                return self._character_attention(embedder, indexer, name)
-        raise NotExportable(f"the embedder {name!r}", embedder)
+                value = self._pretrained(embedder, name)
+            case plugin.CharacterBiLstmEmbedder | plugin.CharacterAttentionEmbedder:
+                value = self._characters(embedder, indexer, name)
+            case plugin.HierarchicalLstmEmbedder:
+                graph, value = self.context, self._hierarchical(embedder, indexer, name)
+            case plugin.ElmoEmbedder:
+                graph, value = self.context, self._elmo(embedder, name)
+            case _:
+                raise NotExportable(f"the embedder {name!r}", embedder)
+        return _Vectors(graph, value, embedder.get_output_dim())
 
     def _trained(self, embedder: Any, indexer: Any, name: str) -> str:
         column = featurised_column(indexer)
@@ -56,47 +90,62 @@ class EmbedderGraph:
             raise NotExportable(f"the indexer {name!r}", indexer)
         entries = self._entries(indexer)
         given = Input(name, "ids", column, entries, embedder.unknown, indexer.lowercase_tokens)
-        return self._look_up(embedder.embedding.weight, given, rank=1)
+        return self._look_up(embedder.embedding.weight, given)
 
     def _pretrained(self, embedder: Any, name: str) -> str:
         given = Input(name, "vectors", "form", ["", *embedder.rows], unknown=0)
         table = embedder.table[[0, *embedder.rows.values()]]
-        return self.graph.layer(embedder.projection, self._look_up(table, given, rank=1))
+        return self.graph.layer(embedder.projection, self._look_up(table, given))
 
-    def _character_bilstm(self, embedder: Any, indexer: Any, name: str) -> str:
-        graph, directions = self.graph, [embedder.rightward, embedder.leftward]
-        _, last, _ = graph.lstm(directions, *self._characters(embedder, indexer, name))
-        joined = graph.reshape(graph.node("Transpose", last, perm=[1, 0, 2]), 0, -1)
-        return graph.layer(embedder.projection, joined)
-
-    def _character_attention(self, embedder: Any, indexer: Any, name: str) -> str:
-        graph, node = self.graph, self.graph.node
-        states, _, cell = graph.lstm([embedder.lstm], *self._characters(embedder, indexer, name))
-        states = node("Squeeze", states, graph.constant([1]))  # (characters, words, dim)
-        # The logarithm of 0 keeps the attention off the padding.
-        is_character = node("Cast", node("Sign", name), to=FLOAT)
-        mask = node("Log", graph.reshape(is_character, 0, 0, 1))
-        weights = node(
-            "Softmax", node("Add", graph.layer(embedder.attention, states), mask), axis=0
-        )
-        attended = node("ReduceSum", node("Mul", weights, states), graph.constant([0]))
-        joined = node("Squeeze", node("Concat", attended, cell, axis=-1), graph.constant([0]))
-        return graph.layer(embedder.projection, joined)
-
-    def _characters(self, embedder: Any, indexer: Any, name: str) -> tuple[str, str]:
-        """(characters, words, dim), and each word's length."""
+    def _characters(self, embedder: Any, indexer: Any, name: str) -> str:
         if type(indexer) is not plugin.CharacterIndexer:
             raise NotExportable(f"the indexer {name!r}", indexer)
-        table, entries = embedder.characters, self._entries(indexer)
-        given = Input(
-            name, "characters", "form", entries, table.unknown, False, indexer.max_characters
+        entries, unknown = self._entries(indexer), embedder.characters.unknown
+        self.inputs.append(
+            Input(name, "characters", "form", entries, unknown, False, indexer.max_characters)
         )
-        characters = self._look_up(table.embedding.weight, given, rank=2)
-        return characters, self.graph.input(lengths_name(name), INT32, 1)
+        examples = {
+            self.graph.input(name, INT64, 2): torch.ones(WORDS, BATCH, dtype=torch.int64),
+            self.graph.input(lengths_name(name), INT32, 1): example_lengths(),
+        }
 
-    def _look_up(self, table: Tensor, given: Input, rank: int) -> str:
+        def encode(ids: Tensor, lengths: Tensor) -> Tensor:
+            return embedder.encode(ids.t(), lengths.long())
+
+        return trace(self.graph, embedder, encode, examples)[0]
+
+    def _hierarchical(self, embedder: Any, indexer: Any, name: str) -> str:
+        parts = self._parts(embedder.parts, indexer.parts, f"{name}.")
+        joined = self._in_context(self._concatenated(parts))
+
+        def encode(words: Tensor, lengths: Tensor) -> Tensor:
+            return embedder.encode(words.transpose(0, 1), lengths.long()).transpose(0, 1)
+
+        examples = {joined.value: example_words(joined.dim), self._lengths: example_lengths()}
+        return trace(self.context, embedder, encode, examples)[0]
+
+    def _elmo(self, embedder: Any, name: str) -> str:
+        given, value = elmo_tokens(self.graph, embedder.bilm, name)
         self.inputs.append(given)
-        ids = self.graph.input(given.name, INT64, rank)
+        tokens = _Vectors(self.graph, value, embedder.bilm.architecture.projection_dim)
+        in_context = self._in_context(tokens).value
+        return elmo_in_context(self.context, embedder, in_context, self._lengths)
+
+    def _concatenated(self, parts: list[_Vectors]) -> _Vectors:
+        graphs, values, dims = zip(*parts, strict=True)
+        return _Vectors(graphs[0], graphs[0].node("Concat", *values, axis=-1), sum(dims))
+
+    def _in_context(self, vectors: _Vectors) -> _Vectors:
+        if vectors.graph is self.context:
+            return vectors
+        start = sum(earlier.dim for earlier in self._handed_over)
+        self._handed_over.append(vectors)
+        value = self.context.columns(self._words, start, start + vectors.dim)
+        return _Vectors(self.context, value, vectors.dim)
+
+    def _look_up(self, table: Tensor, given: Input) -> str:
+        self.inputs.append(given)
+        ids = self.graph.input(given.name, INT64, 1)
         return self.graph.node("Gather", self.graph.matrix(table), ids)
 
     def _entries(self, indexer: Any) -> list[str]:

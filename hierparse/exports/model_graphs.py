@@ -1,107 +1,90 @@
-"""The tagger's and the biaffine parser's networks as graphs. LSTMs see (words, batch, dim)."""
+"""The networks of the tagger and the parsers as graphs.
+
+`encoder` takes (words, batch, dim). A parser also has `relations`, which scores the relations of
+given arcs from the encoder's outputs of the same names.
+"""
 
 from typing import Any
 
-import numpy as np
+import torch
+from torch import Tensor
 
 from hierparse import plugin
 from hierparse.exports.refusal import NotExportable
-from hierparse.modules.distances import BIN_OF_OFFSET, FAR, ROOT_BIN
+from hierparse.exports.tracing import BATCH, WORDS, example_lengths, example_words, trace
 from hierparse.modules.onnx_graph import FLOAT, INT32, INT64, Graph
+from hierparse.modules.segment_scorer import Terms
 
 
 def tagger_graphs(model: Any, int8: bool) -> dict[str, bytes]:
-    graph = Graph(int8)
-    words, lengths = graph.input("words", FLOAT, 3), graph.input("lengths", INT32, 1)
-    states = _encode(graph, model.tagger.encoder, words, lengths)
-    return {"encoder": graph.finish(**_tags(graph, model.tagger, _batch_first(graph, states)))}
+    _require_own(model.tagger.encoder)
+    network, dim = _network_of(model), model.tagger.encoder.get_input_dim()
+    return {"encoder": _encoder_graph(network, network, dim, int8)[0]}
 
 
 def parser_graphs(model: Any, int8: bool) -> dict[str, bytes]:
-    """Two graphs, because relations are scored only for the arcs that the decoder chooses."""
-    return {"encoder": _arc_graph(model, int8), "relations": _relation_graph(model, int8)}
+    _require_own(model.encoder, model.tagger and model.tagger.encoder)
+    network = _network_of(model)
+
+    def encode(words: Tensor, lengths: Tensor) -> dict[str, Tensor]:
+        outputs = network(words, lengths)
+        return {"arcs": outputs.arcs, "states": outputs.states, **outputs.columns}
+
+    encoder, examples = _encoder_graph(network, encode, len(network.root), int8)
+    states = {"states": examples["states"]}
+    relations = _relation_graph(network, network.relation_scorer, states, int8)
+    return {"encoder": encoder, "relations": relations}
 
 
-def _arc_graph(model: Any, int8: bool) -> bytes:
+def segment_parser_graphs(model: Any, int8: bool) -> dict[str, bytes]:
+    """There are no `arcs`: the runtime finds each arc's score among those of its relations."""
+    _require_own(model.encoder)
+    dim = len(model.root) if model.encoder is None else model.encoder.get_input_dim()
+
+    def encode(words: Tensor, lengths: Tensor) -> dict[str, Tensor]:
+        terms = model(words, lengths)
+        return {"left": terms.left, "right": terms.right, "distance": terms.distance}
+
+    def relations(left: Tensor, right: Tensor, distance: Tensor, heads: Tensor) -> Tensor:
+        return model.relations(Terms(left, right, distance, None), heads)
+
+    encoder, terms = _encoder_graph(model, encode, dim, int8)
+    return {"encoder": encoder, "relations": _relation_graph(model, relations, terms, int8)}
+
+
+def _encoder_graph(
+    network: Any, encode: Any, dim: int, int8: bool
+) -> tuple[bytes, dict[str, Tensor]]:
+    """The graph, and an example of each of its outputs."""
+
+    def run(words: Tensor, lengths: Tensor) -> dict[str, Tensor]:
+        return encode(words.transpose(0, 1), lengths.long())
+
     graph = Graph(int8)
-    node = graph.node
     words, lengths = graph.input("words", FLOAT, 3), graph.input("lengths", INT32, 1)
-    root = node("Expand", graph.floats(model.root[None, None]), node("Shape", words, start=1))
-    states = node("Concat", root, words, axis=0)
-    lengths = node("Add", lengths, graph.constant(1, np.int32))
-    tags = {}
-    if model.tagger is not None:
-        states = _encode(graph, model.tagger.encoder, states, lengths)
-        tags = _tags(graph, model.tagger, _without_root(graph, _batch_first(graph, states)))
-    states = _batch_first(graph, _encode(graph, model.encoder, states, lengths))
-    return graph.finish(arcs=_arcs(graph, model.arc_scorer, states), states=states, **tags)
+    examples = {words: example_words(dim), lengths: example_lengths()}
+    with torch.no_grad():
+        outputs = run(*examples.values())
+    traced = trace(graph, network, lambda *inputs: tuple(run(*inputs).values()), examples)
+    return graph.finish(**dict(zip(outputs, traced, strict=True))), outputs
 
 
-def _arcs(graph: Graph, scorer: Any, states: str) -> str:
-    node = graph.node
-    dependents = graph.layer(scorer.as_dependent, states)
-    heads = graph.layer(scorer.as_head, states)
-    arcs = node("MatMul", graph.layer(scorer.biaffine, dependents), _transposed(graph, heads))
-    if scorer.distances is None:
-        return arcs
-    bins = node("Expand", _distance_bins(graph, states), node("Shape", arcs))
-    by_dependent = graph.layer(scorer.distances.of_dependent, dependents)
-    by_head = _transposed(graph, graph.layer(scorer.distances.of_head, heads))
-    picked = [
-        node("GatherElements", by_dependent, bins, axis=2),
-        node("GatherElements", by_head, bins, axis=1),
-    ]
-    return node("Sum", arcs, *picked)
+def _relation_graph(network: Any, score: Any, encoded: dict[str, Tensor], int8: bool) -> bytes:
+    graph = Graph(int8)
+    examples = {graph.input(name, FLOAT, value.dim()): value for name, value in encoded.items()}
+    heads = graph.reshape(graph.input("heads", INT64, 3), 0, 0)
+    examples[heads] = torch.zeros(BATCH, WORDS, dtype=torch.int64)
+    (relations,) = trace(graph, network, score, examples)
+    return graph.finish(relations=relations)
 
 
-def _distance_bins(graph: Graph, states: str) -> str:
-    node, constant = graph.node, graph.constant
-    size = node("Gather", node("Shape", states), constant(1))
-    heads = node("Range", constant(0), size, constant(1))
-    offsets = node("Sub", heads, graph.reshape(heads, -1, 1))
-    places = node("Add", node("Clip", offsets, constant(-FAR), constant(FAR)), constant(FAR))
-    bins = node("Gather", constant(BIN_OF_OFFSET), places)
-    return node("Where", node("Equal", heads, constant(0)), constant(ROOT_BIN), bins)
+def _network_of(model: Any) -> Any:
+    """A model may be given for its network."""
+    return getattr(model, "network", model)
 
 
-def _relation_graph(model: Any, int8: bool) -> bytes:
-    graph, scorer = Graph(int8), model.relation_scorer
-    node = graph.node
-    states, heads = graph.input("states", FLOAT, 3), graph.input("heads", INT64, 3)
-    head = node("GatherND", graph.layer(scorer.as_head, states), heads, batch_dims=1)
-    head = node("Pad", head, graph.constant([0, 0, 0, 0, 0, 1]), graph.constant(1, np.float32))
-    dependent = graph.layer(scorer.as_dependent, _without_root(graph, states))
-    forms = graph.reshape(
-        graph.layer(scorer.biaffine, dependent), 0, 0, -1, scorer.biaffine.in_features + 1
-    )
-    forms = node("Transpose", forms, perm=[0, 1, 3, 2])
-    scores = node("MatMul", graph.reshape(head, 0, 0, 1, -1), forms)
-    return graph.finish(relations=graph.reshape(scores, 0, 0, -1))
-
-
-def _encode(graph: Graph, encoder: Any, states: str, lengths: str) -> str:
-    if type(encoder) is not plugin.BiLstmEncoder:
-        raise NotExportable("the encoder", encoder)
-    stack = encoder.lstm
-    for *directions, adds in zip(stack.rightward, stack.leftward, stack.adds_input, strict=True):
-        outputs, _, _ = graph.lstm(directions, states, lengths)
-        outputs = graph.reshape(graph.node("Transpose", outputs, perm=[0, 2, 1, 3]), 0, 0, -1)
-        states = graph.node("Add", states, outputs) if adds else outputs
-    return states
-
-
-def _tags(graph: Graph, layer: Any, states: str) -> dict[str, str]:
-    return {column: graph.layer(module, states) for column, module in layer.classifiers.items()}
-
-
-def _transposed(graph: Graph, matrices: str) -> str:
-    return graph.node("Transpose", matrices, perm=[0, 2, 1])
-
-
-def _batch_first(graph: Graph, states: str) -> str:
-    return graph.node("Transpose", states, perm=[1, 0, 2])
-
-
-def _without_root(graph: Graph, states: str) -> str:
-    start, end, axis = (graph.constant([value]) for value in (1, np.iinfo(np.int64).max, 1))
-    return graph.node("Slice", states, start, end, axis)
+def _require_own(*encoders: Any) -> None:
+    """Tracing another encoder could silently fix its sizes or its branches."""
+    for encoder in encoders:
+        if encoder is not None and type(encoder) is not plugin.BiLstmEncoder:
+            raise NotExportable("the encoder", encoder)

@@ -7,6 +7,6 @@ class NotExportable(HierparseError):
     def __init__(self, role: str, part: object) -> None:
         super().__init__(
             f"cannot export {role}, which is a {type(part).__name__}. An export holds "
-            "hierparse_tagger or hierparse_biaffine_parser with hierparse_bilstm encoders, over "
-            "trained embeddings, characters and hierparse_vectors"
+            "hierparse's tagger or either of its parsers, with hierparse_bilstm encoders and any "
+            "of its embedders but hierparse_fasttext and hierparse_transformer"
         )

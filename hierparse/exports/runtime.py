@@ -1,24 +1,24 @@
 """Runs an export on onnxruntime."""
 
-from collections.abc import Iterator, Sequence
-from operator import itemgetter
+import itertools
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
 from hierparse.annotation.annotator import Annotator
-from hierparse.annotation.batching import sorted_batches
+from hierparse.annotation.batching import sorted_batches, window_words
 from hierparse.annotation.scores import Scores, TreeScores
 from hierparse.errors import HierparseError
 from hierparse.exports.file import Export
-from hierparse.exports.inputs import Input
+from hierparse.exports.inputs import input_from_settings
 from hierparse.features.given_tags import require_tags
 from hierparse.features.word_types import WordTypes
 from hierparse.onnx_sessions import import_onnxruntime, open_session
-from hierparse.treebank.sentence import BLANK, COLUMNS, FORM, Sentence
+from hierparse.treebank.sentence import BLANK, Sentence
 
 _GPU = "CUDAExecutionProvider"
-# On a CPU, small batches stay in the cache.
-_CPU_BATCH_WORDS, _GPU_BATCH_WORDS = 600, 20_000
+# On a CPU, small batches stay in the cache. ELMo's weights do not, so it reads them less often.
+_CPU_BATCH_WORDS, _CONTEXT_BATCH_WORDS, _GPU_BATCH_WORDS = 600, 2_000, 20_000
 _BATCH_TYPES = 256
 
 
@@ -29,56 +29,99 @@ class ExportedModel:
         has_gpu = _GPU in import_onnxruntime().get_available_providers()
         if cuda_device is not None and cuda_device >= 0 and not has_gpu:
             raise HierparseError("an export needs the onnxruntime-gpu package to run on a GPU")
-        self.on_gpu = has_gpu and cuda_device != -1
+        self.record = export.record
+        # onnxruntime has its 8-bit operators for the CPU alone.
+        self.on_gpu = has_gpu and cuda_device != -1 and not self.record.int8
         providers = [(_GPU, {"device_id": cuda_device or 0})] if self.on_gpu else []
         self._graphs = {name: open_session(g, providers) for name, g in export.graphs.items()}
         self._arguments = export, cuda_device
-        self.record = export.record
         self.annotator = Annotator.from_record(self.record)
-        self._inputs = [Input(**fields) for fields in self.record.inputs]
+        self._inputs = list(map(input_from_settings, self.record.inputs))
+        self._columns = list(dict.fromkeys(["form", *(given.column for given in self._inputs)]))
+        by_batch = (graph for name, graph in export.graphs.items() if name != "embedder")
+        self.cpu_window_words = window_words(sum(map(len, by_batch)))  # a byte counts as a weight
 
     def __reduce__(self) -> tuple[type, tuple[Export, int | None]]:
         """onnxruntime's sessions cannot be pickled, so a copy opens its own."""
         return ExportedModel, self._arguments
 
     def score(self, sentences: Sequence[Sentence]) -> Iterator[tuple[list[int], Scores]]:
+        for batch, words, lengths in self.embed(sentences):
+            yield batch, self._score(words, lengths)
+
+    def embed(
+        self, sentences: Sequence[Sentence]
+    ) -> Iterator[tuple[list[int], np.ndarray, np.ndarray]]:
+        """Batch by batch: the sentences' positions, vectors (words, batch, dim) and lengths."""
         if not any(map(len, sentences)):
             return
         for given in self._inputs:
             if given.column != "form" and BLANK not in given.entries:
                 require_tags(sentences, given.column)
-        key = itemgetter(FORM, *(COLUMNS[given.column] for given in self._inputs))
-        types = WordTypes([list(map(key, sentence.words)) for sentence in sentences])
-        vectors = self._embed(types.values)
-        budget = _GPU_BATCH_WORDS if self.on_gpu else _CPU_BATCH_WORDS
-        for batch in sorted_batches(sentences, budget):
-            yield batch, self._score(vectors[types.positions(batch).T], types.lengths[batch])
+        types = WordTypes(list(map(self._keys, sentences)))
+        vectors = self._embed_types(types.values)
+        for batch in sorted_batches(sentences, self._batch_words()):
+            words, lengths = vectors[types.positions(batch).T], types.lengths[batch]
+            if "context" in self._graphs:
+                words = self._run("context", words=words, lengths=lengths)["vectors"]
+            yield batch, words, lengths
 
-    def _embed(self, types: Sequence[tuple[str, ...]]) -> np.ndarray:
-        """A vector for each distinct word, given as its form and then its value for each input."""
-        by_length = np.argsort([len(form) for form, *_ in types], kind="stable")
-        vectors = []
-        for start in range(0, len(types), _BATCH_TYPES):
-            batch = [types[row] for row in by_length[start : start + _BATCH_TYPES].tolist()]
-            _, *columns = zip(*batch, strict=True)
+    def _batch_words(self) -> int:
+        if self.on_gpu:
+            return _GPU_BATCH_WORDS
+        return _CONTEXT_BATCH_WORDS if "context" in self._graphs else _CPU_BATCH_WORDS
+
+    def _keys(self, sentence: Sentence) -> list[str]:
+        """Each word's values in the columns that the model reads, with tabs between them."""
+        return list(map("\t".join, zip(*map(sentence.column, self._columns), strict=True)))
+
+    def _embed_types(self, keys: Sequence[str]) -> np.ndarray:
+        cells = np.array("\t".join(keys).split("\t"), dtype=object).reshape(len(keys), -1)
+        columns = dict(zip(self._columns, cells.T, strict=True))
+        batches, vectors = _of_equal_length(columns["form"].tolist()), []
+        for rows in batches:
             arrays: dict[str, np.ndarray] = {}
-            for given, values in zip(self._inputs, columns, strict=True):
-                arrays |= given.arrays(values)
+            for given in self._inputs:
+                arrays |= given.arrays(columns[given.column][rows].tolist())
             vectors.append(self._run("embedder", **arrays)["vectors"])
-        return np.concatenate(vectors)[by_length.argsort()]
+        return np.concatenate(vectors)[np.concatenate(batches).argsort()]
 
     def _score(self, words: np.ndarray, lengths: np.ndarray) -> Scores:
         outputs = self._run("encoder", words=words, lengths=lengths)
-        if "arcs" not in outputs:
+        if self.annotator.relations is None:
             return Scores(outputs)
-        arcs, states = outputs.pop("arcs"), outputs.pop("states")
+        names = [given.name for given in self._graphs["relations"].get_inputs()]
+        encoded = {name: outputs.pop(name) for name in names if name != "heads"}
 
         def relations(heads: np.ndarray) -> np.ndarray:
-            return self._run("relations", states=states, heads=heads[..., None])["relations"]
+            return self._run("relations", heads=heads[..., None], **encoded)["relations"]
 
+        arcs = outputs.pop("arcs", None)
+        if arcs is None:
+            penalties = self.annotator.relations.penalties
+            arcs = _best_relation_scores(relations, penalties, len(lengths), len(words))
         return Scores(outputs, TreeScores(arcs, relations))
 
     def _run(self, name: str, **arrays: np.ndarray) -> dict[str, np.ndarray]:
         graph = self._graphs[name]
         names = [output.name for output in graph.get_outputs()]
         return dict(zip(names, graph.run(names, arrays), strict=True))
+
+
+def _of_equal_length(words: Sequence[str]) -> list[np.ndarray]:
+    """Batches of positions. The character models of an export know no padding."""
+    lengths = np.fromiter(map(len, words), np.int64)
+    groups = (np.flatnonzero(lengths == length) for length in np.unique(lengths))
+    parts = (np.split(group, range(_BATCH_TYPES, len(group), _BATCH_TYPES)) for group in groups)
+    return list(itertools.chain.from_iterable(parts))
+
+
+def _best_relation_scores(
+    relations: Callable[[np.ndarray], np.ndarray], penalties: np.ndarray, batch: int, words: int
+) -> np.ndarray:
+    """The segment parser's arcs, one head at a time, which keeps memory linear in the length."""
+    arcs = np.zeros((batch, words + 1, words + 1), np.float32)
+    for head in range(words + 1):
+        scores = relations(np.full((batch, words), head, np.int64))
+        arcs[:, 1:, head] = (scores + penalties[int(head == 0)]).max(-1)
+    return arcs

@@ -11,14 +11,14 @@ PADDING = -1
 
 
 class WordTypes(Generic[Value]):
-    """The distinct `values` of some sentences' words, and where each word is among them."""
+    """The distinct `values` of some sentences' words, and the `rows` of the words among them."""
 
     def __init__(self, sentences: Sequence[Sequence[Value]]) -> None:
         words = list(itertools.chain.from_iterable(sentences))
         self.values = list(dict.fromkeys(words))
         row_of = dict(zip(self.values, itertools.count()))
         self.lengths = np.array(list(map(len, sentences)), dtype=np.int32)
-        self._rows = np.fromiter(map(row_of.__getitem__, words), np.int64, len(words))
+        self.rows = np.fromiter(map(row_of.__getitem__, words), np.int64, len(words))
         self._starts = self.lengths.cumsum() - self.lengths
 
     def positions(self, batch: Sequence[int] | slice = slice(None)) -> np.ndarray:
@@ -27,7 +27,7 @@ class WordTypes(Generic[Value]):
         steps = np.arange(lengths.max())
         is_word = steps < lengths[:, None]
         positions = np.full(is_word.shape, PADDING, dtype=np.int64)
-        positions[is_word] = self._rows[(self._starts[batch][:, None] + steps)[is_word]]
+        positions[is_word] = self.rows[(self._starts[batch][:, None] + steps)[is_word]]
         return positions
 
 

@@ -47,7 +47,7 @@ def load_predictor(path: PathLike, cuda_device: int | None = None) -> "SentenceP
 def export_archive(
     archive: PathLike, output: PathLike, int8: bool = False, about: Mapping[str, str] | None = None
 ) -> None:
-    """Write a tagger or a biaffine parser as a file that runs without torch and AllenNLP.
+    """Write a tagger or a parser as a file that runs without torch and AllenNLP.
 
     `about` may set the record's `language`, `licence` and `note`.
     """

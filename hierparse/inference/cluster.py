@@ -43,9 +43,8 @@ class Cluster(InputReader):
     ) -> Iterator[Sentence]:
         annotate = partial(_annotate, self._plugin_name, Options(**options))
         with self._workers() as (executor, ahead):
-            yield from annotate_stream(
-                sentences, annotate, executor, ahead, self._window_words, on_fault
-            )
+            size = min(self._window_words, executor.submit(_window, self._plugin_name).result())
+            yield from annotate_stream(sentences, annotate, executor, ahead, size, on_fault)
 
     @contextmanager
     def _tokenizing(self) -> Iterator[tuple[StartTokenizing, int]]:
@@ -115,6 +114,10 @@ def _tokenize(plugin_name: str, choice: str | None, texts: Sequence[str]) -> lis
     with keeping_torch_out() if models.owns_workers else nullcontext():
         tokenizer = models.parser.tokenizers.load(choice)
     return tokenizer.tokenize(texts)
+
+
+def _window(plugin_name: str) -> int:
+    return cast(_Models, distributed.get_worker().plugins[plugin_name]).parser.window_words
 
 
 def _annotate(plugin_name: str, options: Options, window: list[Sentence]) -> Outcomes:

@@ -88,10 +88,18 @@ class Parser(InputReader):
         If `on_fault` returns, a sentence that a model refuses comes out unchanged.
         """
         threads = min((stage.threads for stage in self._stages), default=1)
-        size = max((stage.window_words for stage in self._stages), default=_UNPARSED_WINDOW_WORDS)
         annotate = self.window_annotator(Options(**options))
-        with ThreadPoolExecutor(threads) as pool:
+        pool = ThreadPoolExecutor(threads)
+        try:
+            size = self.window_words
             yield from annotate_stream(sentences, annotate, pool, threads, size, on_fault)
+        finally:
+            pool.shutdown(wait=False)  # so that Ctrl-C does not wait for a window to finish
+
+    @property
+    def window_words(self) -> int:
+        """How many words are annotated at once. The slowest model decides."""
+        return min((stage.window_words for stage in self._stages), default=_UNPARSED_WINDOW_WORDS)
 
     def window_annotator(self, options: Options) -> AnnotateWindow:
         """A function that runs all the models in its caller's thread."""

@@ -4,8 +4,10 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hierparse import files
+from hierparse.annotation.batching import MAX_WINDOW_WORDS
 from hierparse.annotation.scorer import Scorer
 from hierparse.errors import InputError
 from hierparse.exports.file import is_export, read_export
@@ -15,10 +17,14 @@ from hierparse.inference.records import read_model_record
 from hierparse.record import Record
 from hierparse.tokenization.choice import Tokenizers
 
+if TYPE_CHECKING:
+    from hierparse.exports.runtime import ExportedModel
+    from hierparse.predictors.model_scorer import ModelScorer
+
 BUNDLED_MODEL = Path(__file__).parent.parent / "bundled/english.hierparse"
 
 # Sentences are sorted by length within a window. Larger ones waste less on padding.
-_EXPORT_WINDOW_WORDS, _ARCHIVE_WINDOW_WORDS, _GPU_WINDOW_WORDS = 6_000, 50_000, 100_000
+_EXPORT_WINDOW_WORDS, _GPU_WINDOW_WORDS = 12_000, 100_000
 # Python's share of the work runs on one core, so further threads would only wait for it.
 _MAX_THREADS = 6
 
@@ -63,23 +69,25 @@ def _first_tokenizer(paths: Sequence[Path], records: Iterable[Record]) -> Tokeni
 
 
 def load_stage(path: Path, cuda_device: int | None) -> Stage:
-    scorer: Scorer
+    scorer: ExportedModel | ModelScorer
     if is_export(path):
-        from hierparse.exports.runtime import ExportedModel
+        from hierparse.exports import runtime
 
-        scorer = model = ExportedModel(read_export(path), cuda_device)
+        scorer = model = runtime.ExportedModel(read_export(path), cuda_device)
         on_gpu, threads = model.on_gpu, cpu_threads()
     else:
-        scorer = predictor = load_predictor(path, cuda_device)
+        predictor = load_predictor(path, cuda_device)
+        scorer = predictor.scorer
         on_gpu, threads = predictor.cuda_device >= 0, 1  # torch has threads of its own
     if on_gpu:
         # While one window is on the GPU, the other is indexed or decoded.
         return Stage(scorer, 2, _GPU_WINDOW_WORDS)
-    return Stage(scorer, threads, cpu_window_words(path))
+    return Stage(scorer, threads, min(scorer.cpu_window_words, cpu_window_words(path)))
 
 
 def cpu_window_words(path: Path) -> int:
-    return _EXPORT_WINDOW_WORDS if is_export(path) else _ARCHIVE_WINDOW_WORDS
+    """The most for this kind of model. A large one gets fewer."""
+    return _EXPORT_WINDOW_WORDS if is_export(path) else MAX_WINDOW_WORDS
 
 
 def cpu_threads() -> int:

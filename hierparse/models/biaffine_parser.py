@@ -35,7 +35,7 @@ class BiaffineParser(SentenceModel):
     score_distances: let both words of an arc score its length and direction.
     label_smoothing: the share of each target that the loss spreads over all choices.
     initializer, regularizer: as in any AllenNLP model.
-    bfloat16: train the LSTMs and linear layers in bfloat16 on a processor that has it.
+    bfloat16: train in bfloat16 on a processor or a GPU that has it.
     """
 
     network: BiaffineNetwork

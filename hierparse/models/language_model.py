@@ -1,6 +1,8 @@
+import itertools
 import math
 from typing import Any, Optional
 
+import numpy as np
 import torch
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
@@ -8,10 +10,13 @@ from allennlp.models import Model
 from allennlp.nn import RegularizerApplicator
 from allennlp.nn.util import dist_reduce_sum
 
+from hierparse.features.ids import word_ids
+from hierparse.modules.bfloat16 import train_in_bfloat16
 from hierparse.modules.bilm.architecture import Architecture
 from hierparse.modules.bilm.archive_format import CHARACTERS, WORDS, bilm_for_vocabulary
 from hierparse.modules.bilm.window_softmax import WindowSoftmax
 from hierparse.modules.losses import checked_loss
+from hierparse.modules.transfer import to_device
 
 
 @Model.register("hierparse_bilm")
@@ -25,6 +30,7 @@ class BidirectionalLanguageModel(Model):
     window_size: how many recent word types the training softmax is over.
     dropout: on the input of each LSTM layer and of the softmax.
     regularizer: as in any AllenNLP model.
+    bfloat16: train in bfloat16 on a processor or a GPU that has it.
     """
 
     def __init__(
@@ -34,6 +40,7 @@ class BidirectionalLanguageModel(Model):
         window_size: int = 8192,
         dropout: float = 0.1,
         regularizer: Optional[RegularizerApplicator] = None,
+        bfloat16: bool = False,
     ) -> None:
         super().__init__(vocab, regularizer)
         try:
@@ -55,19 +62,19 @@ class BidirectionalLanguageModel(Model):
         )
         self.dropout = dropout
         self.totals = torch.zeros(2, dtype=torch.float64)  # loss, predictions
+        if bfloat16:
+            train_in_bfloat16(self)
 
     def forward(self, chunks: list[list[str]]) -> dict[str, torch.Tensor]:
         forward, backward = self.bilm(chunks, dropout=self.dropout)[-1]
         classes = self.vocab.get_token_to_index_vocabulary(WORDS)
-        ids = [classes.get(word, self.unknown) for chunk in chunks for word in chunk]
-        targets = torch.tensor(ids, device=forward.device)
+        ids = word_ids(itertools.chain.from_iterable(chunks), classes, self.unknown)
         # Each pair of neighbours within a chunk predicts one another.
-        has_next = torch.ones_like(targets, dtype=torch.bool)
-        has_next[torch.tensor([len(chunk) for chunk in chunks]).cumsum(0) - 1] = False
-        left = has_next.nonzero()[:, 0]
-        states = torch.cat([forward.index_select(0, left), backward.index_select(0, left + 1)])
+        left = np.delete(np.arange(len(ids)), np.cumsum(list(map(len, chunks))) - 1)
+        rows = to_device(left, forward.device)
+        states = torch.cat([forward.index_select(0, rows), backward.index_select(0, rows + 1)])
         states = torch.nn.functional.dropout(states, self.dropout, self.training)
-        total = self.softmax(states, torch.cat([targets[left + 1], targets[left]]))
+        total = self.softmax(states, torch.from_numpy(np.concatenate([ids[left + 1], ids[left]])))
         if not self.training:
             self.totals += torch.tensor([total.item(), len(states)])
         return {"loss": checked_loss(total / len(states))}

@@ -17,6 +17,7 @@ from hierparse.models.sentence_model import Analysis, SentenceModel
 from hierparse.models.targets import tree_targets
 from hierparse.modules.margin_loss import search_trees
 from hierparse.modules.segment_scorer import ACTIVATIONS, SegmentScorer, Terms
+from hierparse.modules.transfer import to_device
 from hierparse.networks.segment import SegmentNetwork
 from hierparse.treebank.sentence import Sentence
 
@@ -90,7 +91,7 @@ class SegmentParser(SentenceModel):
 
     def analyse(self, embedded: Tensor, lengths: Tensor, sentences: list[Sentence]) -> Analysis:
         terms = self.network(embedded, lengths)
-        penalties = torch.as_tensor(self.relations.penalties, device=lengths.device)
+        penalties = to_device(self.relations.penalties, lengths.device)
         return Analysis(
             partial(self._loss, terms, lengths, sentences),
             arcs=partial(self.network.arcs, terms, penalties),

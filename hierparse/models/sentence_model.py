@@ -14,6 +14,7 @@ from torch import Tensor
 
 from hierparse.annotation.annotator import Annotator
 from hierparse.annotation.scores import Scores, TreeScores
+from hierparse.codecs.arrays import ScoreArray, on_host
 from hierparse.data.tag_indexer import require_given_tags
 from hierparse.data.vocabulary_record import update_record
 from hierparse.decoding import DECODERS
@@ -21,6 +22,7 @@ from hierparse.evaluation.metrics import COLUMNS_OF_METRIC
 from hierparse.models.metrics import RunningScores
 from hierparse.models.temperature_record import recorded_temperatures
 from hierparse.modules.losses import checked_loss
+from hierparse.modules.transfer import to_device
 from hierparse.treebank.sentence import BLANK, Sentence
 
 
@@ -86,13 +88,20 @@ class SentenceModel(Model):
             self.scores.add(sentences, predicted, self.annotator.annotated_values)
         return output
 
-    @torch.no_grad()
     def score_instances(self, instances: list[Instance]) -> Scores:
         """Score one batch, whatever its gold columns hold."""
+        return self.score_on_device(instances).on_host()
+
+    def score_on_device(self, instances: list[Instance]) -> Scores:
         batch = Batch(instances)
         batch.index_instances(self.vocab)
-        inputs = move_to_device(batch.as_tensor_dict(), self._get_prediction_device())
-        return _to_scores(self._analyse(**inputs))
+        return self.score_tensors(**batch.as_tensor_dict())
+
+    @torch.no_grad()
+    def score_tensors(self, words: TextFieldTensors, sentences: list[Sentence]) -> Scores:
+        """Of the scores on a GPU, only those of arcs come back, for the decoder."""
+        words = move_to_device(words, self._get_prediction_device())
+        return _to_scores(self._analyse(words, sentences))
 
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
         return self.scores.get(reset)
@@ -101,22 +110,25 @@ class SentenceModel(Model):
         require_given_tags(sentences, self.vocab)
         embedded = self.text_field_embedder(words)
         # From the sentences, because a word may be spelled like the padding symbol.
-        lengths = torch.tensor([len(sentence) for sentence in sentences], device=embedded.device)
-        return self.analyse(embedded[:, : max(map(len, sentences))], lengths, sentences)
+        lengths = np.array(list(map(len, sentences)), np.int64)
+        embedded = embedded[:, : lengths.max()]
+        return self.analyse(embedded, to_device(lengths, embedded.device), sentences)
 
 
 def _to_scores(analysis: Analysis) -> Scores:
-    tags = {column: _to_numpy(scores) for column, scores in analysis.tags.items()}
+    tags = {column: _to_array(scores) for column, scores in analysis.tags.items()}
     if analysis.arcs is None or (score_relations := analysis.relations) is None:
         return Scores(tags)
     arcs = analysis.arcs()
 
     @torch.no_grad()
-    def relations(heads: np.ndarray) -> np.ndarray:
-        return _to_numpy(score_relations(torch.from_numpy(heads).to(arcs.device)))
+    def relations(heads: np.ndarray) -> ScoreArray:
+        return _to_array(score_relations(to_device(heads, arcs.device)))
 
-    return Scores(tags, TreeScores(_to_numpy(arcs), relations))
+    return Scores(tags, TreeScores(on_host(_to_array(arcs)), relations))
 
 
-def _to_numpy(scores: Tensor) -> np.ndarray:
-    return scores.detach().float().cpu().numpy()
+def _to_array(scores: Tensor) -> ScoreArray:
+    """On a CPU, numpy is the faster at choosing labels."""
+    scores = scores.detach().float()
+    return scores if scores.is_cuda else scores.cpu().numpy()

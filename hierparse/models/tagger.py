@@ -12,6 +12,7 @@ from hierparse.annotation.annotator import Annotator
 from hierparse.models.sentence_model import Analysis, SentenceModel
 from hierparse.models.tagging_layer import TaggingLayer
 from hierparse.models.targets import column_targets
+from hierparse.modules.bfloat16 import train_in_bfloat16
 from hierparse.networks.tagging import TaggerNetwork
 from hierparse.treebank.sentence import Sentence
 
@@ -24,6 +25,7 @@ class Tagger(SentenceModel):
     tagger: the encoder and the classifiers; see `TaggingLayer`.
     dropout: on the word vectors, with one mask a sentence.
     initializer, regularizer: as in any AllenNLP model.
+    bfloat16: train in bfloat16 on a processor or a GPU that has it.
     """
 
     network: TaggerNetwork
@@ -36,6 +38,7 @@ class Tagger(SentenceModel):
         dropout: float = 0.33,
         initializer: InitializerApplicator = InitializerApplicator(),
         regularizer: Optional[RegularizerApplicator] = None,
+        bfloat16: bool = False,
     ) -> None:
         layer = tagger.construct(vocab=vocab, input_dim=text_field_embedder.get_output_dim())
         if not layer.tag_sets:
@@ -47,6 +50,8 @@ class Tagger(SentenceModel):
         )
         self.adopt(TaggerNetwork(layer, dropout))
         initializer(self)
+        if bfloat16:
+            train_in_bfloat16(self)
 
     def analyse(self, embedded: Tensor, lengths: Tensor, sentences: list[Sentence]) -> Analysis:
         scores = self.network(embedded, lengths)

@@ -7,6 +7,7 @@ from torch import Tensor
 
 from hierparse.codecs.codec import NO_LABEL, Codec, Decisions, padded_ids
 from hierparse.codecs.labels import LabelSet
+from hierparse.modules.transfer import to_device
 from hierparse.networks.targets import ColumnTargets, TreeTargets
 from hierparse.treebank.sentence import Sentence
 from hierparse.treebank.trees import annotated_heads
@@ -16,10 +17,10 @@ def column_targets(
     codecs: Sequence[Codec], sentences: Sequence[Sentence], device: torch.device
 ) -> ColumnTargets:
     def on_device(decisions: Decisions) -> Decisions[Tensor]:
-        gold = torch.as_tensor(decisions.gold, device=device)
+        gold = to_device(decisions.gold, device)
         if decisions.options is None:
             return Decisions(gold)
-        return Decisions(gold, torch.as_tensor(decisions.options, device=device))
+        return Decisions(gold, to_device(decisions.options, device))
 
     return {codec.column: list(map(on_device, codec.targets(sentences))) for codec in codecs}
 
@@ -34,9 +35,9 @@ def tree_targets(
 
 
 def gold_labels(labels: LabelSet, sentences: Sequence[Sentence], device: torch.device) -> Tensor:
-    return torch.as_tensor(labels.gold_ids(sentences), device=device)
+    return to_device(labels.gold_ids(sentences), device)
 
 
 def gold_head_tensor(sentences: Sequence[Sentence], device: torch.device) -> Tensor:
     """(batch, words), with `NO_LABEL` for padding and for words without a head."""
-    return torch.as_tensor(padded_ids(list(map(annotated_heads, sentences))), device=device)
+    return to_device(padded_ids(list(map(annotated_heads, sentences))), device)

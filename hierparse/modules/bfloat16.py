@@ -1,5 +1,6 @@
 """Training in bfloat16, for the layers that take most of its time. Weights stay in float32."""
 
+import functools
 import os
 from collections.abc import Callable
 from typing import Any
@@ -16,19 +17,26 @@ class MayUseBfloat16(nn.Module):
 
     trains_in_bfloat16 = False
 
-    def computed(self, function: Callable[..., Any], inputs: Tensor) -> Any:
-        if not (self.trains_in_bfloat16 and self.training and inputs.device.type == "cpu"):
-            return function(inputs)
-        with torch.autocast("cpu", torch.bfloat16):
-            outputs = function(inputs)
+    def uses_bfloat16(self, device: torch.device) -> bool:
+        """Never on a device that would have to emulate it."""
+        if not (self.trains_in_bfloat16 and self.training):
+            return False
+        if device.type == "cuda":
+            return _gpu_has_bfloat16(device)
+        return device.type == "cpu" and processor_has_bfloat16()
+
+    def computed(self, function: Callable[..., Any], *inputs: Tensor) -> Any:
+        device = inputs[0].device
+        if not self.uses_bfloat16(device):
+            return function(*inputs)
+        with torch.autocast(device.type, torch.bfloat16):
+            outputs = function(*inputs)
         return outputs.float() if torch.is_tensor(outputs) else tuple(t.float() for t in outputs)
 
 
 def train_in_bfloat16(model: nn.Module) -> None:
-    """Does nothing on a processor that would have to emulate it."""
-    if not processor_has_bfloat16():
-        return
-    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", str(_KERNELS_KEPT))
+    if processor_has_bfloat16():
+        os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", str(_KERNELS_KEPT))
     for layer in model.modules():
         if isinstance(layer, MayUseBfloat16):
             layer.trains_in_bfloat16 = True
@@ -37,3 +45,8 @@ def train_in_bfloat16(model: nn.Module) -> None:
 def processor_has_bfloat16() -> bool:
     is_supported = getattr(torch.cpu, "_is_avx512_bf16_supported", None)  # since torch 2.5
     return is_supported is not None and is_supported()
+
+
+@functools.cache
+def _gpu_has_bfloat16(device: torch.device) -> bool:
+    return torch.cuda.get_device_capability(device) >= (8, 0)

@@ -43,8 +43,8 @@ class RelationScorer(nn.Module):
         nn.init.zeros_(self.biaffine.bias)
 
     def forward(self, states: Tensor, heads: Tensor) -> Tensor:
-        sentences = torch.arange(len(states), device=states.device)[:, None]
+        sentences = torch.arange(states.size(0), device=states.device)[:, None]
         head = nn.functional.pad(self.as_head(states)[sentences, heads], (0, 1), value=1.0)
-        # (batch, words, relations, hidden + 1)
-        forms = self.biaffine(self.as_dependent(states[:, 1:])).unflatten(-1, (-1, head.size(-1)))
+        forms = self.biaffine(self.as_dependent(states[:, 1:]))
+        forms = forms.view(*heads.shape, -1, head.size(2))  # (batch, words, relations, hidden + 1)
         return (forms * head[:, :, None]).sum(-1)

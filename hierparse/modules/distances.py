@@ -24,6 +24,8 @@ class DistanceScorer(nn.Module):
         super().__init__()
         self.of_dependent = nn.Linear(input_dim, ROOT_BIN + 1)
         self.of_head = nn.Linear(input_dim, ROOT_BIN + 1)
+        self.bin_of_offset: Tensor
+        self.register_buffer("bin_of_offset", torch.tensor(BIN_OF_OFFSET), persistent=False)
         for parameter in self.parameters():
             nn.init.zeros_(parameter)
 
@@ -31,8 +33,7 @@ class DistanceScorer(nn.Module):
         """(batch, dependent, head), from two (batch, words, dim) with ROOT first."""
         positions = torch.arange(heads.size(1), device=heads.device)
         offsets = (positions - positions[:, None]).clamp(-FAR, FAR)
-        bins = positions.new_tensor(BIN_OF_OFFSET)[offsets + FAR]
-        bins[:, 0] = ROOT_BIN
-        bins = bins.expand(len(heads), -1, -1)
+        bins = self.bin_of_offset[offsets + FAR].masked_fill(positions == 0, ROOT_BIN)
+        bins = bins.expand(heads.size(0), -1, -1)
         by_head = self.of_head(heads).transpose(1, 2).gather(1, bins)
         return self.of_dependent(dependents).gather(2, bins) + by_head

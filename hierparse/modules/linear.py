@@ -9,10 +9,16 @@ from torch import Tensor, nn
 from hierparse.modules.bfloat16 import MayUseBfloat16
 
 
-def linear_map(weight: Tensor, bias: Tensor | None = None) -> Callable[[Tensor], Tensor]:
+def linear_map(
+    weight: Tensor, bias: Tensor | None = None, bfloat16: bool = False
+) -> Callable[[Tensor], Tensor]:
     """`torch.nn.functional.linear` with these weights, for use until they change."""
+    if bfloat16:
+        halved = weight.bfloat16(), None if bias is None else bias.bfloat16()
+        return lambda inputs: nn.functional.linear(inputs.bfloat16(), *halved).float()
     is_plain = weight.device.type == "cpu" and weight.dtype == torch.float32
-    if torch.is_grad_enabled() or not is_plain or not torch.backends.mkldnn.is_available():
+    needs_plain_operators = torch.is_grad_enabled() or torch.jit.is_tracing()
+    if needs_plain_operators or not is_plain or not torch.backends.mkldnn.is_available():
         return partial(nn.functional.linear, weight=weight, bias=bias)
     converted = weight.contiguous().to_mkldnn(), None if bias is None else bias.to_mkldnn()
     return lambda inputs: nn.functional.linear(inputs.to_mkldnn(), *converted).to_dense()
@@ -20,4 +26,4 @@ def linear_map(weight: Tensor, bias: Tensor | None = None) -> Callable[[Tensor],
 
 class Linear(nn.Linear, MayUseBfloat16):
     def forward(self, inputs: Tensor) -> Tensor:
-        return self.computed(linear_map(self.weight, self.bias), inputs)
+        return linear_map(self.weight, self.bias, self.uses_bfloat16(inputs.device))(inputs)

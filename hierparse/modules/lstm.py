@@ -1,19 +1,33 @@
 """LSTMs over padded batches. Packed sequences would give up the fused CPU kernels."""
 
+import warnings
+
 import torch
 from torch import Tensor, nn
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from hierparse.modules.bfloat16 import MayUseBfloat16
 from hierparse.modules.dropout import SharedDropout
 
+# cuDNN copies the weights into one block for each call, as weight dropout would make it anyway.
+warnings.filterwarnings("ignore", "RNN module weights are not part of single contiguous chunk")
+
 
 def reverse_within(sequences: Tensor, lengths: Tensor) -> Tensor:
     """Reverse each (batch, steps, dim) sequence up to its length, leaving padding at the end."""
-    batch, steps, dim = sequences.shape
-    positions = torch.arange(steps, device=sequences.device)
+    positions = torch.arange(sequences.size(1), device=sequences.device)
     mirrored = lengths[:, None] - 1 - positions
-    rows = torch.where(mirrored >= 0, mirrored, positions)
-    rows = rows + steps * torch.arange(batch, device=sequences.device)[:, None]
+    return _reordered(sequences, torch.where(mirrored >= 0, mirrored, positions))
+
+
+def _rotated(sequences: Tensor, shifts: Tensor) -> Tensor:
+    positions = torch.arange(sequences.size(1), device=sequences.device)
+    return _reordered(sequences, (positions - shifts[:, None]) % sequences.size(1))
+
+
+def _reordered(sequences: Tensor, sources: Tensor) -> Tensor:
+    batch, steps, dim = sequences.shape
+    rows = sources + steps * torch.arange(batch, device=sequences.device)[:, None]
     return sequences.reshape(-1, dim).index_select(0, rows.flatten()).view(batch, steps, dim)
 
 
@@ -39,17 +53,64 @@ class Lstm(nn.LSTM, MayUseBfloat16):
         """The outputs (batch, steps, dim) and the last cell state (batch, dim)."""
         return self.computed(self._run, inputs)
 
+    def uses_bfloat16(self, device: torch.device) -> bool:
+        """On a GPU, autocast would run cuDNN in float16. Left alone, it uses TensorFloat-32."""
+        return device.type == "cpu" and super().uses_bfloat16(device)
+
+    def weights(self) -> list[Tensor]:
+        """Those of one batch, in the order of `torch.lstm`."""
+        recurrent = nn.functional.dropout(self.weight_hh_l0, self.weight_dropout, self.training)
+        return [self.weight_ih_l0, recurrent, self.bias_ih_l0, self.bias_hh_l0]
+
     def _run(self, inputs: Tensor) -> tuple[Tensor, Tensor]:
         if not self.training or self.weight_dropout == 0:
             outputs, (_, cell) = self(inputs)
             return outputs, cell[0]
-        recurrent = nn.functional.dropout(self.weight_hh_l0, self.weight_dropout)
-        weights = [self.weight_ih_l0, recurrent, self.bias_ih_l0, self.bias_hh_l0]
         start = inputs.new_zeros(1, len(inputs), self.hidden_size)
         outputs, _, cell = torch.lstm(
-            inputs, (start, start), weights, True, 1, 0, True, False, True
+            inputs, (start, start), self.weights(), True, 1, 0, True, False, True
         )
         return outputs, cell[0]
+
+
+def run_both_ways(rightward: Lstm, leftward: Lstm, inputs: Tensor, lengths: Tensor) -> Tensor:
+    """The outputs of the two, joined, for (batch, steps, dim)."""
+    if torch.jit.is_tracing():
+        return _run_both_ways_packed(rightward, leftward, inputs, lengths)
+    if inputs.is_cuda:
+        return run_both_ways_at_once(rightward, leftward, inputs, lengths)
+    backward, _ = leftward.run(reverse_within(inputs, lengths))
+    return torch.cat([rightward.run(inputs)[0], reverse_within(backward, lengths)], -1)
+
+
+def run_both_ways_at_once(
+    rightward: Lstm, leftward: Lstm, inputs: Tensor, lengths: Tensor
+) -> Tensor:
+    """For a GPU, where a call costs more than its arithmetic, and packing would wait for lengths.
+
+    The batch goes in twice, with its padding last for one direction and first for the other.
+    """
+    batch, size, padding = len(inputs), rightward.hidden_size, inputs.size(1) - lengths
+    doubled = torch.cat([inputs, _rotated(inputs, padding)])
+    start = inputs.new_zeros(2, 2 * batch, size)
+    weights = [*rightward.weights(), *leftward.weights()]
+    outputs, _, _ = torch.lstm(
+        doubled, (start, start), weights, True, 1, 0, torch.is_grad_enabled(), True, True
+    )
+    return torch.cat([outputs[:batch, :, :size], _rotated(outputs[batch:, :, size:], -padding)], -1)
+
+
+def _run_both_ways_packed(
+    rightward: Lstm, leftward: Lstm, inputs: Tensor, lengths: Tensor
+) -> Tensor:
+    """For an export, where this becomes ONNX's two-way operator, which needs no sorted batch."""
+    packed = pack_padded_sequence(inputs, lengths, batch_first=True)
+    start = inputs.new_zeros(2, inputs.size(0), rightward.hidden_size)
+    weights = [*rightward.weights(), *leftward.weights()]
+    outputs, _, _ = torch.lstm(
+        packed.data, packed.batch_sizes, (start, start), weights, True, 1, 0, False, True
+    )
+    return pad_packed_sequence(packed._replace(data=outputs), batch_first=True)[0]
 
 
 class BiLstm(nn.Module):
@@ -80,7 +141,6 @@ class BiLstm(nn.Module):
         ):
             assert isinstance(rightward, Lstm) and isinstance(leftward, Lstm)
             read = self.dropout(inputs) if depth > 0 else inputs
-            backward, _ = leftward.run(reverse_within(read, lengths))
-            outputs = torch.cat([rightward.run(read)[0], reverse_within(backward, lengths)], -1)
+            outputs = run_both_ways(rightward, leftward, read, lengths)
             inputs = inputs + outputs if self.adds_input[depth] else outputs
         return inputs

@@ -1,16 +1,12 @@
-"""Builds an ONNX graph from torch layers. A value in the graph is its name.
-
-Tracing with `torch.onnx` would keep our padded one-way LSTMs, which run slower than ONNX's own
-two-way operator, and would differ from one torch to the next.
-"""
+"""Builds an ONNX graph. A value in the graph is its name."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 import torch
-from onnx import ModelProto, TensorProto, helper, numpy_helper
+from onnx import GraphProto, ModelProto, TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
 from hierparse.errors import HierparseError
@@ -18,17 +14,15 @@ from hierparse.modules.dropout import SharedDropout
 
 FLOAT, INT32, INT64 = TensorProto.FLOAT, TensorProto.INT32, TensorProto.INT64
 
-_OPSET, _IR_VERSION = 17, 8
+OPSET = 16  # the last that torch 1.12 writes
+RUNTIME_DOMAIN = "com.microsoft"  # of onnxruntime's own operators
+_IR_VERSION = 8
 # Input, forget, cell and output.
 _TORCH_GATES, _ONNX_GATES = "ifco", "iofc"
 
 
 class Graph:
-    """With `int8`, matrices are stored in 8 bits with a scale for each row.
-
-    They are widened again on loading. Quantising activations as well would make a sentence's
-    result depend on its batch, which shares their scale.
-    """
+    """With `int8`, a `matrix` is stored in 8 bits, a scale a row, and widened on loading."""
 
     def __init__(self, int8: bool) -> None:
         self._int8 = int8
@@ -42,7 +36,14 @@ class Graph:
         return name
 
     def node(self, operator: str, *inputs: str, **attributes: Any) -> str:
-        return self._node(operator, inputs, 1, attributes)[0]
+        return self.node_with_outputs(1, operator, *inputs, **attributes)[0]
+
+    def node_with_outputs(
+        self, count: int, operator: str, *inputs: str, **attributes: Any
+    ) -> list[str]:
+        outputs = list(itertools.islice(self._names, count))
+        self._nodes.append(helper.make_node(operator, inputs, outputs, **attributes))
+        return outputs
 
     def constant(self, values: Any, dtype: Any = np.int64) -> str:
         name = next(self._names)
@@ -62,6 +63,24 @@ class Graph:
     def reshape(self, value: str, *shape: int) -> str:
         """A 0 keeps that size."""
         return self.node("Reshape", value, self.constant(shape))
+
+    def columns(self, value: str, start: int, end: int) -> str:
+        """`value[..., start:end]`"""
+        return self.node("Slice", value, *(self.constant([bound]) for bound in (start, end, -1)))
+
+    def scan(self, step: Callable[..., list[str]], *values: str) -> list[str]:
+        """Runs `step(graph, *states, input)` along the last value. The others are the first states.
+
+        A step returns the next states and an output, all (batch, dim). The result is the last
+        states and all outputs.
+        """
+        body = Graph(self._int8)
+        body._names = self._names
+        results = step(body, *(body.input(next(self._names), FLOAT, 2) for _ in values))
+        finished = body._to_proto({next(self._names): result for result in results})
+        return self.node_with_outputs(
+            len(values), "Scan", *values, body=finished, num_scan_inputs=1
+        )
 
     def layer(self, module: nn.Module, value: str) -> str:
         """A linear layer or an `Mlp`. Dropout and `Identity` add nothing."""
@@ -91,25 +110,19 @@ class Graph:
             "hidden_size": directions[0].hidden_size,
             "direction": "bidirectional" if len(directions) == 2 else "forward",
         }
-        return self._node("LSTM", [value, *weights, bias, lengths], 3, attributes)
+        return self.node_with_outputs(3, "LSTM", value, *weights, bias, lengths, **attributes)
 
     def finish(self, **outputs: str) -> bytes:
-        nodes = [
-            *self._nodes,
-            *(helper.make_node("Identity", [v], [n]) for n, v in outputs.items()),
-        ]
-        results = [helper.make_tensor_value_info(name, FLOAT, None) for name in outputs]
-        graph = helper.make_graph(nodes, "hierparse", self._inputs, results, self._constants)
-        opsets = [helper.make_opsetid("", _OPSET)]
+        opsets = [helper.make_opsetid("", OPSET), helper.make_opsetid(RUNTIME_DOMAIN, 1)]
+        graph = self._to_proto(outputs)
         model = helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION)
         return bytes(model.SerializeToString())
 
-    def _node(
-        self, operator: str, inputs: Sequence[str], count: int, attributes: dict[str, Any]
-    ) -> list[str]:
-        outputs = list(itertools.islice(self._names, count))
-        self._nodes.append(helper.make_node(operator, inputs, outputs, **attributes))
-        return outputs
+    def _to_proto(self, outputs: dict[str, str]) -> GraphProto:
+        namings = [helper.make_node("Identity", [value], [name]) for name, value in outputs.items()]
+        results = [helper.make_tensor_value_info(name, FLOAT, None) for name in outputs]
+        nodes = self._nodes + namings
+        return helper.make_graph(nodes, "hierparse", self._inputs, results, self._constants)
 
 
 def stored_weights(graph: bytes) -> list[Tensor]:

@@ -11,4 +11,4 @@ def length_mask(lengths: Tensor, size: int | None = None) -> Tensor:
 
 
 def prepend_root(root: Tensor, words: Tensor) -> Tensor:
-    return torch.cat([root.expand(len(words), 1, -1), words], 1)
+    return torch.cat([root.expand(words.size(0), 1, -1), words], 1)

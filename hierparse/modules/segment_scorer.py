@@ -60,7 +60,8 @@ class SegmentScorer(nn.Module):
         """`lengths` counts words without ROOT."""
         through, _ = self.segments.run(states)  # f[i]
         before = nn.functional.pad(through[:, :-1], (0, 0, 1, 0))  # f[i - 1]
-        whole = through[torch.arange(len(states), device=states.device), lengths][:, None]  # f[n]
+        sentences = torch.arange(states.size(0), device=states.device)
+        whole = through[sentences, lengths][:, None]  # f[n]
         left, right, distance = [], [], []
         for direction, layer in enumerate(self.hidden):
             assert isinstance(layer, nn.Linear)
@@ -78,7 +79,7 @@ class SegmentScorer(nn.Module):
     def score_arcs(self, terms: Terms, heads: Tensor) -> Tensor:
         """(batch, words, relations) for one given head of each word."""
         words = torch.arange(1, heads.size(1) + 1, device=heads.device).expand_as(heads)
-        sentences = torch.arange(len(heads), device=heads.device)[:, None]
+        sentences = torch.arange(heads.size(0), device=heads.device)[:, None]
         direction = (heads > words).long()
         left, right = torch.minimum(heads, words), torch.maximum(heads, words)
         hidden = self._activate(

@@ -8,6 +8,7 @@ class Standardiser(nn.BatchNorm1d):
         super().__init__(dim, affine=False)
 
     def forward(self, words: Tensor) -> Tensor:
-        if len(words) == 1:  # which has no variance to measure
-            return nn.functional.batch_norm(words, self.running_mean, self.running_var)
-        return super().forward(words)
+        if self.training and len(words) > 1:  # one word has no variance to measure
+            return super().forward(words)
+        assert self.running_mean is not None and self.running_var is not None
+        return (words - self.running_mean) * (self.running_var + self.eps).rsqrt()

@@ -1,11 +1,14 @@
 """Runs a module once for each distinct spelling in a batch."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
+
+from hierparse.modules.transfer import to_device
 
 
 class Spellings(NamedTuple):
@@ -47,7 +50,7 @@ class SpelledTensor(Tensor):
 def distinct_spellings(characters: Tensor) -> tuple[Tensor, Tensor]:
     """Split (..., characters) into its distinct rows, and each word's index among them."""
     rows, positions = _distinct_on_host(characters)
-    return characters.new_tensor(rows), characters.new_tensor(positions)
+    return to_device(rows, characters.device), to_device(positions, characters.device)
 
 
 def embed_by_type(
@@ -58,7 +61,7 @@ def embed_by_type(
     lengths = np.count_nonzero(rows, axis=1).clip(min=1)
     bands = (lengths - 1) // length_step
     groups = [np.flatnonzero(bands == band) for band in np.unique(bands)]
-    on_device = characters.new_tensor
+    on_device = partial(to_device, device=characters.device)
     vectors = [
         encode(on_device(rows[group, : lengths[group].max()]), on_device(lengths[group]))
         for group in groups

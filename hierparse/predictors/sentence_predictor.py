@@ -6,7 +6,6 @@ from allennlp.common.util import JsonDict
 from allennlp.data import Instance
 from allennlp.predictors import Predictor
 
-from hierparse.annotation.batching import sorted_batches
 from hierparse.annotation.options import Options
 from hierparse.annotation.scorer import annotate_with, require_probabilities
 from hierparse.annotation.scores import Scores
@@ -15,13 +14,12 @@ from hierparse.data.treebank_reader import TreebankReader
 from hierparse.data.vocabulary_record import read_record
 from hierparse.errors import InputError
 from hierparse.models.sentence_model import SentenceModel
+from hierparse.predictors.model_scorer import ModelScorer
 from hierparse.tokenization.choice import DEFAULT_LANGUAGE, Tokenizers, require_tokenizer_name
 from hierparse.tokenization.plain_text import one_sentence
 from hierparse.treebank.offsets import read_token_ranges
 from hierparse.treebank.remarks import read_confidences
 from hierparse.treebank.sentence import BLANK, Sentence
-
-_CPU_BATCH_WORDS, _GPU_BATCH_WORDS = 2_000, 20_000
 
 
 class _Request(dict):
@@ -58,6 +56,7 @@ class SentencePredictor(Predictor):
         self.model = model
         self.reader = dataset_reader
         self.annotator = model.annotator
+        self.scorer = ModelScorer(model, dataset_reader)
         self.record = read_record(model.vocab)
         require_tokenizer_name(tokenizer)
         self.language, self.tokenizer, self.offsets = language, tokenizer, offsets
@@ -69,12 +68,10 @@ class SentencePredictor(Predictor):
         return self.predict_json({"sentence": sentence})
 
     def annotate(self, sentences: Sequence[Sentence]) -> list[Sentence]:
-        return annotate_with(self, sentences, self.options)
+        return annotate_with(self.scorer, sentences, self.options)
 
     def score(self, sentences: Sequence[Sentence]) -> Iterator[tuple[list[int], Scores]]:
-        budget = _GPU_BATCH_WORDS if self.cuda_device >= 0 else _CPU_BATCH_WORDS
-        for batch in sorted_batches(sentences, budget):
-            yield batch, self.model.score_instances([self.to_instance(sentences[k]) for k in batch])
+        return ((batch, scores.on_host()) for batch, scores in self.scorer.score(sentences))
 
     def predict_instance(self, instance: Instance) -> JsonDict:
         return self.predict_batch_instance([instance])[0]
@@ -107,9 +104,7 @@ class SentencePredictor(Predictor):
         return self.to_instance(self._to_sentence(json_dict))
 
     def to_instance(self, sentence: Sentence) -> Instance:
-        instance = self._dataset_reader.text_to_instance(sentence)
-        self._dataset_reader.apply_token_indexers(instance)
-        return instance
+        return self.scorer.to_instance(sentence)
 
     def _to_sentence(self, request: JsonDict) -> Sentence:
         place = request if isinstance(request, _Request) else _Request()

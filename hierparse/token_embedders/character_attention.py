@@ -42,9 +42,9 @@ class CharacterAttentionEmbedder(TokenEmbedder):
 
     def forward(self, token_characters: Tensor) -> Tensor:
         # Words of one length at a time: after padding, the last cell state would not be theirs.
-        return embed_by_type(token_characters, self._encode, length_step=1)
+        return embed_by_type(token_characters, self.encode, length_step=1)
 
-    def _encode(self, spellings: Tensor, lengths: Tensor) -> Tensor:
+    def encode(self, spellings: Tensor, lengths: Tensor) -> Tensor:
         states, cell = self.lstm.run(self.dropout(self.characters(spellings)))
         weights = self.attention(self.dropout(states)).softmax(1)  # (types, characters, 1)
         return self.projection(torch.cat([(weights * states).sum(1), cell], -1))

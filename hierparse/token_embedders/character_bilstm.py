@@ -5,11 +5,13 @@ from allennlp.data import Vocabulary
 from allennlp.modules import TokenEmbedder
 from torch import Tensor, nn
 
-from hierparse.modules.lstm import Lstm, reverse_within
+from hierparse.features.ids import MAX_SPELLING
+from hierparse.modules.lstm import Lstm, run_both_ways
 from hierparse.modules.word_types import embed_by_type
 from hierparse.token_embedders.trained import TrainedEmbedder
 
 # Words are grouped by length in steps of this size, so that few steps are spent on padding.
+# On a GPU one call for all is quicker.
 _LENGTH_STEP = 6
 
 
@@ -49,11 +51,13 @@ class CharacterBiLstmEmbedder(TokenEmbedder):
         return self.output_dim
 
     def forward(self, token_characters: Tensor) -> Tensor:
-        return embed_by_type(token_characters, self._encode, _LENGTH_STEP)
+        step = MAX_SPELLING if token_characters.is_cuda else _LENGTH_STEP
+        return embed_by_type(token_characters, self.encode, step)
 
-    def _encode(self, spellings: Tensor, lengths: Tensor) -> Tensor:
+    def encode(self, spellings: Tensor, lengths: Tensor) -> Tensor:
         characters = self.dropout(self.characters(spellings))  # (types, characters, dim)
-        forward, _ = self.rightward.run(characters)
-        backward, _ = self.leftward.run(reverse_within(characters, lengths))
-        last = torch.arange(len(lengths), device=lengths.device), lengths - 1
-        return self.projection(torch.cat([forward[last], backward[last]], -1))
+        outputs = run_both_ways(self.rightward, self.leftward, characters, lengths)
+        words = torch.arange(lengths.size(0), device=lengths.device)
+        size = self.rightward.hidden_size
+        last = outputs[:, :, :size][words, lengths - 1], outputs[:, 0, size:]
+        return self.projection(torch.cat(last, -1))

@@ -14,6 +14,7 @@ from hierparse.modules.bilm.lexicon import Lexicon
 from hierparse.modules.bilm.network import BiLm
 from hierparse.modules.sentence_cache import SentenceCache
 from hierparse.modules.standardiser import Standardiser
+from hierparse.modules.transfer import to_device
 from hierparse.token_embedders.archived_settings import recall, remember
 from hierparse.treebank.token_lines import split_tokens
 
@@ -94,21 +95,28 @@ class ElmoEmbedder(TokenEmbedder):
         types, positions = spellings_on_host(spellings)
         sentences = [tuple(filter(None, (types[k] for k in row))) for row in positions.tolist()]
         cached = self.cache.get(sentences, self._run_bilm)
-        layers = torch.cat([vectors.to(spellings.device) for vectors in cached], 1)
-        if self.standardiser is not None:
-            joined = self.standardiser(layers.transpose(0, 1).flatten(1))
-            layers = joined.unflatten(1, (len(self.layers), -1)).transpose(0, 1)
-        mixed = torch.tensordot(self.scale * self.layer_weights.softmax(0), layers, dims=1)
-        words = self.dropout(self.projection(self.mix_dropout(mixed)))  # (all words, output_dim)
+        layers = torch.cat([to_device(vectors, spellings.device) for vectors in cached], 1)
+        words = self.mix(layers)
         padded = words.new_zeros(*positions.shape, self.output_dim)
         return padded.masked_scatter(spellings[..., :1] != 0, words)
 
+    def mix(self, layers: Tensor) -> Tensor:
+        """From (layers, words, dim), as `normalised` leaves them, to (words, output_dim)."""
+        if self.standardiser is not None:
+            joined = self.standardiser(layers.transpose(0, 1).flatten(1))
+            layers = joined.view(-1, len(self.layers), layers.size(2)).transpose(0, 1)
+        weights = self.scale * self.layer_weights.softmax(0)
+        mixed = (weights[:, None, None] * layers).sum(0)
+        return self.dropout(self.projection(self.mix_dropout(mixed)))
+
+    def normalised(self, layers: Tensor) -> Tensor:
+        dim = 2 * self.bilm.architecture.projection_dim
+        return nn.functional.layer_norm(layers, [dim]) if self.layer_norm else layers
+
     def _run_bilm(self, sentences: list[Words]) -> list[Tensor]:
-        # In full precision, so that what is cached does not depend on who asked first.
+        # Not in float16, whose range the biLM was not trained for.
         with torch.autocast("cuda", enabled=False):
-            results = [
-                layers[self.layers] for layers in self.bilm.embed(sentences, max(self.layers))
-            ]
-        if self.layer_norm:
-            results = [nn.functional.layer_norm(layers, layers.shape[-1:]) for layers in results]
-        return results
+            embedded = self.bilm.embed(sentences, max(self.layers))
+        return [
+            self.normalised(torch.stack([layers[k] for k in self.layers])) for layers in embedded
+        ]

@@ -7,6 +7,7 @@ from allennlp.modules import TokenEmbedder
 from torch import Tensor, nn
 
 from hierparse.data.spelling_indexer import read_spellings
+from hierparse.modules.transfer import to_device
 from hierparse.token_embedders.archived_settings import recall, remember
 from hierparse.vectors import Vectors, is_fasttext_model, read_vectors
 from hierparse.vectors.binary_formats import gensim_models, load_fasttext
@@ -61,8 +62,8 @@ class FastTextEmbedder(TokenEmbedder):
         bags = [self._rows_of(word.lower() if self.lowercase else word) for word in words]
         rows = torch.tensor([row for bag in bags for row in bag], dtype=torch.long)
         starts = torch.from_numpy(np.cumsum([0, *map(len, bags[:-1])]))
-        device = self.table.device
-        vectors = nn.functional.embedding_bag(rows.to(device), self.table, starts.to(device))
+        rows, starts = to_device(rows, self.table.device), to_device(starts, self.table.device)
+        vectors = nn.functional.embedding_bag(rows, self.table, starts)
         return nn.functional.embedding(positions, self.projection(vectors))
 
     def _rows_of(self, word: str) -> list[int]:

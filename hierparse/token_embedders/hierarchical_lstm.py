@@ -40,6 +40,9 @@ class HierarchicalLstmEmbedder(CompositeEmbedder):
         return self.hidden_dim
 
     def forward(self, word_mask: Tensor, **tensors: Tensor) -> Tensor:
-        words = self.projection(torch.cat(self.embed_parts(tensors), -1)).relu()
-        forward, backward = self.context(self.dropout(words), word_mask.sum(1)).chunk(2, -1)
+        return self.encode(torch.cat(self.embed_parts(tensors), -1), word_mask.sum(1))
+
+    def encode(self, joined_parts: Tensor, lengths: Tensor) -> Tensor:
+        outputs = self.context(self.dropout(self.projection(joined_parts).relu()), lengths)
+        forward, backward = outputs.split(self.hidden_dim, -1)
         return forward + backward

@@ -7,6 +7,7 @@ from torch import Tensor, nn
 
 from hierparse.data.spelling_indexer import read_spellings
 from hierparse.features.ids import MAX_SPELLING, vector_ids
+from hierparse.modules.transfer import to_device
 from hierparse.token_embedders.archived_settings import recall, remember
 from hierparse.vectors import read_vectors
 
@@ -52,5 +53,5 @@ class PretrainedVectorEmbedder(TokenEmbedder):
 
     def forward(self, spellings: Tensor) -> Tensor:
         words, positions = read_spellings(spellings)
-        vectors = self.table[positions.new_tensor(vector_ids(words, self.rows))]
+        vectors = self.table[to_device(vector_ids(words, self.rows), positions.device)]
         return nn.functional.embedding(positions, self.projection(vectors))

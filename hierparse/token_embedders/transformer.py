@@ -7,6 +7,7 @@ from allennlp.modules import TokenEmbedder
 from allennlp.modules.token_embedders import PretrainedTransformerMismatchedEmbedder
 from torch import Tensor, nn
 
+from hierparse.modules.bfloat16 import MayUseBfloat16
 from hierparse.modules.borrowed_weights import borrow_weights
 from hierparse.modules.sentence_cache import SentenceCache
 from hierparse.modules.standardiser import Standardiser
@@ -20,7 +21,7 @@ Key = tuple[tuple[int, ...], tuple[int, ...]]
 
 
 @TokenEmbedder.register("hierparse_transformer")
-class TransformerEmbedder(TokenEmbedder):
+class TransformerEmbedder(TokenEmbedder, MayUseBfloat16):
     """A learned mix of a Hugging Face encoder's layers. Registered as `hierparse_transformer`.
 
     It wraps AllenNLP's `pretrained_transformer_mismatched`, and takes `hierparse_pieces`.
@@ -106,7 +107,7 @@ class TransformerEmbedder(TokenEmbedder):
             # AllenNLP's embedder fails on a sentence without a single piece.
             read = [k for k, (pieces, _) in enumerate(missing) if pieces]
             if read:
-                layers[read] = self.encoder(*(tensor[rows][read] for tensor in inputs))
+                layers[read] = self.computed(self.encoder, *(t[rows][read] for t in inputs))
             return [layers[k, mask[row]] for k, row in enumerate(rows)]
 
         joined = torch.cat([layers.to(mask.device) for layers in self.cache.get(keys, encode)])

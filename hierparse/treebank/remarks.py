@@ -18,11 +18,7 @@ def without_remarks(sentence: Sentence) -> Sentence:
     Other tools use these names too, so values other than numbers stay, as does a rank without a
     score or a score without a rank.
     """
-    numeric = {key for key, value in map(_parse, sentence.comments) if _NUMBER.fullmatch(value)}
-    stale = numeric & {"confidence"}
-    if {"rank", "score"} <= numeric:
-        stale |= {"rank", "score"}
-    if stale:
+    if stale := _stale_keys(sentence.comments):
         comments = [comment for comment in sentence.comments if _parse(comment)[0] not in stale]
         sentence = dataclasses.replace(sentence, comments=comments)
     old = sentence.column("misc")
@@ -30,6 +26,15 @@ def without_remarks(sentence: Sentence) -> Sentence:
         return sentence
     kept = ([a for a in misc.split("|") if not _is_confidence(a)] for misc in old)
     return sentence.with_columns({"misc": ["|".join(attributes) or BLANK for attributes in kept]})
+
+
+def _stale_keys(comments: Sequence[str]) -> set[str]:
+    joined = "".join(comments)
+    if "confidence" not in joined and "rank" not in joined:
+        return set()
+    numeric = {key for key, value in map(_parse, comments) if _NUMBER.fullmatch(value)}
+    ranking = {"rank", "score"}
+    return numeric & {"confidence"} | (ranking if ranking <= numeric else set())
 
 
 def with_confidence(sentence: Sentence, confidences: Sequence[float]) -> Sentence:

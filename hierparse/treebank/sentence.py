@@ -1,16 +1,19 @@
 """A sentence that keeps every line it was read from."""
 
+import itertools
 import operator
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 from conllu.models import TokenList
 from conllu.parser import DEFAULT_FIELDS
 
 from hierparse.errors import InputError
 from hierparse.treebank import token_lists
+from hierparse.treebank.cells import WIDTH, Cells
 from hierparse.treebank.layout import BLANK, STANDARD, Layout, Row
 
 COLUMNS: dict[str, int] = {name: index for index, name in enumerate(DEFAULT_FIELDS)}
@@ -25,6 +28,15 @@ _ANNOTATION_COLUMNS = ("lemma", "upos", "xpos", "feats", "head", "deprel")
 _NOT_IN_A_COLUMN = re.compile("[\t\n\r\x00\ud800-\udfff]")
 
 
+class _RowsOnDemand:
+    """The `rows` of a sentence that was made from `Cells`. Once asked for, they take over."""
+
+    def __get__(self, sentence: "Sentence | None", owner: type) -> list[Row]:
+        if sentence is None:
+            raise AttributeError  # which tells `dataclass` that the field has no default
+        return vars(sentence).setdefault("rows", sentence._cells.rows())
+
+
 @dataclass(frozen=True)
 class Sentence:
     """Comment lines and ten-column rows, as written. `line` is where the first row stood.
@@ -33,7 +45,7 @@ class Sentence:
     each row's other columns.
     """
 
-    rows: list[Row]
+    rows: list[Row] = _RowsOnDemand()  # type: ignore[assignment]
     comments: list[str] = field(default_factory=list)
     source: str = field(default="<input>", compare=False)
     line: int = field(default=1, compare=False)
@@ -57,7 +69,8 @@ class Sentence:
         for name, values in given.items():
             if cause := _column_fault("words" if name == "form" else name, values, words):
                 raise InputError(source, line, cause)
-        return cls(blank_rows(given), list(comments), source, line, row_per_line=False)
+        sentence = cls([], list(comments), source, line, row_per_line=False)
+        return sentence._with_cells(_blank_cells(given))
 
     @classmethod
     def unread(cls, lines: list[str], layout: Layout = STANDARD) -> "Sentence":
@@ -91,14 +104,16 @@ class Sentence:
     @cached_property
     def words(self) -> list[Row]:
         """The rows of syntactic words: neither multiword ranges nor empty nodes."""
-        return [row for row in self.rows if row[ID].isdigit()]
+        is_word = map(str.isdigit, map(operator.itemgetter(ID), self.rows))
+        return list(itertools.compress(self.rows, is_word))
 
     def __len__(self) -> int:
-        return len(self.words)
+        return len(self.words) if "rows" in vars(self) else len(self._cells.words) // WIDTH
 
     def column(self, name: str) -> list[str]:
-        index = COLUMNS[name]
-        return [word[index] for word in self.words]
+        if "rows" in vars(self):
+            return list(map(operator.itemgetter(COLUMNS[name]), self.words))
+        return self._cells.column(COLUMNS[name])
 
     def line_of(self, word: int) -> int:
         """The line of the word with this zero-based position."""
@@ -114,23 +129,21 @@ class Sentence:
         new basic arc. Empty nodes keep theirs, which leaves the graph connected. Columns that
         the file lacks are added after its own.
         """
-        rows = [row.copy() for row in self.rows]
-        copy = replace(self, rows=rows, alternatives=())
-        if not self.layout.is_standard:
-            layout = self.layout.including([*_ANNOTATION_COLUMNS, *columns])
-            copy = replace(copy, layout=layout, comments=layout.restate(self.comments))
-        for name, values in columns.items():
-            index = COLUMNS[name]
-            for word, value in zip(copy.words, values, strict=True):
-                word[index] = value
-        if "head" in columns and any(":" in row[DEPS] for row in rows):
-            for word in copy.words:
-                word[DEPS] = f"{word[HEAD]}:{word[DEPREL]}"
-        return copy
+        cells = self._cells.with_columns({COLUMNS[name]: new for name, new in columns.items()})
+        if "head" in columns and _has_enhanced_graph(cells):
+            arcs = zip(cells.column(HEAD), cells.column(DEPREL), strict=True)
+            cells = cells.with_columns({DEPS: list(map(":".join, arcs))})
+        if self.layout.is_standard:
+            return self._with_cells(cells)
+        layout = self.layout.including([*_ANNOTATION_COLUMNS, *columns])
+        return self._with_cells(cells, layout=layout, comments=layout.restate(self.comments))
 
     def to_conllu(self) -> str:
-        lines = map(self.layout.join, self.rows, self.extras) if self.extras else self.rows
-        text = "\n".join([*self.comments, *map("\t".join, lines)]) + "\n\n"
+        if self.extras:
+            lines = list(map("\t".join, map(self.layout.join, self.rows, self.extras)))
+        else:
+            lines = list(map("\t".join, self.rows)) if "rows" in vars(self) else self._cells.lines()
+        text = "\n".join([*self.comments, *lines]) + "\n\n"
         return text + "".join(map(Sentence.to_conllu, self.alternatives))
 
     def to_token_list(self) -> TokenList:
@@ -138,14 +151,30 @@ class Sentence:
         lines = map(operator.add, self.rows, self.extras) if self.extras else self.rows
         return token_lists.to_token_list(lines, self.comments, self.layout)
 
+    @property
+    def _cells(self) -> Cells:
+        return Cells.of(self.rows) if "rows" in vars(self) else vars(self)["cells"]
+
+    def _with_cells(self, cells: Cells, **changes: Any) -> "Sentence":
+        copy = object.__new__(type(self))
+        vars(copy).update(vars(self), cells=cells, alternatives=(), **changes)
+        for stale in ("rows", "words"):
+            vars(copy).pop(stale, None)
+        return copy
+
 
 def blank_rows(columns: Mapping[str, Sequence[str]]) -> list[Row]:
     """Numbered rows with `_` outside these columns, of which `form` must be one."""
-    rows = [[str(number), *[BLANK] * 9] for number in range(1, len(columns["form"]) + 1)]
-    for name, values in columns.items():
-        for row, value in zip(rows, values, strict=True):
-            row[COLUMNS[name]] = value
-    return rows
+    return _blank_cells(columns).rows()
+
+
+def _blank_cells(columns: Mapping[str, Sequence[str]]) -> Cells:
+    by_index = {COLUMNS[name]: values for name, values in columns.items()}
+    return Cells.blank(len(columns["form"])).with_columns(by_index)
+
+
+def _has_enhanced_graph(cells: Cells) -> bool:
+    return ":" in "".join([*cells.column(DEPS), *(row[DEPS] for _, row in cells.others)])
 
 
 def _column_fault(name: str, values: Sequence[str], words: Sequence[str]) -> str | None:
@@ -155,6 +184,9 @@ def _column_fault(name: str, values: Sequence[str], words: Sequence[str]) -> str
         return f"there are {len(words)} words but {len(values)} values of {name}"
     if len(values) > MAX_SENTENCE_WORDS:
         return f"the sentence is over the limit of {MAX_SENTENCE_WORDS:,} words"
+    joined = "".join(values)
+    if all(values) and len(joined) <= MAX_WORD_CHARACTERS and not _NOT_IN_A_COLUMN.search(joined):
+        return None
     for number, value in enumerate(values, start=1):
         if len(value) > MAX_WORD_CHARACTERS:
             return f"word {number} is over the limit of {MAX_WORD_CHARACTERS:,} characters"

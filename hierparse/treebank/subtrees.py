@@ -4,6 +4,7 @@ import random
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from hierparse.treebank.sentence import COLUMNS, DEPREL, FEATS, HEAD, UPOS, XPOS, Row, Sentence
 from hierparse.treebank.trees import gold_heads, has_tree
@@ -21,7 +22,7 @@ class Subtree:
     top: int
     span: range
 
-    @property
+    @cached_property
     def kind(self) -> tuple[object, ...]:
         """What a subtree that takes its place must share with it."""
         word = self.sentence.words[self.top]
@@ -36,23 +37,28 @@ class SubtreeBank:
 
     def __init__(self, sentences: Iterable[Sentence]) -> None:
         self._by_kind: dict[tuple[object, ...], list[Subtree]] = defaultdict(list)
+        self._of_sentence: dict[int, list[Subtree]] = {}
         for sentence in sentences:
-            for subtree in _subtrees(sentence):
+            if subtrees := list(_subtrees(sentence)):
+                self._of_sentence[id(sentence)] = subtrees
+            for subtree in subtrees:
                 self._by_kind[subtree.kind].append(subtree)
 
     def swap(self, sentence: Sentence, rate: float, generator: random.Random) -> Sentence:
         """A sentence of the same length, with each subtree replaced with probability `rate`."""
         words, is_new = list(sentence.words), [False] * len(sentence)
-        chosen = [subtree for subtree in _subtrees(sentence) if generator.random() < rate]
+        subtrees = self._of_sentence.get(id(sentence))
+        if not subtrees or subtrees[0].sentence is not sentence:  # as in a copy of the bank
+            subtrees = list(_subtrees(sentence))
+        chosen = [subtree for subtree in subtrees if generator.random() < rate]
         generator.shuffle(chosen)
         for old in chosen:
             place, matches = slice(old.span.start, old.span.stop), self._by_kind.get(old.kind, [])
             if len(matches) > 1 and not any(is_new[place]):
                 words[place] = _moved(generator.choice(matches), old)
                 is_new[place] = [True] * len(old.span)
-        return sentence.with_columns(
-            {name: [word[COLUMNS[name]] for word in words] for name in _COPIED_COLUMNS}
-        )
+        columns = list(zip(*words, strict=True))
+        return sentence.with_columns({name: columns[COLUMNS[name]] for name in _COPIED_COLUMNS})
 
 
 def _subtrees(sentence: Sentence) -> Iterator[Subtree]:

@@ -1,14 +1,25 @@
 """Between the `conllu` package's tokens and the text of their columns."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
+from itertools import repeat
+from typing import Any
 
 from conllu.models import Metadata, Token, TokenList
-from conllu.parser import DEFAULT_FIELD_PARSERS, DEFAULT_FIELDS
+from conllu.parser import DEFAULT_FIELD_PARSERS
 from conllu.serializer import serialize_field
 
+from hierparse.memo import Memo
 from hierparse.treebank.layout import BLANK, STANDARD, Layout, Row
 
 Cells = dict[str, str]
+
+
+def _parse_field(name: str, text: str) -> Any:
+    return DEFAULT_FIELD_PARSERS[name]([text], 0)
+
+
+_PARSED = {name: Memo(partial(_parse_field, name)) for name in DEFAULT_FIELD_PARSERS}
 
 
 def layout_of(tokens: TokenList) -> Layout:
@@ -36,7 +47,9 @@ def to_token_list(lines: Iterable[Row], comments: Sequence[str], layout: Layout)
     for comment in layout.restate(comments):
         key, _, value = comment[1:].partition("=")
         metadata[key.strip()] = value.strip() or None
-    return TokenList([_to_token(line, layout) for line in lines], metadata)
+    columns = map(_parsed_column, layout.keys, zip(*lines, strict=True))
+    fields = map(zip, repeat(layout.keys), zip(*columns, strict=True))
+    return TokenList(list(map(Token, fields)), metadata)
 
 
 def renumber(tokens: list[Cells]) -> list[Cells]:
@@ -80,9 +93,10 @@ def _new_ids(ids: list[str]) -> dict[str, str]:
     return new_ids
 
 
-def _to_token(line: Row, layout: Layout) -> Token:
-    token = Token(zip(layout.keys, line, strict=True))
-    for index, name in enumerate(DEFAULT_FIELDS):
-        if name in DEFAULT_FIELD_PARSERS:
-            token[name] = DEFAULT_FIELD_PARSERS[name](line, index)
-    return token
+def _parsed_column(name: str, texts: Sequence[str]) -> Sequence[Any]:
+    if name not in _PARSED:
+        return texts
+    values = list(map(_PARSED[name].__getitem__, texts))
+    if name in ("feats", "deps", "misc") and any(values):  # each token may change its own
+        return [value.copy() if isinstance(value, dict | list) else value for value in values]
+    return values

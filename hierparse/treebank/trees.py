@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from hierparse.errors import InputError
+from hierparse.memo import Memo
 from hierparse.treebank.sentence import BLANK, Sentence
 
 UNANNOTATED = -1
@@ -17,9 +18,9 @@ def gold_heads(sentence: Sentence) -> list[int]:
 
 def annotated_heads(sentence: Sentence) -> list[int]:
     """As `gold_heads`, but a head may be `_`, which becomes `UNANNOTATED`."""
-    for fault in tree_faults(sentence, several_roots=True, partial=True):
-        raise fault
-    return _read_heads(sentence)
+    if (heads := _HEADS_IF_SOUND[tuple(sentence.column("head"))]) is None:
+        raise next(tree_faults(sentence, several_roots=True, partial=True))
+    return list(heads)
 
 
 def written_heads(sentence: Sentence) -> list[int]:
@@ -56,6 +57,18 @@ def tree_faults(
 def _read_heads(sentence: Sentence) -> list[int]:
     numbers = {str(number): number for number in range(len(sentence) + 1)}
     return [numbers.get(text, UNANNOTATED) for text in sentence.column("head")]
+
+
+def _heads_if_sound(column: tuple[str, ...]) -> list[int] | None:
+    numbers = {str(number): number for number in range(len(column) + 1)} | {BLANK: UNANNOTATED}
+    if not numbers.keys() >= set(column):
+        return None
+    heads = list(map(numbers.__getitem__, column))
+    return None if any(_cycles(heads)) else heads
+
+
+# Training asks for a sentence's heads in every epoch, and they are checked once.
+_HEADS_IF_SOUND = Memo(_heads_if_sound)
 
 
 def _range_faults(

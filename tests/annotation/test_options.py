@@ -153,3 +153,18 @@ def test_calibration_mends_what_no_temperature_can():
 
     assert error(found) < 5 and error(Temperatures(found.arcs, found.relations)) > 10
     assert found.confidence(np.array([0.0, 1.0])).tolist() == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("decoder", "options", "limit"),
+    [
+        ("eisner", Options(confidence=True), 600),
+        ("eisner", Options(k_best=2), 300),
+        ("mst", Options(k_best=2), 600),
+    ],
+)
+def test_an_option_has_a_lower_limit_on_length(decoder, options, limit):
+    options.refuse_too_long([sentence("a " * limit)], decoder)
+    Options().refuse_too_long([sentence("a " * 2000)], decoder)
+    with pytest.raises(InputError, match=f"limit of {limit} words .* {decoder} decoder"):
+        options.refuse_too_long([sentence("a " * (limit + 1))], decoder)

@@ -3,6 +3,7 @@ import pytest
 from scipy.special import logsumexp
 
 from hierparse.decoding import NoTreeError, TreeDistribution
+from hierparse.decoding._matrix_tree_products import spanning_marginals_by_products
 from tests.oracles import all_trees, has_crossing_arcs, is_tree
 
 
@@ -53,3 +54,21 @@ def test_300_words_with_extreme_scores(decoder, scale):
         assert (trees[1] != trees[2]).any()
     for heads in (tree[1:].tolist() for tree in trees):
         assert is_tree(heads) and not (decoder == "eisner" and has_crossing_arcs(heads))
+
+
+@pytest.mark.parametrize("words", [1, 4, 150])
+def test_sums_by_products_equal_the_determinant_and_the_inverse(words):
+    """The matrix-tree theorem for one root, with ROOT's arcs in the place of word 1's."""
+    scores = 2 * np.random.default_rng(words).normal(size=(words + 1, words + 1))
+    scores[0] = scores.flat[:: words + 2] = -np.inf
+    weights = np.exp(scores[1:])
+    laplacian = np.diag(weights[:, 1:].sum(1)) - weights[:, 1:]
+    laplacian[:, 0] = weights[:, 0]
+    slopes = np.linalg.inv(laplacian).T
+    of_root, slopes[:, 0] = slopes[:, :1].copy(), 0
+    expected = weights * np.hstack([of_root, np.diag(slopes)[:, None] - slopes])
+
+    log_total, marginals = spanning_marginals_by_products(scores)
+    assert log_total == pytest.approx(np.linalg.slogdet(laplacian)[1])
+    np.testing.assert_allclose(marginals[1:], expected, atol=1e-9)
+    np.testing.assert_allclose(TreeDistribution(scores).marginals[1:], expected, atol=1e-9)

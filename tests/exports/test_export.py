@@ -25,7 +25,7 @@ def export(archive, path, *options):
     return main(["export", str(archive), "-o", str(path), *options])
 
 
-def scores_of(model, monkeypatch):
+def scores_of(model, monkeypatch, alone=False):
     """Every score that reaches the annotator, by sentence, with relations for a fixed tree."""
     found, annotate = {}, Annotator.annotate
 
@@ -35,29 +35,47 @@ def scores_of(model, monkeypatch):
             parts = [scores.tags[column][row, :size] for column in sorted(scores.tags)]
             if scores.tree:
                 chain = np.tile(np.arange(scores.tree.arcs.shape[1] - 1), (len(sentences), 1))
-                parts += [scores.tree.arcs[row, 1 : size + 1, : size + 1]]
+                arcs = scores.tree.arcs[row, : size + 1, : size + 1]
+                parts += [arcs[~np.eye(size + 1, dtype=bool)][size:]]  # no loop, nor ROOT's head
                 parts += [scores.tree.relations(chain)[row, :size]]
             found[tuple(one.column("form"))] = [part / np.abs(part).max() for part in parts]
         return annotate(self, sentences, scores, options)
 
     with monkeypatch.context() as patch:
         patch.setattr(Annotator, "annotate", recording)
-        list(Parser.load(model).annotate(SENTENCES))
+        parser = Parser.load(model, cuda_device=-1)
+        for sentences in [[one] for one in SENTENCES] if alone else [SENTENCES]:
+            list(parser.annotate(sentences))
     return np.concatenate([part.ravel() for key in sorted(found) for part in found[key]])
 
 
-@pytest.mark.parametrize("config", ["compact", "liu2019/tagger", "liu2019/parser"])
-def test_scores_equal_the_archives(config, vectors_path, tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    "config",
+    [
+        "compact",
+        "elmo",
+        "liu2019/tagger",
+        "liu2019/parser_elmo",
+        "liu2019/table5_character_cnn",
+        "wang_chang/hierarchical",
+    ],
+)
+def test_scores_equal_the_archives(config, vectors_path, bilm_archive, tmp_path, monkeypatch):
     overrides = {"trainer.num_epochs": 2, "data_loader": {"batch_size": 5}}
-    archive = train(f"{config}.jsonnet", tmp_path / "run", overrides, VECTORS_PATH=vectors_path)
-    assert export(archive, tmp_path / "full") == export(archive, tmp_path / "small", "--int8") == 0
+    variables = {"VECTORS_PATH": vectors_path, "ELMO_PATH": bilm_archive}
+    archive = train(f"{config}.jsonnet", tmp_path / "run", overrides, **variables)
+    full, small = tmp_path / "full", tmp_path / "small"
+    assert export(archive, full) == export(archive, small, "--int8") == 0
     expected = scores_of(archive, monkeypatch)
-    assert abs(scores_of(tmp_path / "full", monkeypatch) - expected).max() < 1e-4
-    assert abs(scores_of(tmp_path / "small", monkeypatch) - expected).max() < 0.1
-    assert (tmp_path / "small").stat().st_size < 0.35 * (tmp_path / "full").stat().st_size
-    if config == "liu2019/parser":
+    assert abs(scores_of(full, monkeypatch) - expected).max() < 1e-4
+    in_8_bits = scores_of(small, monkeypatch)
+    assert abs(in_8_bits - expected).max() < 0.1
+    # Rounding to another scale would show as about 1e-2.
+    assert abs(scores_of(small, monkeypatch, alone=True) - in_8_bits).max() < 1e-5
+    assert small.stat().st_size < 0.35 * full.stat().st_size
+    if config == "liu2019/parser_elmo":
         with pytest.raises(InputError, match="takes UPOS tags as input"):
-            Parser.load(tmp_path / "full").parse([["Dogs", "bark"]])
+            Parser.load(full).parse([["Dogs", "bark"]])
 
 
 def test_the_annotation_equals_the_archives(joint_archive, tmp_path):
@@ -71,16 +89,12 @@ def test_the_annotation_equals_the_archives(joint_archive, tmp_path):
 @pytest.mark.parametrize(
     ("config", "part"),
     [
-        ("wang_chang/basic", "the model, which is a SegmentParser"),
-        ("elmo", "the embedder 'tokens.elmo', which is a ElmoEmbedder"),
         ("transformer", "'tokens.transformer', which is a TransformerEmbedder"),
         ("allennlp_models/our_parser_stock_parts", "'tokens.characters', which is a TokenChar"),
     ],
 )
-def test_other_parts_are_refused_by_name(
-    config, part, bilm_archive, transformer_path, tmp_path, capsys
-):
-    variables = {"ELMO_PATH": bilm_archive, "VECTORS_PATH": "", "TRANSFORMER": transformer_path}
+def test_other_parts_are_refused_by_name(config, part, transformer_path, tmp_path, capsys):
+    variables = {"VECTORS_PATH": "", "TRANSFORMER": transformer_path}
     archive = train(f"{config}.jsonnet", tmp_path / "run", **variables)
     assert export(archive, tmp_path / "model") == 1
     assert part in capsys.readouterr().err

@@ -8,7 +8,7 @@ from hierparse.modules.biaffine import ArcScorer, RelationScorer
 from hierparse.modules.distances import DistanceScorer
 from hierparse.modules.dropout import SharedDropout, VectorDropout
 from hierparse.modules.losses import cross_entropy
-from hierparse.modules.lstm import BiLstm, Lstm
+from hierparse.modules.lstm import BiLstm, Lstm, run_both_ways, run_both_ways_at_once
 
 
 def test_the_bilstm_equals_torchs_over_packed_sequences():
@@ -26,6 +26,18 @@ def test_the_bilstm_equals_torchs_over_packed_sequences():
     is_word = torch.arange(5) < lengths[:, None]
     expected = pad_packed_sequence(packed, True)[0]
     torch.testing.assert_close(ours(inputs, lengths)[is_word], expected[is_word])
+
+
+def test_both_directions_in_one_call_give_the_same_outputs_and_gradients():
+    torch.manual_seed(0)
+    directions, lengths = (Lstm(3, 4), Lstm(3, 4)), torch.tensor([2, 5, 1])
+    inputs, is_word = torch.randn(3, 5, 3, requires_grad=True), torch.arange(5) < lengths[:, None]
+    leaves = [inputs, *directions[0].parameters(), *directions[1].parameters()]
+    results = []
+    for run in (run_both_ways, run_both_ways_at_once):
+        outputs = run(*directions, inputs, lengths)[is_word]
+        results.append([outputs, *torch.autograd.grad(outputs.square().sum(), leaves)])
+    torch.testing.assert_close(*results)
 
 
 def test_weight_dropout_silences_its_share_of_recurrent_weights():

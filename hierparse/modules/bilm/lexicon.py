@@ -51,3 +51,7 @@ class Lexicon:
                 body = [ids.get(character, ids["<oov>"]) for character in word[: width - 2]]
             row[: len(body) + 2] = [ids[first], *body, ids[last]]
         return array
+
+    def lengths(self, character_ids: np.ndarray) -> np.ndarray:
+        """Each word's, with its two boundary symbols."""
+        return (character_ids != self.characters["<pad>"]).sum(1)

@@ -4,10 +4,12 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from hierparse.features.word_types import WordTypes
 from hierparse.modules.bilm.architecture import Architecture
 from hierparse.modules.bilm.lexicon import SENTENCE_END, SENTENCE_START, Lexicon
 from hierparse.modules.bilm.projected_lstm import ProjectedLstm
 from hierparse.modules.bilm.token_encoder import TokenEncoder
+from hierparse.modules.transfer import to_device
 
 
 class BiLm(nn.Module):
@@ -23,13 +25,10 @@ class BiLm(nn.Module):
         self, sequences: Sequence[Sequence[str]], depth: int | None = None, dropout: float = 0.0
     ) -> list[Tensor]:
         """Layers 0 to `depth`, each (direction, all words in their order, projection_dim)."""
-        types: dict[str, int] = {}
-        type_ids = [types.setdefault(word, len(types)) for words in sequences for word in words]
-        device = self.tokens.projection.weight.device
-        vectors = self.tokens(list(types)).index_select(0, torch.tensor(type_ids, device=device))
+        types, device = WordTypes(sequences), self.tokens.projection.weight.device
+        vectors = self.tokens(types.values).index_select(0, to_device(types.rows, device))
         order, step_sizes = _pack([len(words) for words in sequences])
-        packing = torch.from_numpy(order).to(device)
-        unpacking = packing.argsort(1)
+        packing, unpacking = to_device(order, device), to_device(order.argsort(1), device)
 
         results = [vectors.expand(2, -1, -1)]
         states = torch.stack([vectors.index_select(0, rows) for rows in packing])
@@ -52,13 +51,20 @@ class BiLm(nn.Module):
         vectors = self.tokens(
             [w for words in sentences for w in (SENTENCE_START, *words, SENTENCE_END)]
         )
-        states = torch.stack([vectors, vectors.flip(0)])
-        for number, layer in enumerate(self.layers):
+        states = self.states_after(torch.stack([vectors, vectors.flip(0)]))
+        for layer, (output, cell) in zip(self.layers, states, strict=True):
             assert isinstance(layer, ProjectedLstm)
-            outputs, cell = layer(states, [1] * len(vectors))
-            layer.start_output.copy_(outputs[:, -1:])
+            layer.start_output.copy_(output)
             layer.start_cell.copy_(cell)
-            states = outputs + states if number > 0 else outputs
+
+    def states_after(self, inputs: Tensor) -> list[tuple[Tensor, Tensor]]:
+        """Each layer's last output and cell, for one sequence of (direction, words, dim)."""
+        states = []
+        for number, layer in enumerate(self.layers):
+            outputs, cell = layer(inputs, [1] * inputs.size(1))
+            states.append((outputs[:, -1:], cell))
+            inputs = outputs + inputs if number > 0 else outputs
+        return states
 
 
 def _pack(lengths: Sequence[int]) -> tuple[np.ndarray, list[int]]:

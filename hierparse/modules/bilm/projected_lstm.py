@@ -4,6 +4,7 @@ from weakref import WeakKeyDictionary
 import torch
 from torch import Tensor, nn
 
+from hierparse.modules.bfloat16 import MayUseBfloat16
 from hierparse.modules.bilm.architecture import Architecture
 from hierparse.modules.linear import linear_map
 
@@ -13,7 +14,7 @@ Product = Callable[[Tensor], Tensor]
 _prepared: MutableMapping[nn.Module, tuple[object, tuple[Product, Product]]] = WeakKeyDictionary()
 
 
-class ProjectedLstm(nn.Module):
+class ProjectedLstm(MayUseBfloat16):
     """One biLM layer, both directions in step. Gates are in the order i, f, g, o.
 
     cell = clip(i · g + f · cell);  output = clip(projection(o · tanh(cell)))
@@ -46,30 +47,39 @@ class ProjectedLstm(nn.Module):
             if step.size(1) < output.size(1):
                 output, cell = output[:, : step.size(1)], cell[:, : step.size(1)]
             gates = to_gates(torch.cat([step, output], -1)).add_(self.bias)
-            admit, keep, candidate, emit = gates.chunk(4, -1)
-            cell = torch.addcmul(keep.sigmoid() * cell, admit.sigmoid(), _tanh(candidate))
-            cell = _clip(cell, self.architecture.cell_clip)
-            output = project(emit.sigmoid() * _tanh(cell))
-            output = _clip(output, self.architecture.projection_clip)
+            output, cell = self.advance(gates, cell, project)
             outputs.append(output)
         return torch.cat(outputs, 1), cell
+
+    def advance(self, gates: Tensor, cell: Tensor, project: Product) -> tuple[Tensor, Tensor]:
+        """One step's output and cell."""
+        admit, keep, candidate, emit = gates.split(self.architecture.cell_dim, -1)
+        cell = keep.sigmoid() * cell + admit.sigmoid() * _tanh(candidate)
+        cell = _clip(cell, self.architecture.cell_clip)
+        output = project(emit.sigmoid() * _tanh(cell))
+        return _clip(output, self.architecture.projection_clip), cell
 
     def _products(self) -> tuple[Product, Product]:
         """Frozen weights on a CPU are prepared once, and again only if they are loaded anew."""
         weights = self.input_weight, self.state_weight, self.projection
-        state = [(weight.data_ptr(), weight._version) for weight in weights]
+        bfloat16 = self.uses_bfloat16(self.projection.device)
+        state = bfloat16, [(weight.data_ptr(), weight._version) for weight in weights]
         is_frozen = not torch.is_grad_enabled() and not self.projection.requires_grad
         if is_frozen and self in _prepared and _prepared[self][0] == state:
             return _prepared[self][1]
         # One product for input and state, on rows that are still in the processor's cache.
-        products = _both_directions(torch.cat(weights[:2], 1)), _both_directions(self.projection)
+        to_gates = _both_directions(torch.cat(weights[:2], 1), bfloat16)
+        products = to_gates, _both_directions(self.projection, bfloat16)
         if is_frozen and not self.projection.is_cuda:
             _prepared[self] = state, products
         return products
 
 
-def _both_directions(weight: Tensor) -> Product:
+def _both_directions(weight: Tensor, bfloat16: bool) -> Product:
     """Multiplies (direction, rows, inputs) by a weight of (direction, inputs, outputs)."""
+    if bfloat16:
+        halved = weight.bfloat16()
+        return lambda inputs: (inputs.bfloat16() @ halved).float()
     if torch.is_grad_enabled() or weight.device.type != "cpu":
         return lambda inputs: inputs @ weight
     rightward, leftward = (linear_map(matrix.t()) for matrix in weight)
@@ -78,7 +88,7 @@ def _both_directions(weight: Tensor) -> Product:
 
 def _tanh(values: Tensor) -> Tensor:
     """On a CPU, torch's sigmoid is several times faster than its tanh."""
-    if values.requires_grad or values.is_cuda:
+    if values.requires_grad or values.is_cuda or torch.jit.is_tracing():
         return values.tanh()
     return (2 * values).sigmoid_().mul_(2).sub_(1)
 

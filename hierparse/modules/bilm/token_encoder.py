@@ -1,5 +1,6 @@
 from collections.abc import Sequence
 
+import numpy as np
 import torch
 from allennlp.modules import Highway
 from torch import Tensor, nn
@@ -7,8 +8,10 @@ from torch import Tensor, nn
 from hierparse.modules.bilm.architecture import Architecture
 from hierparse.modules.bilm.lexicon import Lexicon
 from hierparse.modules.linear import Linear
+from hierparse.modules.transfer import to_device
 
-# Words are convolved in bands of length, so that little time goes to padding.
+# Words are convolved in bands of length, so that little time goes to padding. On a GPU one
+# call for all is quicker.
 _LENGTH_STEP = 4
 
 
@@ -37,25 +40,29 @@ class TokenEncoder(nn.Module):
     def forward(self, words: Sequence[str]) -> Tensor:
         """(words, projection_dim)"""
         device, width = self.projection.weight.device, self.architecture.max_characters
-        parts = []
+        word_ids = pooled = None
         if self.architecture.word_dim:
-            parts.append(
-                self.words(torch.from_numpy(self.lexicon.word_ids(words, width)).to(device))
-            )
+            word_ids = to_device(self.lexicon.word_ids(words, width), device)
         if self.architecture.character_dim:
-            ids = torch.from_numpy(self.lexicon.character_ids(words, width)).to(device)
-            activation = getattr(torch, self.architecture.activation)
-            parts.append(self.highways(activation(self._convolve_in_bands(ids))))
+            pooled = self._convolve_in_bands(self.lexicon.character_ids(words, width), device)
+        return self.combine(word_ids, pooled)
+
+    def combine(self, word_ids: Tensor | None, pooled: Tensor | None) -> Tensor:
+        """All above the convolutions. A branch that the biLM lacks is ignored."""
+        parts = [self.words(word_ids)] if self.architecture.word_dim else []
+        if self.architecture.character_dim:
+            parts.append(self.highways(getattr(torch, self.architecture.activation)(pooled)))
         return self.projection(torch.cat(parts, -1))
 
-    def _convolve_in_bands(self, ids: Tensor) -> Tensor:
-        lengths = (ids != self.lexicon.characters["<pad>"]).sum(1)
-        bands = torch.div(lengths + _LENGTH_STEP - 1, _LENGTH_STEP, rounding_mode="floor")
-        groups = [(bands == band).nonzero()[:, 0] for band in bands.unique()]
-        pooled = [self._convolve(ids[group], int(lengths[group].max())) for group in groups]
-        return torch.cat(pooled).index_select(0, torch.cat(groups).argsort())
+    def _convolve_in_bands(self, ids: np.ndarray, device: torch.device) -> Tensor:
+        lengths = self.lexicon.lengths(ids)
+        bands = (lengths - 1) // (ids.shape[1] if device.type == "cuda" else _LENGTH_STEP)
+        groups = [np.flatnonzero(bands == band) for band in np.unique(bands)]
+        pooled = [self.convolve(to_device(ids[g], device), lengths[g].max()) for g in groups]
+        order = to_device(np.concatenate(groups).argsort(), device)
+        return torch.cat(pooled).index_select(0, order)
 
-    def _convolve(self, ids: Tensor, length: int) -> Tensor:
+    def convolve(self, ids: Tensor, length: int) -> Tensor:
         """Padding is not masked, but windows of pure padding agree, so one stands for all."""
         widest = max(width for width, _ in self.architecture.filters)
         characters = self.characters(ids[:, : length + widest]).transpose(1, 2)

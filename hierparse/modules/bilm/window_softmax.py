@@ -3,11 +3,15 @@ from collections.abc import Iterator
 import torch
 from torch import Tensor, nn
 
+from hierparse.modules.bfloat16 import MayUseBfloat16
+from hierparse.modules.linear import linear_map
+from hierparse.modules.transfer import to_device
+
 # Scores are made a block at a time: a block stays in cache, and memory stays bounded.
 _BLOCK_SCORES = {"cpu": 2**20, "cuda": 2**27}
 
 
-class WindowSoftmax(nn.Module):
+class WindowSoftmax(MayUseBfloat16):
     """The biLM's output table, with the training loss of Liu et al., section 5.1.
 
     Training normalises over a first-in-first-out window of recent word types. It always holds
@@ -26,13 +30,17 @@ class WindowSoftmax(nn.Module):
         self.window = torch.empty(0, dtype=torch.long)
 
     def forward(self, states: Tensor, targets: Tensor) -> Tensor:
-        """The summed negative log-likelihood of (positions,) targets given (positions, dim)."""
+        """The summed negative log-likelihood of (positions,) targets given (positions, dim).
+
+        With the targets on the host, keeping the window does not wait for the device.
+        """
         weight: Tensor = self.table.weight
         bias: Tensor = self.table.bias
         if self.training:
             classes = self._advance(targets).sort().values
-            weight, bias = weight.index_select(0, classes), bias.index_select(0, classes)
-            targets = torch.searchsorted(classes, targets)
+            targets, rows = torch.searchsorted(classes, targets), to_device(classes, states.device)
+            weight, bias = weight.index_select(0, rows), bias.index_select(0, rows)
+        targets = to_device(targets, states.device)
         return torch.stack(list(self._block_losses(states, targets, weight, bias))).sum()
 
     def _advance(self, targets: Tensor) -> Tensor:
@@ -44,11 +52,10 @@ class WindowSoftmax(nn.Module):
         self.window = window[~leaves]
         return self.window
 
-    @staticmethod
     def _block_losses(
-        states: Tensor, targets: Tensor, weight: Tensor, bias: Tensor
+        self, states: Tensor, targets: Tensor, weight: Tensor, bias: Tensor
     ) -> Iterator[Tensor]:
         rows = max(256, _BLOCK_SCORES.get(states.device.type, 2**20) // len(bias))
+        score = linear_map(weight, bias, self.uses_bfloat16(states.device))
         for block, gold in zip(states.split(rows), targets.split(rows), strict=True):
-            scores = nn.functional.linear(block, weight, bias)
-            yield nn.functional.cross_entropy(scores, gold, reduction="sum")
+            yield nn.functional.cross_entropy(score(block), gold, reduction="sum")

@@ -1,0 +1,71 @@
+"""Rewrites a graph to compute in 8 bits, so that no sentence's scale depends on its batch."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from onnx import GraphProto, ModelProto, NodeProto, helper
+
+from hierparse.exports.copying import Copier, attributes_of
+from hierparse.exports.integer_layers import IntegerLayers
+from hierparse.modules.onnx_graph import FLOAT, Graph
+from hierparse.onnx_sessions import open_session
+
+# A smaller product is faster in floats than with its inputs rounded first.
+_LEAST_INPUTS, _LEAST_OUTPUTS = 128, 64
+
+
+def quantised(graph: bytes, sample: Mapping[str, np.ndarray]) -> bytes:
+    """`sample` is an input, which shows the range that each LSTM must cover."""
+    source, target = ModelProto.FromString(graph).graph, Graph(int8=True)
+    inputs = {given.name: given.type.tensor_type for given in source.input}
+    for name, tensor in inputs.items():
+        target.input(name, tensor.elem_type, len(tensor.shape.dim))
+    quantiser = _Quantiser(target, _lstm_limits(graph, sample))
+    outputs = quantiser.copy(source, ((name, name) for name in inputs))
+    return target.finish(**dict(zip((o.name for o in source.output), outputs, strict=True)))
+
+
+def _lstm_limits(graph: bytes, sample: Mapping[str, np.ndarray]) -> dict[str, float]:
+    """The largest magnitude in each value that an LSTM reads."""
+    model = ModelProto.FromString(graph)
+    names = sorted({node.input[0] for node in model.graph.node if node.op_type == "LSTM"})
+    if not names:
+        return {}
+    model.graph.output.extend(helper.make_tensor_value_info(name, FLOAT, None) for name in names)
+    values = open_session(model.SerializeToString()).run(names, sample)
+    return {name: float(np.abs(value).max()) for name, value in zip(names, values, strict=True)}
+
+
+class _Quantiser(Copier):
+    def __init__(self, graph: Graph, limits: Mapping[str, float]) -> None:
+        super().__init__(graph)
+        self._limits = limits
+        self._layers = IntegerLayers(graph)
+
+    def write(self, node: NodeProto, given: list[Any]) -> list[str]:
+        attributes = attributes_of(node)
+        match node.op_type, given:
+            case "LSTM", [inputs, input_weight, state_weight, bias, lengths, *_]:
+                weights, limit = (input_weight, state_weight, bias), self._limits[node.input[0]]
+                return self._layers.lstm(inputs, *weights, lengths, limit)
+            case "MatMul", [inputs, weight] if _is_large(weight):
+                return [self._layers.product(inputs, weight)]
+            case "Gemm", [inputs, weight, bias] if attributes.get("transB") and _is_large(weight.T):
+                product = self._layers.product(inputs, weight.T)
+                return [self.graph.node("Add", product, self.name_of(bias))]
+            case "Scan", _:
+                return self._scan(attributes["body"], given)
+        return super().write(node, given)
+
+    def _scan(self, body: GraphProto, given: list[Any]) -> list[str]:
+        def step(graph: Graph, *inputs: str) -> list[str]:
+            pairs = zip((old.name for old in body.input), inputs, strict=True)
+            return _Quantiser(graph, {}).copy(body, pairs)
+
+        return self.graph.scan(step, *given)
+
+
+def _is_large(weight: Any) -> bool:
+    is_matrix = isinstance(weight, np.ndarray) and weight.ndim == 2
+    return is_matrix and len(weight) >= _LEAST_INPUTS and weight.shape[1] >= _LEAST_OUTPUTS

@@ -1,0 +1,60 @@
+"""Feeds sentences to an archive's model."""
+
+from collections.abc import Iterator, Sequence
+
+from allennlp.data import DatasetReader, Instance
+from torch import nn
+
+from hierparse.annotation.batching import sorted_batches, window_words
+from hierparse.annotation.scores import Scores
+from hierparse.data.batch_indexing import featurised_column, leaves
+from hierparse.data.continued_reader import ContinuedReader
+from hierparse.data.treebank_reader import TreebankReader
+from hierparse.data.words_field import word_tensors
+from hierparse.models.sentence_model import SentenceModel
+from hierparse.treebank.sentence import Sentence
+
+_CPU_BATCH_WORDS, _GPU_BATCH_WORDS = 2_000, 20_000
+_LEAST_BATCH_WORDS = 250
+_BATCHES_A_WINDOW = 10  # with fewer, the sentences of a batch differ much in length
+
+
+class ModelScorer:
+    """A `Scorer` that leaves the scores of labels on the model's device."""
+
+    def __init__(self, model: SentenceModel, reader: DatasetReader) -> None:
+        self._model, self._reader = model, reader
+        self.annotator = model.annotator
+        self.cpu_window_words = window_words(_multiplied_weights(model))
+        # Another reader or indexer may compute anything, so it goes AllenNLP's way.
+        self._needs_instances = type(reader) not in (TreebankReader, ContinuedReader) or not all(
+            featurised_column(indexer) for _, indexer in leaves(reader.token_indexers)
+        )
+
+    def score(self, sentences: Sequence[Sentence]) -> Iterator[tuple[list[int], Scores]]:
+        for batch in sorted_batches(sentences, self._batch_words()):
+            yield batch, self._score_batch([sentences[k] for k in batch])
+
+    def to_instance(self, sentence: Sentence) -> Instance:
+        instance = self._reader.text_to_instance(sentence)
+        self._reader.apply_token_indexers(instance)
+        return instance
+
+    def _score_batch(self, sentences: list[Sentence]) -> Scores:
+        if self._needs_instances:
+            return self._model.score_on_device(list(map(self.to_instance, sentences)))
+        words = word_tensors(sentences, self._reader.token_indexers, self._model.vocab)
+        return self._model.score_tensors(words, sentences)
+
+    def _batch_words(self) -> int:
+        if next(self._model.parameters()).is_cuda:
+            return _GPU_BATCH_WORDS
+        share = self.cpu_window_words // _BATCHES_A_WINDOW
+        return min(max(share, _LEAST_BATCH_WORDS), _CPU_BATCH_WORDS)
+
+
+def _multiplied_weights(model: nn.Module) -> int:
+    """All but those of tables, of which a word reads a single row."""
+    layers = (layer for layer in model.modules() if not isinstance(layer, nn.Embedding))
+    weights = (pair for layer in layers for pair in layer.named_parameters(recurse=False))
+    return sum(weight.numel() for name, weight in weights if name != "table")
