@@ -1,7 +1,8 @@
 from collections.abc import Callable, Hashable
 from typing import TypeVar
 
-Key, Value = TypeVar("Key", bound=Hashable), TypeVar("Value")
+Key = TypeVar("Key", bound=Hashable)
+Value = TypeVar("Value")
 
 _MAX_ENTRIES = 50_000
 

@@ -7,58 +7,70 @@ Both average the three layers, and nothing is cached.
 
 import logging
 import sys
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-import torch
-from allennlp.data import Batch, Instance, Token, Vocabulary
-from allennlp.data.fields import TextField
+from allennlp.data import Vocabulary
+from allennlp.modules.text_field_embedders import BasicTextFieldEmbedder
 from elmoformanylangs import Embedder
 
 from benchmarks.records import commit, hardware, save_result
 from benchmarks.speed.timing import median_seconds
-from hierparse.annotation.batching import batch_by_cost
+from hierparse.exports.conversion import in_8_bits
+from hierparse.exports.embedder_graph import EmbedderGraph
+from hierparse.exports.file import Export
+from hierparse.exports.runtime import ExportedModel
+from hierparse.inference.stages import cpu_threads
 from hierparse.plugin import ElmoEmbedder, SpellingIndexer
+from hierparse.record import Record
 from hierparse.treebank.conll import read_treebank
+from hierparse.treebank.sentence import Sentence
 
 ROUNDS = 3
-BATCH_WORDS = 2000  # as in `hierparse parse`
 
 
-@torch.no_grad()
-def embed(embedder: ElmoEmbedder, sentences: list[list[str]]) -> list[np.ndarray]:
-    lengths, indexers = list(map(len, sentences)), {"elmo": SpellingIndexer()}
-    vectors = {}
-    for indices in batch_by_cost(lengths, np.argsort(lengths), BATCH_WORDS):
-        fields = [TextField(list(map(Token, sentences[k])), indexers) for k in indices]
-        batch = Batch(Instance({"words": field}) for field in fields)
-        batch.index_instances(Vocabulary())
-        padded = embedder(**batch.as_tensor_dict()["words"]["elmo"]).numpy()
-        vectors |= {k: row[: lengths[k]] for k, row in zip(indices, padded, strict=True)}
-    return [vectors[k] for k in range(len(sentences))]
+def export_alone(location: Path) -> Export:
+    embedder = BasicTextFieldEmbedder({"elmo": ElmoEmbedder(Vocabulary(), str(location))}).eval()
+    builder = EmbedderGraph(Vocabulary(), int8=False)
+    graphs = builder.graphs(embedder, {"elmo": SpellingIndexer()})
+    return Export(Record(inputs=list(map(asdict, builder.inputs))).to_settings(), graphs)
+
+
+def embed(model: ExportedModel, sentences: Sequence[Sentence]) -> list[np.ndarray]:
+    """Each batch's (words, sentences, dim), with a window for each thread as in parsing."""
+    threads = min(cpu_threads(), len(sentences))
+    windows = [sentences[start::threads] for start in range(threads)]
+    with ThreadPoolExecutor(threads) as pool:
+        embedded = pool.map(lambda window: list(model.embed(window)), windows)
+    return [vectors for batches in embedded for _, vectors, _ in batches]
 
 
 def main(data: Path) -> None:
-    sentences = [s.column("form") for s in read_treebank(data / "treebanks/hu_szeged/test.conllu")]
-    ours = ElmoEmbedder(Vocabulary(), str(data / "elmo/hu"), cache_megabytes=0).eval()
-    peer = Embedder(str(data / "elmo/hu"))
+    sentences = list(read_treebank(data / "treebanks/hu_szeged/test.conllu"))
+    words = [sentence.column("form") for sentence in sentences]
+    export, peer = export_alone(data / "elmo/hu"), Embedder(str(data / "elmo/hu"))
+    ours = {"floats": ExportedModel(export, -1), "int8": ExportedModel(in_8_bits(export), -1)}
     logging.disable(logging.INFO)
     # Only the peer's first call starts from a zero state.
-    difference = np.abs(peer.sents2elmo(sentences[:1])[0] - embed(ours, sentences[:1])[0]).max()
+    (expected,) = peer.sents2elmo(words[:1])
+    errors = {name: embed(model, sentences[:1])[0][:, 0] - expected for name, model in ours.items()}
 
-    jobs = {
-        "hierparse": partial(embed, ours, sentences),
-        "elmoformanylangs": partial(peer.sents2elmo, sentences),
-    }
-    words = sum(map(len, sentences))
-    speeds = {name: round(words / time) for name, time in median_seconds(jobs, ROUNDS).items()}
+    jobs = {name: partial(embed, model, sentences) for name, model in ours.items()}
+    seconds = median_seconds(jobs | {"elmoformanylangs": partial(peer.sents2elmo, words)}, ROUNDS)
+    speeds = {name: round(sum(map(len, words)) / time) for name, time in seconds.items()}
     result = {
         "commit": commit(),
         "hardware": hardware(),
         "words_per_second": speeds,
-        "ratio": round(speeds["hierparse"] / speeds["elmoformanylangs"], 2),
-        "largest_difference": float(difference),
+        "ratios": {name: round(speeds[name] / speeds["elmoformanylangs"], 2) for name in ours},
+        "relative_error": {
+            name: float(np.linalg.norm(error) / np.linalg.norm(expected))
+            for name, error in errors.items()
+        },
     }
     save_result("speed_elmo", result)
 

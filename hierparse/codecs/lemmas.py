@@ -79,7 +79,7 @@ class LemmaRules(Codec):
         forms = [sentence.column("form") for sentence in sentences]
         candidates = self._candidates(forms, scores.shape[1])
         places = candidates["place"].astype(np.int64)
-        rows, words, _ = np.indices(places.shape, sparse=True)
+        rows, words = np.arange(len(forms))[:, None, None], np.arange(scores.shape[1])[:, None]
         totals = scores[rows, words, places] + beside(scores, candidates["bonus"].copy())
         chosen = np.take_along_axis(places, on_host(totals.argmax(-1))[..., None], -1)[..., 0]
         chosen_casings = on_host(scores[..., :_CASINGS].argmax(-1))

@@ -37,10 +37,11 @@ def convert(predictor: plugin.SentencePredictor, int8: bool) -> Export:
     inputs = list(map(asdict, embedder.inputs))
     record = replace(predictor.record, inputs=inputs, embedders={}, recipe={})
     export = Export(record.to_settings(), graphs)
-    return _in_8_bits(export) if int8 else export
+    return in_8_bits(export) if int8 else export
 
 
-def _in_8_bits(export: Export) -> Export:
+def in_8_bits(export: Export) -> Export:
+    """Of an export that computes in floats."""
     record = export.record
     samples = graph_samples(export.graphs, list(map(input_from_settings, record.inputs)))
     graphs = {name: quantised(g, samples.get(name, {})) for name, g in export.graphs.items()}

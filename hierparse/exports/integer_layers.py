@@ -26,10 +26,23 @@ class IntegerLayers:
         if inputs not in self._rounded:
             self._rounded[inputs] = self._round_each_word(inputs)
         integers, scales = self._rounded[inputs]
-        weights, weight_scales, _ = self._round_weights(weight)
+        weights, weight_scales = self._round_weights(weight)
         arguments = integers, weights, self._floats(1), weight_scales, self._zero_input()
         product = graph.node("MatMulIntegerToFloat", *arguments, domain=RUNTIME_DOMAIN)
         return graph.node("Mul", product, scales)
+
+    def convolution(self, inputs: str, weight: np.ndarray, bias: np.ndarray) -> str:
+        """Over (batch, channels, steps), without padding, as a product with every window."""
+        graph, (filters, _, width) = self._graph, weight.shape
+        steps = graph.node("Transpose", inputs, perm=[0, 2, 1])
+        ends = [*range(1 - width, 0), np.iinfo(np.int64).max]
+        shifted = (
+            graph.node("Slice", steps, *(graph.constant([bound]) for bound in (start, end, 1)))
+            for start, end in enumerate(ends)
+        )
+        windows = graph.node("Concat", *shifted, axis=-1)
+        product = self.product(windows, weight.transpose(2, 1, 0).reshape(-1, filters))
+        return graph.node("Transpose", graph.node("Add", product, self._floats(bias)), perm=[0, 2, 1])
 
     def lstm(
         self,
@@ -46,8 +59,9 @@ class IntegerLayers:
         inputs hold ±`limit`, and two more cells ±1. No weight leads away from them.
         """
         graph, (directions, _, cells) = self._graph, state_weight.shape
-        input_weights, *input_scaling = self._round_weights(_with_pins(input_weight))
-        state_weights, *state_scaling = self._round_weights(_with_pins(state_weight))
+        input_weights, input_scales = self._round_weights(_with_pins(input_weight))
+        state_weights, state_scales = self._round_weights(_with_pins(state_weight))
+        zero_points = graph.constant(np.zeros((directions, _GATES * (cells + len(_PINS)))), np.int8)
         start = np.tile(np.append(np.zeros(cells), _PINS), (directions, 1, 1))
         results = graph.node_with_outputs(
             3,
@@ -60,8 +74,10 @@ class IntegerLayers:
             self._for_each(start, inputs, first_axis=1),
             self._for_each(start * _SATURATED, inputs, first_axis=1),
             "",  # no peepholes
-            *input_scaling,
-            *state_scaling,
+            input_scales,
+            zero_points,
+            state_scales,
+            zero_points,
             domain=RUNTIME_DOMAIN,
             hidden_size=cells + len(_PINS),
             direction="bidirectional" if directions == 2 else "forward",
@@ -77,11 +93,11 @@ class IntegerLayers:
         scaled = node("Mul", inputs, node("Reciprocal", scales))
         return node("QuantizeLinear", scaled, self._floats(1), self._zero_input()), scales
 
-    def _round_weights(self, weight: np.ndarray) -> tuple[str, str, str]:
-        """(..., inputs, outputs) as integers, with each output's scale and zero point."""
+    def _round_weights(self, weight: np.ndarray) -> tuple[str, str]:
+        """(..., inputs, outputs) as integers, with each output's scale."""
         scales = np.abs(weight).max(-2).clip(min=_TINY) / _LARGEST_WEIGHT
         integers = self._graph.constant((weight / scales[..., None, :]).round(), np.int8)
-        return integers, self._floats(scales), self._graph.constant(scales * 0, np.int8)
+        return integers, self._floats(scales)
 
     def _with_pinned_inputs(self, inputs: str, limit: float) -> str:
         clipped = self._graph.node("Clip", inputs, self._floats(-limit), self._floats(limit))

@@ -54,6 +54,8 @@ class _Quantiser(Copier):
             case "Gemm", [inputs, weight, bias] if attributes.get("transB") and _is_large(weight.T):
                 product = self._layers.product(inputs, weight.T)
                 return [self.graph.node("Add", product, self.name_of(bias))]
+            case "Conv", [inputs, weight, bias]:  # only ELMo has one
+                return [self._layers.convolution(inputs, weight, bias)]
             case "Scan", _:
                 return self._scan(attributes["body"], given)
         return super().write(node, given)

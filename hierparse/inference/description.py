@@ -31,6 +31,7 @@ def describe(model: PathLike | None = None) -> dict[str, Any]:
         "megabytes": round(path.stat().st_size / 1e6, 1),
         "predicts": record.columns or [*labels, *(["head"] if "deprel" in labels else [])],
         **({"needs": needs} if record.inputs else {}),
+        **({"int8": True} if record.int8 else {}),
         "tokenizer": record.tokenizer is not None,
         "calibrated": record.calibration is not None,
         **record.about,
