@@ -1,17 +1,19 @@
 """Lemmas as two decisions for each word: an edit among those that fit it, and a casing."""
 
 import re
+from array import array
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from hierparse.codecs.arrays import ScoreArray, beside, on_host
 from hierparse.codecs.codec import NO_LABEL, Codec, Decisions, padded_ids
+from hierparse.codecs.edit_index import EditIndex
 from hierparse.codecs.edits import Edit, casings, find_respellings, lower
 from hierparse.memo import Memo
 from hierparse.treebank.sentence import BLANK, FORM, LEMMA, Sentence
@@ -23,8 +25,15 @@ _UNCHANGED = 0  # the first edit, which fits every word
 _MAX_CHARACTERS = 64
 _ADDRESS = re.compile(r"\w://|^www\.|\w@\w+\.\w", re.IGNORECASE)
 
-# An edit that fits a word: where it is among the word's scores, and what decoding adds.
-_CANDIDATE = np.dtype([("place", np.int32), ("bonus", np.float32)])
+# What training saw of a candidate. The last fills up a table.
+_NEW_LEMMA, _KNOWN_LEMMA, _KNOWN_PAIR, _NO_CANDIDATE = range(4)
+
+
+class _Candidates(NamedTuple):
+    """The edits that fit a word. As bytes, those of a whole batch are joined in one call."""
+
+    edits: bytes  # C ints
+    familiarity: bytes
 
 
 @dataclass(frozen=True)
@@ -69,7 +78,10 @@ class LemmaRules(Codec):
         forms = [sentence.column("form") for sentence in sentences]
         pairs = map(zip, forms, (sentence.column(self.column) for sentence in sentences))
         gold = padded_ids([list(map(self._gold_of.__getitem__, row)) for row in pairs])
-        places = self._candidates(forms, gold.shape[1])["place"].astype(np.int64)
+        edits, familiarity = self._candidate_tables(forms, gold.shape[1])
+        places = np.where(familiarity == _NO_CANDIDATE, NO_LABEL, edits + _CASINGS)
+        places[..., 0] = _CASINGS + edits[..., 0]  # padding too needs one, or its softmax is NaN
+        places = places.astype(np.int64)
         return [
             Decisions(gold[..., :1], places[:, :, None]),
             Decisions(gold[..., 1:], np.arange(_CASINGS)),
@@ -77,42 +89,45 @@ class LemmaRules(Codec):
 
     def decode(self, scores: ScoreArray, sentences: Sequence[Sentence]) -> list[list[str]]:
         forms = [sentence.column("form") for sentence in sentences]
-        candidates = self._candidates(forms, scores.shape[1])
-        places = candidates["place"].astype(np.int64)
-        rows, words = np.arange(len(forms))[:, None, None], np.arange(scores.shape[1])[:, None]
-        totals = scores[rows, words, places] + beside(scores, candidates["bonus"].copy())
-        chosen = np.take_along_axis(places, on_host(totals.argmax(-1))[..., None], -1)[..., 0]
+        edits, familiarity = self._candidate_tables(forms, scores.shape[1])
+        firsts = np.arange(edits[..., 0].size).reshape(*edits.shape[:2], 1) * len(self) + _CASINGS
+        totals = scores.reshape(-1)[firsts + edits] + beside(
+            scores, self._bonuses.take(familiarity)
+        )
+        chosen = np.take_along_axis(edits, on_host(totals.argmax(-1))[..., None], -1)[..., 0]
         chosen_casings = on_host(scores[..., :_CASINGS].argmax(-1))
-        decisions = map(zip, forms, (chosen - _CASINGS).tolist(), chosen_casings.tolist())
+        decisions = map(zip, forms, chosen.tolist(), chosen_casings.tolist())
         return [list(map(self._lemma_of.__getitem__, row)) for row in decisions]
 
-    def _candidates(self, forms: Sequence[Sequence[str]], width: int) -> np.ndarray:
-        """(sentences, width, candidates), filled up with ones that cannot win."""
-        packed = list(map(self._candidates_of.__getitem__, chain.from_iterable(forms)))
-        counts = np.zeros((len(forms), width), np.int64)
+    def _candidate_tables(
+        self, forms: Sequence[Sequence[str]], width: int
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The fields of `_Candidates`, each as (sentences, width, candidates)."""
+        found = map(self._candidates_of.__getitem__, chain.from_iterable(forms))
+        of_edits, of_familiarity = zip(*found, strict=True)
+        counts = np.zeros((len(forms), width), np.int32)
         is_word = np.arange(width) < np.array(list(map(len, forms)))[:, None]
-        counts[is_word] = np.fromiter(map(len, packed), np.int64) // _CANDIDATE.itemsize
-        table = np.full((*counts.shape, counts.max()), np.array((NO_LABEL, -np.inf), _CANDIDATE))
-        table[..., 0] = _CASINGS + _UNCHANGED, 0  # padding too needs one, or its softmax is NaN
-        is_candidate = np.arange(counts.max()) < counts[..., None]
-        table[is_candidate] = np.frombuffer(b"".join(packed), _CANDIDATE)
-        return table
+        counts[is_word] = list(map(len, of_familiarity))
+        is_candidate = np.arange(counts.max(), dtype=np.int32) < counts[..., None]
+        edits = np.full(is_candidate.shape, _UNCHANGED, np.intc)
+        familiarity = np.full(is_candidate.shape, _NO_CANDIDATE, np.uint8)
+        for table, packed in (edits, of_edits), (familiarity, of_familiarity):
+            table[is_candidate] = np.frombuffer(b"".join(packed), table.dtype)
+        return edits, familiarity
 
-    def _packed_candidates(self, form: str) -> bytes:
-        word, respelled = lower(form), self._respelled(form)
-        candidates = [
-            (_CASINGS + edit, self._bonus(word, self._edits[edit].apply(respelled)))
-            for edit in self._edits_for(form)
-        ]
-        return np.array(candidates, _CANDIDATE).tobytes()
-
-    def _edits_for(self, form: str) -> list[int]:
-        is_fixed = _is_fixed(form)
-        return [_UNCHANGED] if is_fixed else sorted(self._fitting_edits(self._respelled(form)))
+    def _candidates(self, form: str) -> _Candidates:
+        edits, lemmas = [_UNCHANGED], [form]
+        if not _is_fixed(form):
+            edits, lemmas = self._index.fitting(self._respelled(form))
+        familiarity: Iterable[int] = map(self._lemmas.__contains__, lemmas)
+        if of_word := self._lemmas_by_word.get(lower(form)):
+            familiarity = map(of_word.get, lemmas, familiarity)
+        return _Candidates(array("i", edits).tobytes(), bytes(familiarity))
 
     def _lemma(self, decision: tuple[str, int, int]) -> str:
         form, edit, casing = decision
-        return form if _is_fixed(form) else self._spellings(form, edit)[casing]
+        lemma = form if _is_fixed(form) else self._spellings(form, edit)[casing]
+        return lemma if lemma == lemma.strip() != BLANK else form
 
     def _spellings(self, form: str, edit: int) -> tuple[str, ...]:
         apply = self._edits[edit].apply
@@ -129,30 +144,24 @@ class LemmaRules(Codec):
             return NO_LABEL, NO_LABEL
         spellings = self._spellings(form, edit)
         casing = spellings.index(lemma) if lemma in spellings else NO_LABEL
-        return self._edits_for(form).index(edit), casing
-
-    def _bonus(self, word: str, lemma: str) -> float:
-        if lemma == BLANK != word or lemma != lemma.strip():
-            return -np.inf
-        is_known, is_known_pair = lemma in self._lemmas, (word, lemma) in self._pairs
-        return self.known_lemma_bonus * is_known + self.known_pair_bonus * is_known_pair
-
-    def _fitting_edits(self, word: str) -> Iterator[int]:
-        for end in range(len(word) + 1):
-            by_prefix = self._edits_by_ends.get(word[end:], {})
-            if end == 0:
-                yield from by_prefix.get(None, ())
-            for start in range(end if by_prefix else 0):
-                yield from by_prefix.get(word[:start], ())
+        return array("i", self._candidates_of[form].edits).index(edit), casing
 
     @cached_property
-    def _edits_by_ends(self) -> dict[str, dict[str | None, list[int]]]:
-        """By suffix and then by prefix, which is None for an edit that keeps no stem."""
-        index: dict[str, dict[str | None, list[int]]] = defaultdict(dict)
-        for number, edit in enumerate(self._edits):
-            prefix = edit.prefix if edit.keeps_stem else None
-            index[edit.suffix].setdefault(prefix, []).append(number)
-        return index
+    def _bonuses(self) -> np.ndarray:
+        """By familiarity."""
+        steps = [0, self.known_lemma_bonus, self.known_pair_bonus, -np.inf]
+        return np.cumsum(steps, dtype=np.float32)
+
+    @cached_property
+    def _index(self) -> EditIndex:
+        return EditIndex(self._edits)
+
+    @cached_property
+    def _lemmas_by_word(self) -> dict[str, dict[str, int]]:
+        by_word: dict[str, dict[str, int]] = defaultdict(dict)
+        for word, lemma in self._pairs:
+            by_word[word][lemma] = _KNOWN_PAIR
+        return by_word
 
     @cached_property
     def _edit_of_pair(self) -> dict[tuple[str, str], int]:
@@ -179,8 +188,8 @@ class LemmaRules(Codec):
         return str.maketrans(self.respellings)
 
     @cached_property
-    def _candidates_of(self) -> Memo[str, bytes]:
-        return Memo(self._packed_candidates)
+    def _candidates_of(self) -> Memo[str, _Candidates]:
+        return Memo(self._candidates)
 
     @cached_property
     def _lemma_of(self) -> Memo[tuple[str, int, int], str]:

@@ -42,7 +42,9 @@ class IntegerLayers:
         )
         windows = graph.node("Concat", *shifted, axis=-1)
         product = self.product(windows, weight.transpose(2, 1, 0).reshape(-1, filters))
-        return graph.node("Transpose", graph.node("Add", product, self._floats(bias)), perm=[0, 2, 1])
+        return graph.node(
+            "Transpose", graph.node("Add", product, self._floats(bias)), perm=[0, 2, 1]
+        )
 
     def lstm(
         self,

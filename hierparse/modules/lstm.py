@@ -4,10 +4,10 @@ import warnings
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from hierparse.modules.bfloat16 import MayUseBfloat16
 from hierparse.modules.dropout import SharedDropout
+from hierparse.modules.onnx_lstm import trace_both_ways
 
 # cuDNN copies the weights into one block for each call, as weight dropout would make it anyway.
 warnings.filterwarnings("ignore", "RNN module weights are not part of single contiguous chunk")
@@ -76,7 +76,7 @@ class Lstm(nn.LSTM, MayUseBfloat16):
 def run_both_ways(rightward: Lstm, leftward: Lstm, inputs: Tensor, lengths: Tensor) -> Tensor:
     """The outputs of the two, joined, for (batch, steps, dim)."""
     if torch.jit.is_tracing():
-        return _run_both_ways_packed(rightward, leftward, inputs, lengths)
+        return trace_both_ways([rightward, leftward], inputs, lengths)
     if inputs.is_cuda:
         return run_both_ways_at_once(rightward, leftward, inputs, lengths)
     backward, _ = leftward.run(reverse_within(inputs, lengths))
@@ -98,19 +98,6 @@ def run_both_ways_at_once(
         doubled, (start, start), weights, True, 1, 0, torch.is_grad_enabled(), True, True
     )
     return torch.cat([outputs[:batch, :, :size], _rotated(outputs[batch:, :, size:], -padding)], -1)
-
-
-def _run_both_ways_packed(
-    rightward: Lstm, leftward: Lstm, inputs: Tensor, lengths: Tensor
-) -> Tensor:
-    """For an export, where this becomes ONNX's two-way operator, which needs no sorted batch."""
-    packed = pack_padded_sequence(inputs, lengths, batch_first=True)
-    start = inputs.new_zeros(2, inputs.size(0), rightward.hidden_size)
-    weights = [*rightward.weights(), *leftward.weights()]
-    outputs, _, _ = torch.lstm(
-        packed.data, packed.batch_sizes, (start, start), weights, True, 1, 0, False, True
-    )
-    return pad_packed_sequence(packed._replace(data=outputs), batch_first=True)[0]
 
 
 class BiLstm(nn.Module):

@@ -11,14 +11,13 @@ from torch import Tensor, nn
 
 from hierparse.errors import HierparseError
 from hierparse.modules.dropout import SharedDropout
+from hierparse.modules.onnx_lstm import onnx_weights
 
 FLOAT, INT32, INT64 = TensorProto.FLOAT, TensorProto.INT32, TensorProto.INT64
 
 OPSET = 16  # the last that torch 1.12 writes
 RUNTIME_DOMAIN = "com.microsoft"  # of onnxruntime's own operators
 _IR_VERSION = 8
-# Input, forget, cell and output.
-_TORCH_GATES, _ONNX_GATES = "ifco", "iofc"
 
 
 class Graph:
@@ -99,18 +98,13 @@ class Graph:
 
     def lstm(self, directions: Sequence[Any], value: str, lengths: str) -> list[str]:
         """Over (steps, batch, dim): (steps, direction, batch, dim), the last output and cell."""
-
-        def stacked(name: str) -> Tensor:
-            weights = torch.stack([getattr(direction, f"{name}_l0") for direction in directions])
-            return _with_gates(weights, _TORCH_GATES, _ONNX_GATES)
-
-        weights = [self.matrix(stacked("weight_ih")), self.matrix(stacked("weight_hh"))]
-        bias = self.floats(torch.cat([stacked("bias_ih"), stacked("bias_hh")], 1))
+        input_weight, state_weight, bias = onnx_weights(directions)
+        weights = self.matrix(input_weight), self.matrix(state_weight), self.floats(bias)
         attributes = {
             "hidden_size": directions[0].hidden_size,
             "direction": "bidirectional" if len(directions) == 2 else "forward",
         }
-        return self.node_with_outputs(3, "LSTM", value, *weights, bias, lengths, **attributes)
+        return self.node_with_outputs(3, "LSTM", value, *weights, lengths, **attributes)
 
     def finish(self, **outputs: str) -> bytes:
         opsets = [helper.make_opsetid("", OPSET), helper.make_opsetid(RUNTIME_DOMAIN, 1)]
@@ -130,18 +124,3 @@ def stored_weights(graph: bytes) -> list[Tensor]:
     constants = map(numpy_helper.to_array, ModelProto.FromString(graph).graph.initializer)
     weights = (torch.tensor(values) for values in constants if values.dtype != np.int64)
     return [w * next(weights) if w.dtype == torch.int8 else w for w in weights]
-
-
-def restore_lstm(directions: Sequence[Any], stored: Sequence[Tensor]) -> None:
-    """From the three weights that `Graph.lstm` stored."""
-    weights = dict(zip(("weight_ih", "weight_hh", "biases"), stored, strict=True))
-    weights["bias_ih"], weights["bias_hh"] = weights.pop("biases").chunk(2, 1)
-    for name, stacked in weights.items():
-        reordered = _with_gates(stacked, _ONNX_GATES, _TORCH_GATES)
-        for lstm, own in zip(directions, reordered, strict=True):
-            getattr(lstm, f"{name}_l0").data.copy_(own)
-
-
-def _with_gates(weights: Tensor, given_order: str, wanted_order: str) -> Tensor:
-    gates = dict(zip(given_order, weights.chunk(4, 1), strict=True))
-    return torch.cat([gates[gate] for gate in wanted_order], 1)

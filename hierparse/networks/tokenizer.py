@@ -9,7 +9,8 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from hierparse.modules.dropout import SharedDropout
 from hierparse.modules.growing import with_first_rows
 from hierparse.modules.lstm import BiLstm
-from hierparse.modules.onnx_graph import INT32, Graph, restore_lstm, stored_weights
+from hierparse.modules.onnx_graph import INT32, Graph, stored_weights
+from hierparse.modules.onnx_lstm import restore_lstm
 from hierparse.tokenization.trained.examples import EDIT, NO_TARGET, SENTENCE_END, TAG, TOKEN_END
 
 # The width of a feature's embedding, and how often training hides the feature.

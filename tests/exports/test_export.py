@@ -78,6 +78,13 @@ def test_scores_equal_the_archives(config, vectors_path, bilm_archive, tmp_path,
             Parser.load(full).parse([["Dogs", "bark"]])
 
 
+def test_exporting_prints_one_line(joint_archive, tmp_path, capfd):
+    assert export(joint_archive, tmp_path / "model", "--int8") == 0
+    Parser.load(tmp_path / "model").parse_text("Dogs bark.")
+    printed = capfd.readouterr()
+    assert printed.out == "" and printed.err.startswith("Wrote") and printed.err.count("\n") == 1
+
+
 def test_the_annotation_equals_the_archives(joint_archive, tmp_path):
     assert export(joint_archive, tmp_path / "model") == 0
     results = [

@@ -1,0 +1,43 @@
+"""Finds the edits that fit a word. In English a hundred do, so there is no loop over them."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from hierparse.codecs.edits import Edit
+
+
+class _Group(NamedTuple):
+    """Edits that remove the same two ends."""
+
+    numbers: list[int]
+    new_ends: list[tuple[str, str]]
+
+
+class EditIndex:
+    def __init__(self, edits: Sequence[Edit]) -> None:
+        # By suffix and then by prefix, which is None for an edit that keeps no stem.
+        self._groups: dict[str, dict[str | None, _Group]] = defaultdict(dict)
+        for number, edit in enumerate(edits):
+            prefix = edit.prefix if edit.keeps_stem else None
+            group = self._groups[edit.suffix].setdefault(prefix, _Group([], []))
+            group.numbers.append(number)
+            group.new_ends.append((edit.new_prefix, edit.new_suffix))
+
+    def fitting(self, word: str) -> tuple[list[int], list[str]]:
+        """The edits' numbers, and what each makes of the word."""
+        numbers, lemmas = [], []
+        for stem, group in self._stems(word):
+            numbers += group.numbers
+            lemmas += map(stem.join, group.new_ends)
+        return numbers, lemmas
+
+    def _stems(self, word: str) -> Iterator[tuple[str, _Group]]:
+        for end in range(len(word), -1, -1):
+            if not (by_prefix := self._groups.get(word[end:])):
+                continue
+            if end == 0 and None in by_prefix:
+                yield "", by_prefix[None]
+            for start in range(end):
+                if group := by_prefix.get(word[:start]):
+                    yield word[start:end], group
