@@ -49,7 +49,7 @@ def main(data: Path) -> None:
         "text": partial(from_text, ours),
         "spacy_text": partial(spacy_from_text, peer),
     }
-    speeds = words_per_second(systems, data)
+    speeds = words_per_second(systems, data, rounds=7)
     result = {"commit": commit(), "hardware": hardware(), "words_per_second": speeds}
     found = ratios(speeds, ("words", "spacy_words"), ("text", "spacy_text"))
     save_result("speed_spacy", result | {"ratios": found})

@@ -26,7 +26,7 @@ def main(data: Path) -> None:
     ours = {"compact_export": COMPACT_EXPORT, "large_export": LARGE_EXPORT, "large_archive": LARGE}
     systems = {name: partial(from_words, Parser.load(path)) for name, path in ours.items()}
     systems["supar"] = partial(with_supar, supar.Parser.load(str(SUPAR)))
-    speeds = words_per_second(systems, data)
+    speeds = words_per_second(systems, data, rounds=3)
     result = {"commit": commit(), "hardware": hardware(), "words_per_second": speeds}
     save_result("speed_supar", result | {"ratios": ratios(speeds, *((n, "supar") for n in ours))})
 

@@ -13,17 +13,17 @@ from hierparse.treebank.conll import read_treebank, write_treebank
 # From a CoNLL-U file, which has its running text beside it, to the file to write.
 System = Callable[[Path, Path], object]
 
-_ROUNDS = 3
-
 
 def words_per_second(
-    systems: Mapping[str, System], data: Path, clock: Callable[[], float] = time.perf_counter
+    systems: Mapping[str, System],
+    data: Path,
+    rounds: int,
+    clock: Callable[[], float] = time.perf_counter,
 ) -> dict[str, int]:
-    """The median over quarters of en_ewt_2.16's training set. The systems take turns."""
+    """The median over equal parts of en_ewt_2.16's training set. The systems take turns."""
     sentences = list(read_treebank(data / "treebanks/en_ewt_2.16/train.conllu"))
-    warm_up = sentences[:50]
-    size = len(sentences) // (_ROUNDS + 1)
-    parts = [sentences[start * size :][:size] for start in range(1, _ROUNDS + 1)]
+    warm_up, size = sentences[:50], len(sentences) // (rounds + 1)
+    parts = [sentences[start * size :][:size] for start in range(1, rounds + 1)]
     sizes = [sum(map(len, part)) for part in (warm_up, *parts)]
     sources = [FOLDER / f"part{number}.conllu" for number in range(len(sizes))]
     for source, part in zip(sources, (warm_up, *parts), strict=True):

@@ -55,7 +55,7 @@ def copy(source: Path, target: Path) -> None:
 def main(data: Path) -> None:
     clock = HostClock()
     systems = {"large": without_network(LARGE, clock), "compact": without_network(COMPACT, clock)}
-    speeds = words_per_second(systems | {"copy": copy}, data, clock)
+    speeds = words_per_second(systems | {"copy": copy}, data, rounds=3, clock=clock)
     result = {"commit": commit(), "hardware": hardware(), "words_per_second": speeds}
     save_result("speed_host", result | {"ratios": ratios(speeds, *((n, "copy") for n in systems))})
 

@@ -47,7 +47,7 @@ class Featuriser:
         bounds = run_bounds(shapes)
         runs, run_lengths = substrings.hashes(bounds[:-1], bounds[1:]), np.diff(bounds)
         columns = [
-            self._characters[substrings.hashes(places, places + 1)],
+            self._characters[substrings.of_length(1)],
             shapes,
             self._bigrams[substrings.hashes(places, np.minimum(places + 2, len(text)))],
             np.repeat(self._runs[runs], run_lengths),
@@ -60,8 +60,7 @@ class Featuriser:
         """The tag and length of the two longest words that start, and that end, at each place."""
         starting, ending = np.zeros((2, 2, size), np.int64)
         for length in range(1, MAX_MATCH + 1):
-            starts = np.arange(size - length + 1)
-            entries = self._lexicon[substrings.hashes(starts, starts + length)]
+            entries = self._lexicon[substrings.of_length(length)]
             found = np.flatnonzero(entries)
             match = entries[found] // CASINGS * _LENGTH_CLASSES + min(length, _LENGTH_CLASSES) - 1
             for (longest, second), places in (starting, found), (ending, found + length - 1):

@@ -8,6 +8,7 @@ from hierparse.tokenization.trained.characters import code_points
 
 _BASE = 0x9E3779B97F4A7C15  # odd, so it has an inverse in 64-bit arithmetic
 _INVERSE = pow(_BASE, -1, 2**64)
+_FILTER_BITS = 18
 
 
 class Substrings:
@@ -22,6 +23,10 @@ class Substrings:
     def hashes(self, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
         return (self._sums[ends] - self._sums[starts]) * self._shifts[starts]
 
+    def of_length(self, length: int) -> np.ndarray:
+        """The hashes of all substrings of this length, by their start."""
+        return (self._sums[length:] - self._sums[:-length]) * self._shifts[:-length]
+
 
 class Table:
     """Maps strings to positive numbers, by default counting from 1. Any other string gets 0."""
@@ -35,7 +40,17 @@ class Table:
         # A last entry that no hash exceeds keeps every search inside the arrays.
         self._hashes = np.append(hashes[order], np.uint64(2**64 - 1))
         self._values = np.append(numbers[order], 0)
+        self._may_hold = np.zeros(2**_FILTER_BITS, bool)
+        self._may_hold[_top_bits(hashes)] = True
 
     def __getitem__(self, hashes: np.ndarray) -> np.ndarray:
-        places = np.searchsorted(self._hashes, hashes)
-        return np.where(self._hashes[places] == hashes, self._values[places], 0)
+        # Most substrings are in no table, and the filter spares them the search.
+        likely = np.flatnonzero(self._may_hold[_top_bits(hashes)])
+        sought, values = hashes[likely], np.zeros(len(hashes), np.int64)
+        places = np.searchsorted(self._hashes, sought)
+        values[likely] = np.where(self._hashes[places] == sought, self._values[places], 0)
+        return values
+
+
+def _top_bits(hashes: np.ndarray) -> np.ndarray:
+    return (hashes >> np.uint64(64 - _FILTER_BITS)).view(np.int64)
