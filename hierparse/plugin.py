@@ -12,6 +12,7 @@ from hierparse.data import (
     ContinuedVocabulary,
     CorpusReader,
     CostBatchSampler,
+    DistillingDataLoader,
     PieceIndexer,
     SpellingIndexer,
     SwappingDataLoader,

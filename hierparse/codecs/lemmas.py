@@ -139,12 +139,14 @@ class LemmaRules(Codec):
     def _gold(self, pair: tuple[str, str]) -> tuple[int, int]:
         """The word's right candidate and casing."""
         form, lemma = pair
-        edit = self._edit_of_pair.get((lower(form), lower(lemma)))
-        if edit is None or lemma == BLANK:
+        edits, lemmas = self._index.fitting(self._respelled(form))
+        if lemma == BLANK or _is_fixed(form) or lower(lemma) not in lemmas:
             return NO_LABEL, NO_LABEL
-        spellings = self._spellings(form, edit)
-        casing = spellings.index(lemma) if lemma in spellings else NO_LABEL
-        return array("i", self._candidates_of[form].edits).index(edit), casing
+        # A teacher's output has pairs that the treebank lacks.
+        edit = self._edit_of_pair.get((lower(form), lower(lemma)))
+        choice = lemmas.index(lower(lemma)) if edit is None else edits.index(edit)
+        spellings = self._spellings(form, edits[choice])
+        return choice, spellings.index(lemma) if lemma in spellings else NO_LABEL
 
     @cached_property
     def _bonuses(self) -> np.ndarray:

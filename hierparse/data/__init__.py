@@ -6,6 +6,7 @@ from hierparse.data.continued_reader import ContinuedReader
 from hierparse.data.continued_vocabulary import ContinuedVocabulary
 from hierparse.data.corpus_reader import CorpusReader
 from hierparse.data.cost_sampler import CostBatchSampler
+from hierparse.data.distilling_loader import DistillingDataLoader
 from hierparse.data.piece_indexer import PieceIndexer
 from hierparse.data.sentence_field import SentenceField
 from hierparse.data.spelling_indexer import SpellingIndexer
@@ -23,6 +24,7 @@ __all__ = [
     "ContinuedVocabulary",
     "CorpusReader",
     "CostBatchSampler",
+    "DistillingDataLoader",
     "PieceIndexer",
     "SentenceField",
     "SpellingIndexer",

@@ -74,6 +74,13 @@ def test_an_edit_and_a_casing_carry_over_to_unseen_words():
     ]
 
 
+def test_a_word_that_training_lacks_has_a_target_if_an_edit_fits():
+    codec = learn("lemma_rules", "lemma", [sentence("dogs", lemma="dog")])
+    unseen = sentence("Cats went", lemma="cat go")
+    assert round_trip(codec, [unseen])[0][0] == "cat"
+    assert codec.targets([unseen])[0].gold[0, 1] == NO_LABEL
+
+
 def test_a_spelling_convention_of_lemmas_is_learned():
     stems = [f"{a}v{b}" for a in "aeio" for b in "aeio"]
     seen = sentence(" ".join(stems), lemma=" ".join(stems).replace("v", "u"))

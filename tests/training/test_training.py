@@ -69,6 +69,7 @@ def test_an_archive_needs_none_of_its_files_and_scores_as_in_training(
         "VECTORS_PATH": vectors_path,
         "FASTTEXT_PATH": fasttext_path,
         "ELMO_PATH": bilm_archive,
+        "SILVER_PATH": TRAIN,
     }
     if config == "wang_chang/pretrained.jsonnet":
         sources["VECTORS_PATH"] = tmp_path / "wide.txt"
