@@ -1,6 +1,7 @@
 import json
 import shutil
 import tarfile
+from dataclasses import replace
 
 import pytest
 
@@ -25,7 +26,8 @@ def test_an_archive_its_folder_and_its_export_have_one_record(joint_archive, joi
     assert record.columns == ["upos", "xpos", "feats", "lemma", "head", "deprel"]
     assert record.calibration and exported.inputs
     assert read_model_record(joint_archive.parent) == record
-    assert vars(exported) | {"inputs": []} == vars(record)
+    assert exported.int8 and exported.tokenizer["inventory"] == record.tokenizer["inventory"]
+    assert replace(exported, inputs=[], int8=False, tokenizer=record.tokenizer) == record
 
 
 def test_the_namespaces_of_version_1_become_a_record(tmp_path):

@@ -14,6 +14,7 @@
     },
     window_size: 2048,
     dropout: 0,
+    bfloat16: true,
   },
   trainer+: {
     num_epochs: 2,

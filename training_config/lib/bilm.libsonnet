@@ -8,7 +8,7 @@
   datasets_for_vocab_creation: ['train'],
   vocabulary: { min_count: { tokens: 3, token_characters: 3 } },
 
-  model: { type: 'hierparse_bilm', architecture: {}, window_size: 8192, dropout: 0.1, bfloat16: true },
+  model: { type: 'hierparse_bilm', architecture: {}, window_size: 8192, dropout: 0.1 },
 
   // The corpus is read anew in each epoch, and shuffled within this many chunks.
   data_loader: { batch_size: $.batch_size, shuffle: true, max_instances_in_memory: 100 * $.batch_size, quiet: true },

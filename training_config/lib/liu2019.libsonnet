@@ -12,7 +12,6 @@ local shared = (import 'base.libsonnet') {
     characters: inputs.character_attention({ hidden_dim: 200, output_dim: 100, dropout: 0.33 }),
   },
   batch_words:: 5000,
-  model+: { bfloat16: true },
   // However small the treebank, dev is scored at most every 100 steps.
   data_loader+: { batch_sampler+: { min_batches: 100 } },
   trainer+: {
