@@ -1,5 +1,6 @@
 """An export's counterpart of an indexer: which of the featuriser's arrays its embedder takes."""
 
+import string
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -51,7 +52,8 @@ class ElmoInput:
 
     @property
     def entries(self) -> Sequence[str]:
-        return list(self.lexicon["words"] or self.lexicon["characters"])
+        """Words that it knows. A biLM over bytes lists none, and gets single letters."""
+        return [*self.lexicon["words"], *self.lexicon["characters"], *string.ascii_letters]
 
     def arrays(self, values: Sequence[str]) -> dict[str, np.ndarray]:
         lexicon, words = Lexicon(**self.lexicon), [word[:MAX_SPELLING] for word in values]
