@@ -71,7 +71,7 @@ def parse_corpus(
 
         annotated = iter(annotate(reader.split(read(), language, tokenizer), on_fault, **options))
         for output in unfinished:
-            output.write(itertools.takewhile(lambda s: s.rows or s.comments, annotated))
+            output.write(itertools.takewhile(lambda s: len(s) or s.comments, annotated))
     return list(targets.values())
 
 

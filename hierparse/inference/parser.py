@@ -138,7 +138,7 @@ def _delimited(texts: Iterable[str], offsets: bool) -> Iterator[Unsplit]:
 def _by_text(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
     of_text: list[Sentence] = []
     for sentence in sentences:
-        if sentence.rows:
+        if len(sentence):
             of_text.append(sentence)
         else:
             yield of_text

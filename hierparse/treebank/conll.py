@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import repeat
+from operator import itemgetter
 
 from conllu.exceptions import ParseException
 from conllu.parser import parse_id_value
@@ -10,6 +12,7 @@ from hierparse import files
 from hierparse.errors import FaultHandler, InputError, stop
 from hierparse.files import NumberedLines, PathLike
 from hierparse.treebank.blocks import ID_AND_FORM, MAX_SENTENCE_LINES, layout_of, split_blocks
+from hierparse.treebank.cells import WIDTH, Cells
 from hierparse.treebank.layout import STANDARD, Layout, Row
 from hierparse.treebank.sentence import MAX_SENTENCE_WORDS, MAX_WORD_CHARACTERS, Sentence
 
@@ -22,6 +25,8 @@ __all__ = [
     "split_blocks",
     "write_treebank",
 ]
+
+_WORD_IDS = list(map(str, range(1, MAX_SENTENCE_WORDS + 1)))
 
 
 def read_treebank(pattern: PathLike) -> Iterator[Sentence]:
@@ -52,6 +57,8 @@ def parse_conll(
 
 def parse_block(comments: list[str], block: list[tuple[int, str]], source: str) -> Sentence:
     layout, rows = layout_of(block), []
+    if layout is STANDARD and (cells := _plain_words(block)):
+        return Sentence([], comments, source, block[0][0]).with_cells(cells)
     id_column = layout.keys.index("id")
     words = range_end = 0
     for number, line in block:
@@ -92,6 +99,20 @@ def _declaring_columns(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
             sentence = replace(sentence, comments=header + others)
         in_force = layout
         yield sentence
+
+
+def _plain_words(block: list[tuple[int, str]]) -> Cells | None:
+    """Most sentences have only words and no fault, and need no look at each line."""
+    lines = list(map(str.rstrip, map(itemgetter(1), block), repeat(" \t")))
+    text = "\t".join(lines)
+    cells = text.split("\t")
+    is_whole = set(map(str.count, lines, repeat("\t"))) == {WIDTH - 1} and all(cells)
+    is_short = len(text) <= MAX_WORD_CHARACTERS
+    return (
+        Cells(cells)
+        if is_whole and is_short and cells[::WIDTH] == _WORD_IDS[: len(lines)]
+        else None
+    )
 
 
 def _split_row(line: str) -> Row:

@@ -70,7 +70,7 @@ class Sentence:
             if cause := _column_fault("words" if name == "form" else name, values, words):
                 raise InputError(source, line, cause)
         sentence = cls([], list(comments), source, line, row_per_line=False)
-        return sentence._with_cells(_blank_cells(given))
+        return sentence.with_cells(_blank_cells(given))
 
     @classmethod
     def unread(cls, lines: list[str], layout: Layout = STANDARD) -> "Sentence":
@@ -134,9 +134,9 @@ class Sentence:
             arcs = zip(cells.column(HEAD), cells.column(DEPREL), strict=True)
             cells = cells.with_columns({DEPS: list(map(":".join, arcs))})
         if self.layout.is_standard:
-            return self._with_cells(cells)
+            return self.with_cells(cells)
         layout = self.layout.including([*_ANNOTATION_COLUMNS, *columns])
-        return self._with_cells(cells, layout=layout, comments=layout.restate(self.comments))
+        return self.with_cells(cells, layout=layout, comments=layout.restate(self.comments))
 
     def to_conllu(self) -> str:
         if self.extras:
@@ -155,7 +155,8 @@ class Sentence:
     def _cells(self) -> Cells:
         return Cells.of(self.rows) if "rows" in vars(self) else vars(self)["cells"]
 
-    def _with_cells(self, cells: Cells, **changes: Any) -> "Sentence":
+    def with_cells(self, cells: Cells, **changes: Any) -> "Sentence":
+        """A copy with these in place of its rows."""
         copy = object.__new__(type(self))
         vars(copy).update(vars(self), cells=cells, alternatives=(), **changes)
         for stale in ("rows", "words"):
