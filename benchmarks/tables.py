@@ -46,7 +46,7 @@ RECIPES = [
     "transformer_hu",
 ]
 
-TEXT_ROWS = {FROM_TEXT[name]: f"text_{name}" for name in ("hu", "sequoia", "zh", "cop")}
+TEXT_ROWS = {treebank: f"text_{name}" for name, treebank in FROM_TEXT.items()}
 TEXT_METRICS = ("Words", "Sentences", "UPOS", "Lemmas", "UFeats", "UAS", "LAS")
 
 # For each table, its columns as paths into a result, and its rows as names of results.
