@@ -156,7 +156,8 @@ class LemmaRules(Codec):
 
     @cached_property
     def _index(self) -> EditIndex:
-        return EditIndex(self._edits)
+        pairs = ((word.translate(self._respelling_table), lemma) for word, lemma in self._pairs)
+        return EditIndex(self._edits, pairs)
 
     @cached_property
     def _lemmas_by_word(self) -> dict[str, dict[str, int]]:
