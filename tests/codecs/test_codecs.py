@@ -81,6 +81,16 @@ def test_a_word_that_training_lacks_has_a_target_if_an_edit_fits():
     assert codec.targets([unseen])[0].gold[0, 1] == NO_LABEL
 
 
+def test_an_addition_carries_over_only_if_two_words_showed_it():
+    seen = sentence("ama porta becaus", lemma="amare portare because")
+    codec, unseen = (
+        learn("lemma_rules", "lemma", [seen]),
+        sentence("canta hous", lemma="cantare house"),
+    )
+    assert round_trip(codec, [seen]) == [seen.column("lemma")]
+    assert round_trip(codec, [unseen]) == [["cantare", "hous"]]
+
+
 def test_a_spelling_convention_of_lemmas_is_learned():
     stems = [f"{a}v{b}" for a in "aeio" for b in "aeio"]
     seen = sentence(" ".join(stems), lemma=" ".join(stems).replace("v", "u"))
