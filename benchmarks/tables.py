@@ -16,6 +16,7 @@ PAGES = [
     ROOT / "README.md",
     ROOT / "docs/results.md",
     ROOT / "docs/paper-results.md",
+    ROOT / "docs/speed.md",
     ROOT / "hierparse/bundled/MODEL_CARD.md",
 ]
 
@@ -56,6 +57,19 @@ TABLES = {
         | {"LAS from gold words": "test.LAS"}
         | {"minutes": "minutes", "tokenizer's": "tokenizer_minutes"},
         TEXT_ROWS,
+    ),
+    "int8": (
+        {
+            "floats": "floats.LAS",
+            "8 bits": "int8.LAS",
+            "floats, from raw text": "floats.LAS_from_text",
+            "8 bits, from raw text": "int8.LAS_from_text",
+        },
+        {
+            "the compact model": "int8_compact_ewt",
+            "`default.jsonnet` on tr_imst": "int8_text_tr",
+            "`default.jsonnet` on la_udante": "int8_text_la",
+        },
     ),
     "recipes": (
         {"treebank": "treebank", "seed": "seed", "UPOS": "test.UPOS"} | TREES | RUN,

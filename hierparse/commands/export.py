@@ -18,7 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add(
         "--int8",
         action="store_true",
-        help="compute in 8 bits: faster on a CPU, at a quarter of the size",
+        help="compute in 8 bits, on the CPU, for a quarter of the size",
     )
     add("--language", help="the language that `hierparse info` shows")
     add("--licence", "--license", help="the licence that it shows")
