@@ -26,7 +26,7 @@ class EditIndex:
         self._groups: dict[str, dict[str | None, _Group]] = defaultdict(dict)
         words_of = _words_by_addition(pairs)
         for number, edit in enumerate(edits):
-            if len(words := words_of.get(edit, ())) == 1:
+            if len(words := words_of.get(edit, set())) == 1:
                 (word,) = words
                 edit = Edit(suffix=word, new_suffix=edit.apply(word), keeps_stem=False)
             prefix = edit.prefix if edit.keeps_stem else None
@@ -36,7 +36,8 @@ class EditIndex:
 
     def fitting(self, word: str) -> tuple[list[int], list[str]]:
         """The edits' numbers, and what each makes of the word."""
-        numbers, lemmas = [], []
+        numbers: list[int] = []
+        lemmas: list[str] = []
         for stem, group in self._stems(word):
             numbers += group.numbers
             lemmas += map(stem.join, group.new_ends)
