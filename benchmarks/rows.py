@@ -78,6 +78,18 @@ ROWS = {
     "elmo_hu": Row("elmo.jsonnet", variables=SUPPLIED_ELMO | VECTORS),
     "elmo_gum": Row("elmo.jsonnet", "en_gum", ENGLISH),
     "transformer_hu": Row("transformer.jsonnet", variables={"TRANSFORMER": ""}),
+    "teacher_hu": Row(
+        "../benchmarks/teacher.jsonnet",
+        variables={"TRANSFORMER": "FacebookAI/xlm-roberta-large"},
+        from_text=True,
+    ),
+    "teacher_ewt": Row(
+        "../benchmarks/teacher.jsonnet",
+        "en_ewt_2.16",
+        {"TRANSFORMER": "FacebookAI/roberta-base"},
+        {"trainer.num_epochs": 10, "trainer.callbacks.2.data_loader.passes": 6},
+        from_text=True,
+    ),
     "half_sentences_hu": Row(
         "compact.jsonnet", overrides=UNSWAPPED | {"dataset_reader.fraction": 0.5}
     ),

@@ -6,8 +6,11 @@ local name = if chosen == '' then 'FacebookAI/xlm-roberta-base' else chosen;
 
 (import 'default.jsonnet') {
   trained_layers:: 0,
+  // Any other options of hierparse_transformer.
+  transformer:: {},
   dropout:: 0.35,
-  parts+:: { transformer: inputs.transformer(name, { output_dim: 400, trained_layers: $.trained_layers }) },
+  local options = { output_dim: 400, trained_layers: $.trained_layers } + $.transformer,
+  parts+:: { transformer: inputs.transformer(name, options) },
   // No subtrees are swapped, because the encoder would have to run on each new sentence.
   data_loader+: { type: 'multiprocess' },
   trainer+: {

@@ -15,11 +15,11 @@ _KERNELS_KEPT = 8192
 class MayUseBfloat16(nn.Module):
     """A layer that takes and gives float32, whatever it computes in."""
 
-    trains_in_bfloat16 = False
+    trains_in_bfloat16 = parses_in_bfloat16 = False
 
     def uses_bfloat16(self, device: torch.device) -> bool:
         """Never on a device that would have to emulate it."""
-        if not (self.trains_in_bfloat16 and self.training):
+        if not (self.trains_in_bfloat16 if self.training else self.parses_in_bfloat16):
             return False
         if device.type == "cuda":
             return _gpu_has_bfloat16(device)

@@ -36,6 +36,8 @@ class TransformerEmbedder(TokenEmbedder, MayUseBfloat16):
     layer_dropout: how often training leaves a layer out of a word's mix.
     dropout: on the mix, before it is mapped.
     cache_megabytes: how much of a frozen encoder's output a training run may keep.
+    parse_in_bfloat16: run the encoder in bfloat16 in parsing too, where the device has it. That is
+        faster, but a close decision may then depend on the batch, so it suits a teacher.
     """
 
     def __init__(
@@ -47,6 +49,7 @@ class TransformerEmbedder(TokenEmbedder, MayUseBfloat16):
         layer_dropout: float = 0.1,
         dropout: float = 0.33,
         cache_megabytes: int = 4096,
+        parse_in_bfloat16: bool = False,
     ) -> None:
         super().__init__()
         has_decoder = cached_transformers.get(model_name, False).config.is_encoder_decoder
@@ -76,6 +79,7 @@ class TransformerEmbedder(TokenEmbedder, MayUseBfloat16):
         self.dropout = nn.Dropout(dropout)
         self.projection = nn.Linear(pieces.get_output_dim(), output_dim, bias=False)
         self.cache: SentenceCache[Key] = SentenceCache(cache_megabytes)
+        self.parses_in_bfloat16 = parse_in_bfloat16
         self.train()
 
     def get_output_dim(self) -> int:
