@@ -90,6 +90,17 @@ ROWS = {
         {"trainer.num_epochs": 10, "trainer.callbacks.2.data_loader.passes": 6},
         from_text=True,
     ),
+    # These need their teachers, and then benchmarks/silver.py.
+    "distilled_hu": Row(
+        "distill.jsonnet", variables={"SILVER_PATH": "{runs}/silver_hu/*.conllu"}, from_text=True
+    ),
+    "distilled_ewt": Row(
+        "distill.jsonnet",
+        "en_ewt_2.16",
+        {"SILVER_PATH": "{runs}/silver_ewt/*.conllu"},
+        {"vocabulary.max_vocab_size.tokens": 20_000},
+        from_text=True,
+    ),
     "half_sentences_hu": Row(
         "compact.jsonnet", overrides=UNSWAPPED | {"dataset_reader.fraction": 0.5}
     ),

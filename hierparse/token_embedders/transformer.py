@@ -12,8 +12,7 @@ from hierparse.modules.borrowed_weights import borrow_weights
 from hierparse.modules.sentence_cache import SentenceCache
 from hierparse.modules.standardiser import Standardiser
 
-# AllenNLP pads every word of a batch to the pieces of its longest, and a URL can have hundreds.
-_PIECES_PER_WORD = 8
+_PIECES_PER_WORD = 8  # stored models depend on this
 # At the recipe's learning rate, the projection's output would grow and saturate the LSTM above.
 _OUTPUT_SCALE = 0.1
 
@@ -102,16 +101,18 @@ class TransformerEmbedder(TokenEmbedder, MayUseBfloat16):
                 token_ids, segment_concat_mask.bool(), offsets, mask, strict=True
             )
         ]
-        inputs = token_ids, mask, offsets, wordpiece_mask, type_ids, segment_concat_mask
+        inputs = token_ids, wordpiece_mask, type_ids, segment_concat_mask
 
         def encode(missing: list[Key]) -> list[Tensor]:
             rows = [keys.index(key) for key in missing]
             shape = len(rows), mask.size(1), self.standardiser.num_features
             layers = self.layer_weights.new_zeros(shape)
             # AllenNLP's embedder fails on a sentence without a single piece.
-            read = [k for k, (pieces, _) in enumerate(missing) if pieces]
+            read = [k for k, (ids, _) in enumerate(missing) if ids]
             if read:
-                layers[read] = self.computed(self.encoder, *(t[rows][read] for t in inputs))
+                embed = self.encoder._matched_embedder
+                pieces = self.computed(embed, *(t[rows][read] for t in inputs))
+                layers[read] = _span_means(pieces, offsets[rows][read])
             return [layers[k, mask[row]] for k, row in enumerate(rows)]
 
         joined = torch.cat([layers.to(mask.device) for layers in self.cache.get(keys, encode)])
@@ -132,6 +133,13 @@ class TransformerEmbedder(TokenEmbedder, MayUseBfloat16):
 class _JoinedLayers(nn.Module):
     def forward(self, layers: Sequence[Tensor]) -> Tensor:
         return torch.cat(list(layers), -1)
+
+
+def _span_means(pieces: Tensor, spans: Tensor) -> Tensor:
+    """As one product. AllenNLP would first pad every word to the pieces of the longest."""
+    positions = torch.arange(pieces.size(1), device=pieces.device)
+    is_inside = (spans[..., :1] <= positions) & (positions <= spans[..., 1:])
+    return is_inside / is_inside.sum(-1, keepdim=True).clamp(min=1) @ pieces
 
 
 def _layer_stack(model: nn.Module, depth: int) -> nn.ModuleList:

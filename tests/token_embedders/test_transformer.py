@@ -10,6 +10,7 @@ from transformers import AutoModel, AutoTokenizer, MT5Config, RobertaConfig, Rob
 
 from hierparse import Parser
 from hierparse.errors import HierparseError, InputError
+from hierparse.modules.bfloat16 import processor_has_bfloat16, train_in_bfloat16
 from tests.support import QUICK, train
 from tests.token_embedders.embedding import Input
 
@@ -59,13 +60,26 @@ def test_a_frozen_encoder_sees_each_training_sentence_once(transformer_path):
     embed = embedder(transformer_path, "dropout: 0, layer_dropout: 0")
     embed.embedder.standardiser.momentum = 0
     expected, seen = embed("cat", "the dog"), []
-    embed.embedder.encoder.register_forward_hook(lambda _, given, __: seen.append(len(given[0])))
+    encoder = embed.embedder.encoder._matched_embedder
+    encoder.register_forward_hook(lambda _, given, __: seen.append(len(given[0])))
     embed.embedder.train()
     embed("the dog", "the dog")
     embed("cat")
     embed.embedder.eval()
     assert torch.allclose(embed("cat", "the dog"), expected, atol=1e-5)
     assert seen == [1, 1]
+
+
+def test_parsing_is_in_bfloat16_only_if_asked(transformer_path):
+    if not processor_has_bfloat16():
+        pytest.skip("this processor has no bfloat16")
+    exact, rounded = (embedder(transformer_path, o) for o in ("", "parse_in_bfloat16: true"))
+    rounded.embedder.load_state_dict(exact.embedder.state_dict())
+    train_in_bfloat16(exact.embedder)
+    expected = by_hand(transformer_path, exact.embedder, ["the", "dog"])
+    assert torch.allclose(exact("the dog")[0], expected, atol=1e-5)
+    assert not torch.equal(rounded("the dog"), exact("the dog"))
+    assert torch.allclose(rounded("the dog"), exact("the dog"), atol=5e-3)
 
 
 def test_only_trained_weights_are_saved_and_another_encoder_is_refused(transformer_path):
