@@ -22,7 +22,7 @@ done
 hierparse correlate "${points[@]}" -o docs/plots/correlations.png --json >benchmarks/results/correlations.json
 
 words=("$hu/test.conllu" --train "$hu/train.conllu" --max-words 1500 --prototypes Budapest ember jó mondta)
-hierparse tsne "${words[@]}" -m runs/elmo_hu/model.tar.gz --part elmo -o docs/plots/tsne-elmo.png
+hierparse tsne "${words[@]}" --elmo "$ELMO_PATH" --layer 0 -o docs/plots/tsne-elmo.png
 hierparse tsne "${words[@]}" --vectors "$VECTORS_PATH" -o docs/plots/tsne-word2vec.png
 
 hierparse report "$hu/test.conllu" runs/{default_hu,elmo_hu}/test.conllu --names default elmo \

@@ -74,6 +74,7 @@ ROWS = {
     **{f"default_{name}": Row("default.jsonnet", treebank) for name, treebank in TREEBANKS.items()},
     **{f"default_hu_seed_{n}": Row("default.jsonnet", overrides=seeded(n)) for n in (1, 2)},
     **{f"compact_{name}": Row("compact.jsonnet", TREEBANKS[name]) for name in ("hu", "gum")},
+    "compact_sequoia": Row("compact.jsonnet", "fr_sequoia"),
     "compact_ewt": Row("compact.jsonnet", "en_ewt_2.16"),
     "elmo_hu": Row("elmo.jsonnet", variables=SUPPLIED_ELMO | VECTORS),
     "elmo_gum": Row("elmo.jsonnet", "en_gum", ENGLISH),

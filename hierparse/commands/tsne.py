@@ -4,7 +4,7 @@ from hierparse.commands._output import print_json, print_text, table
 from hierparse.errors import HierparseError
 from hierparse.evaluation.figures import require_plot_name, save_figure
 from hierparse.evaluation.plots import plot_word_map
-from hierparse.evaluation.word_map import map_unknown_words
+from hierparse.evaluation.word_map import Embed, map_unknown_words
 from hierparse.inference import word_vectors
 from hierparse.treebank.conll import read_treebank
 
@@ -16,6 +16,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     source = parser.add_mutually_exclusive_group(required=True)
     source.add_argument("-m", "--model", help="a tagger or parser, whose embedder is used")
     source.add_argument("--vectors", help="a file of word vectors")
+    source.add_argument("--elmo", help="a biLM, in any format that ELMO_PATH takes")
+    add("--layer", type=int, help="the biLM's layer (default: 0, the character CNN's output)")
     add("--part", help="one part of the model's embedder, such as elmo or characters")
     add("--prototypes", nargs="+", default=[], metavar="WORD", help="words to label in the plot")
     add("-o", "--output", metavar="PLOT", required=True, help="an .svg, .png or .pdf")
@@ -28,15 +30,13 @@ def run(arguments: Namespace) -> None:
     require_plot_name(arguments.output)
     if arguments.part and not arguments.model:
         raise HierparseError("--part goes with --model")
+    if arguments.layer is not None and not arguments.elmo:
+        raise HierparseError("--layer goes with --elmo")
     if arguments.max_words < 3 or arguments.seed < 0:
         raise HierparseError("--max-words must be at least 3, and --seed not negative")
     gold, train = list(read_treebank(arguments.gold)), list(read_treebank(arguments.train))
-    if arguments.model:
-        embed = word_vectors.from_model(arguments.model, arguments.part)
-    else:
-        embed = word_vectors.from_vector_file(arguments.vectors)
     result = map_unknown_words(
-        gold, train, embed, arguments.prototypes, arguments.max_words, arguments.seed
+        gold, train, _embedder(arguments), arguments.prototypes, arguments.max_words, arguments.seed
     )
     save_figure(plot_word_map(result), arguments.output)
     if arguments.json:
@@ -48,3 +48,11 @@ def run(arguments: Namespace) -> None:
         ["nearest neighbours with the same UPOS (%)", result["neighbour_agreement"]],
     ]
     print_text(table(rows))
+
+
+def _embedder(arguments: Namespace) -> Embed:
+    if arguments.model:
+        return word_vectors.from_model(arguments.model, arguments.part)
+    if arguments.elmo:
+        return word_vectors.from_bilm(arguments.elmo, arguments.layer or 0)
+    return word_vectors.from_vector_file(arguments.vectors)

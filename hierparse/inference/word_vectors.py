@@ -1,10 +1,11 @@
-"""Context-free word vectors, from a vector file or from a trained model's embedder."""
+"""Context-free word vectors, from a vector file, a biLM or a trained model's embedder."""
 
 from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from hierparse.environment import require_allennlp
 from hierparse.errors import InputError
 from hierparse.evaluation.word_map import Embed
 from hierparse.files import PathLike
@@ -25,6 +26,22 @@ def from_vector_file(path: PathLike) -> Embed:
     rows = {word: row for row, word in enumerate(words, start=1)}
     table = np.concatenate([np.zeros_like(table[:1]), table])
     return lambda words: table[[look_up(word, rows) or 0 for word in words]]
+
+
+def from_bilm(path: PathLike, layer: int = 0) -> Embed:
+    """Each word is embedded as a sentence of its own. Layer 0 is the token encoder's output."""
+    require_allennlp()
+    from hierparse.modules.bilm.formats import read_bilm
+
+    bilm = read_bilm(path).eval()
+    if not 0 <= layer <= bilm.architecture.layers:
+        raise InputError(path, None, f"it has layers 0 to {bilm.architecture.layers}, not {layer}")
+
+    def embed(words: list[str]) -> np.ndarray:
+        embedded = (bilm.embed([[word] for word in batch], layer) for batch in _batches(words))
+        return np.stack([layers[layer, 0].numpy() for batch in embedded for layers in batch])
+
+    return embed
 
 
 def from_model(path: PathLike, part: str | None = None) -> Embed:
@@ -48,10 +65,8 @@ def _embed(predictor: "SentencePredictor", module: "nn.Module", words: list[str]
     vectors: list[np.ndarray] = []
     hook = module.register_forward_hook(lambda _, __, output: vectors.append(output[:, 0].numpy()))
     try:
-        for start in range(0, len(words), _BATCH_WORDS):
-            sentences = [
-                Sentence.from_words([word]) for word in words[start : start + _BATCH_WORDS]
-            ]
+        for some in _batches(words):
+            sentences = [Sentence.from_words([word]) for word in some]
             batch = Batch(list(map(predictor.to_instance, sentences)))
             batch.index_instances(predictor.model.vocab)
             with torch.no_grad():
@@ -59,3 +74,7 @@ def _embed(predictor: "SentencePredictor", module: "nn.Module", words: list[str]
     finally:
         hook.remove()
     return np.concatenate(vectors)
+
+
+def _batches(words: list[str]) -> list[list[str]]:
+    return [words[start : start + _BATCH_WORDS] for start in range(0, len(words), _BATCH_WORDS)]

@@ -1,10 +1,12 @@
 import json
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 
 from hierparse.commands import main
 from hierparse.evaluation.scores import vocabulary
+from hierparse.inference.word_vectors import from_bilm
 from hierparse.treebank.conll import read_treebank
 from tests.support import DEV, TRAIN
 
@@ -33,6 +35,25 @@ def test_a_vector_file_places_the_words_it_has(tmp_path, capsys):
     assert sorted(point["word"] for point in result["points"]) == words
     assert result["without_vector"] == len(UNKNOWN) - 4
     assert (tmp_path / "map.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_bilm_places_every_unknown_word_by_a_layer_that_it_has(bilm_archive, tmp_path, capsys):
+    options = "--elmo", bilm_archive, "-o", tmp_path / "map.svg"
+    assert tsne(*options) == 0
+    assert {point["word"] for point in json.loads(capsys.readouterr().out)["points"]} == UNKNOWN
+    assert tsne(*options, "--layer", 3) == 1
+    assert "it has layers 0 to 2, not 3" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("layer", [0, 1, 2])
+def test_a_bilms_layers_are_those_of_allennlps_elmo(layer, data):
+    from allennlp.modules.elmo import _ElmoBiLm, batch_to_ids
+
+    folder, words = data / "elmo/bilm-tf-toy", ["cat", "zebras"]
+    files = (str(next(folder.glob(pattern))) for pattern in ("*options.json", "*.hdf5"))
+    layers = _ElmoBiLm(*files)(batch_to_ids([[word] for word in words]))["activations"]
+    expected = layers[layer][:, 1].detach()
+    np.testing.assert_allclose(from_bilm(folder, layer)(words), expected, atol=1e-4)
 
 
 def test_a_wrong_part_lists_the_right_ones(joint_archive, tmp_path, capsys):
