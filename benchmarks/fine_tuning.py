@@ -1,4 +1,4 @@
-"""Fine-tunes the compact_sequoia row on 100 sentences of fr_spoken, and scores it beside the others.
+"""Fine-tunes the compact_sequoia row on 100 sentences of fr_spoken, and scores it and others.
 
 python -m benchmarks.fine_tuning DATA
 """
