@@ -96,10 +96,9 @@ ROWS = {
         "distill.jsonnet", variables={"SILVER_PATH": "{runs}/silver_hu/*.conllu"}, from_text=True
     ),
     "distilled_ewt": Row(
-        "distill.jsonnet",
+        "../benchmarks/bundled.jsonnet",
         "en_ewt_2.16",
         {"SILVER_PATH": "{runs}/silver_ewt/*.conllu"},
-        {"vocabulary.max_vocab_size.tokens": 20_000},
         from_text=True,
     ),
     "half_sentences_hu": Row(

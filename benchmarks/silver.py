@@ -24,7 +24,7 @@ from hierparse.treebank.sentence import Sentence
 Words = tuple[str, ...]
 
 PART_SENTENCES = 2_500
-HUNGARIAN_SENTENCES = 15_000
+MOST_SENTENCES, HUNGARIAN_SENTENCES = 100_000, 15_000
 
 
 def english(data: Path, teacher: Parser) -> list[Words]:
@@ -69,6 +69,7 @@ def main(data: Path, name: str) -> None:
     encoder = ROWS[f"teacher_{name}"].variables["TRANSFORMER"]
     sentences = {"ewt": english, "hu": hungarian}[name](data, teacher)
     random.Random(0).shuffle(sentences)
+    del sentences[MOST_SENTENCES:]
     print(f"{len(sentences)} sentences, {sum(map(len, sentences))} words", flush=True)
     folder.mkdir(exist_ok=True)
     for start in range(0, len(sentences), PART_SENTENCES):
