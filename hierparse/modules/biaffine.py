@@ -47,4 +47,6 @@ class RelationScorer(nn.Module):
         head = nn.functional.pad(self.as_head(states)[sentences, heads], (0, 1), value=1.0)
         forms = self.biaffine(self.as_dependent(states[:, 1:]))
         forms = forms.view(*heads.shape, -1, head.size(2))  # (batch, words, relations, hidden + 1)
+        if self.training:  # the product's gradient would have to be transposed, which is slow
+            return (head[:, :, None] * forms).sum(-1)
         return (head[:, :, None] @ forms.transpose(2, 3)).squeeze(2)
