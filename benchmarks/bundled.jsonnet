@@ -6,5 +6,5 @@
   local lighter = { weight_dropout: 0.05 },
   model+: { tagger+: { encoder+: lighter }, encoder+: lighter },
   data_loader+: { treebank_share: 0.25 },
-  trainer+: { num_epochs: 8 },
+  trainer+: { num_epochs: 9 },
 }

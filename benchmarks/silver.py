@@ -24,7 +24,7 @@ from hierparse.treebank.sentence import Sentence
 Words = tuple[str, ...]
 
 PART_SENTENCES = 2_500
-MOST_SENTENCES, HUNGARIAN_SENTENCES = 80_000, 15_000
+MOST_SENTENCES, HUNGARIAN_SENTENCES = 70_000, 15_000
 
 
 def english(data: Path, teacher: Parser) -> list[Words]:
