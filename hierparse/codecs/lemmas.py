@@ -7,6 +7,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -103,8 +104,8 @@ class LemmaRules(Codec):
         self, forms: Sequence[Sequence[str]], width: int
     ) -> tuple[np.ndarray, np.ndarray]:
         """The fields of `_Candidates`, each as (sentences, width, candidates)."""
-        found = map(self._candidates_of.__getitem__, chain.from_iterable(forms))
-        of_edits, of_familiarity = zip(*found, strict=True)
+        found = list(map(self._candidates_of.__getitem__, chain.from_iterable(forms)))
+        of_edits, of_familiarity = (list(map(itemgetter(field), found)) for field in (0, 1))
         counts = np.zeros((len(forms), width), np.int32)
         is_word = np.arange(width) < np.array(list(map(len, forms)))[:, None]
         counts[is_word] = list(map(len, of_familiarity))

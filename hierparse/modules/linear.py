@@ -8,6 +8,8 @@ from torch import Tensor, nn
 
 from hierparse.modules.bfloat16 import MayUseBfloat16
 
+_WIDENING = 4
+
 
 def linear_map(
     weight: Tensor, bias: Tensor | None = None, bfloat16: bool = False
@@ -26,4 +28,11 @@ def linear_map(
 
 class Linear(nn.Linear, MayUseBfloat16):
     def forward(self, inputs: Tensor) -> Tensor:
+        if torch.jit.is_tracing() and self.bias is not None and self._is_widening():
+            # onnxruntime would take half as long to add the bias as to multiply.
+            with_one = nn.functional.pad(inputs, (0, 1), value=1.0)
+            return with_one @ torch.cat([self.weight.T, self.bias[None]])
         return linear_map(self.weight, self.bias, self.uses_bfloat16(inputs.device))(inputs)
+
+    def _is_widening(self) -> bool:
+        return self.out_features > _WIDENING * self.in_features

@@ -158,7 +158,7 @@ def test_a_fault_in_a_zip_names_the_zip_and_the_file(manylangs):
 
 
 def test_our_archive_equals_the_model_that_allennlp_loads(bilm_archive):
-    expected = load_archive(bilm_archive).model.bilm.embed(SENTENCES)
+    expected = load_archive(bilm_archive).model.eval().bilm.embed(SENTENCES)
     torch.testing.assert_close(read_bilm(bilm_archive).embed(SENTENCES), expected)
     torch.testing.assert_close(read_bilm(bilm_archive.parent).embed(SENTENCES), expected)
 

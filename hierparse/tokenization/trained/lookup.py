@@ -8,7 +8,7 @@ from hierparse.tokenization.trained.characters import code_points
 
 _BASE = 0x9E3779B97F4A7C15  # odd, so it has an inverse in 64-bit arithmetic
 _INVERSE = pow(_BASE, -1, 2**64)
-_FILTER_BITS = 18
+_BUCKET_BITS = 18
 
 
 class Substrings:
@@ -18,7 +18,8 @@ class Substrings:
         powers = np.cumprod(np.full(len(codes), _BASE, np.uint64))
         self._sums = np.zeros(len(codes) + 1, np.uint64)
         np.cumsum((codes.astype(np.uint64) + np.uint64(1)) * powers, out=self._sums[1:])
-        self._shifts = np.cumprod(np.full(len(codes) + 1, _INVERSE, np.uint64))
+        # One factor of the base stays, so that even one character's hash fills the top bits.
+        self._shifts = np.cumprod(np.full(len(codes) + 1, _INVERSE, np.uint64)) * np.uint64(_BASE)
 
     def hashes(self, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
         return (self._sums[ends] - self._sums[starts]) * self._shifts[starts]
@@ -40,17 +41,23 @@ class Table:
         # A last entry that no hash exceeds keeps every search inside the arrays.
         self._hashes = np.append(hashes[order], np.uint64(2**64 - 1))
         self._values = np.append(numbers[order], 0)
-        self._may_hold = np.zeros(2**_FILTER_BITS, bool)
-        self._may_hold[_top_bits(hashes)] = True
+        buckets = _bucket(self._hashes[:-1])
+        self._is_filled = np.zeros(2**_BUCKET_BITS, bool)
+        self._is_filled[buckets] = True
+        self._firsts = np.searchsorted(buckets, np.arange(2**_BUCKET_BITS)).astype(np.int32)
 
     def __getitem__(self, hashes: np.ndarray) -> np.ndarray:
-        # Most substrings are in no table, and the filter spares them the search.
-        likely = np.flatnonzero(self._may_hold[_top_bits(hashes)])
+        buckets = _bucket(hashes)
+        likely = np.flatnonzero(self._is_filled[buckets])  # most substrings are in no table
         sought, values = hashes[likely], np.zeros(len(hashes), np.int64)
-        places = np.searchsorted(self._hashes, sought)
+        places = self._firsts[buckets[likely]].astype(np.intp)
+        behind = np.flatnonzero(self._hashes[places] < sought)
+        while len(behind):  # a few hashes share their bucket
+            places[behind] += 1
+            behind = behind[self._hashes[places[behind]] < sought[behind]]
         values[likely] = np.where(self._hashes[places] == sought, self._values[places], 0)
         return values
 
 
-def _top_bits(hashes: np.ndarray) -> np.ndarray:
-    return (hashes >> np.uint64(64 - _FILTER_BITS)).view(np.int64)
+def _bucket(hashes: np.ndarray) -> np.ndarray:
+    return (hashes >> np.uint64(64 - _BUCKET_BITS)).view(np.int64)
