@@ -28,6 +28,7 @@ class Row:
 
 
 TREEBANKS = {"hu": "hu_szeged", "gum": "en_gum", "sequoia": "fr_sequoia", "zh": "zh_gsd"}
+EWT = "{data}/treebanks/en_ewt_2.16"
 TREES = ("UAS", "LAS")
 VECTORS = {"VECTORS_PATH": "{data}/vectors/hu.word2vec.100d.txt.gz"}
 SUPPLIED_ELMO = {"ELMO_PATH": "{data}/elmo/hu"}
@@ -75,7 +76,6 @@ ROWS = {
     **{f"default_hu_seed_{n}": Row("default.jsonnet", overrides=seeded(n)) for n in (1, 2)},
     **{f"compact_{name}": Row("compact.jsonnet", TREEBANKS[name]) for name in ("hu", "gum")},
     "compact_sequoia": Row("compact.jsonnet", "fr_sequoia"),
-    "compact_ewt": Row("compact.jsonnet", "en_ewt_2.16"),
     "elmo_hu": Row("elmo.jsonnet", variables=SUPPLIED_ELMO | VECTORS),
     "elmo_gum": Row("elmo.jsonnet", "en_gum", ENGLISH),
     "transformer_hu": Row("transformer.jsonnet", variables={"TRANSFORMER": ""}),
@@ -100,6 +100,13 @@ ROWS = {
         "en_ewt_2.16",
         {"SILVER_PATH": "{runs}/silver_ewt/*.conllu"},
         from_text=True,
+    ),
+    # The bundled model's, half as wide as compact's and trained for longer, for speed.
+    "tokenizer_ewt": Row(
+        "tokenizer.jsonnet",
+        None,
+        {"TRAIN_PATH": f"{EWT}/train.conllu", "DEV_PATH": f"{EWT}/dev.conllu"},
+        {"model.hidden_dim": 30, "model.layers": 1, "data_loader.passes": 40},
     ),
     "half_sentences_hu": Row(
         "compact.jsonnet", overrides=UNSWAPPED | {"dataset_reader.fraction": 0.5}
