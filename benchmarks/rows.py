@@ -101,7 +101,18 @@ ROWS = {
         {"SILVER_PATH": "{runs}/silver_ewt/*.conllu"},
         from_text=True,
     ),
-    # The bundled model's, half as wide as compact's and trained for longer, for speed.
+    # The bundled model's last step: a gentle pass over the treebank alone.
+    "settled_ewt": Row(
+        "finetune.jsonnet",
+        "en_ewt_2.16",
+        {"MODEL_PATH": "{runs}/distilled_ewt/model.tar.gz"},
+        {
+            "trainer.num_epochs": 1,
+            "trainer.optimizer.lr": 0.0005,
+            "trainer.callbacks": [{"type": "hierparse_calibration"}],
+        },
+    ),
+    # The bundled model's tokenizer, half as wide as compact's and trained for longer, for speed.
     "tokenizer_ewt": Row(
         "tokenizer.jsonnet",
         None,
