@@ -1,44 +1,82 @@
-"""Exports the compact_ewt run as the bundled model, and scores it from gold words and raw text.
+"""Makes the bundled model and its archive from the rows settled_ewt and tokenizer_ewt.
 
 python -m benchmarks.bundled DATA
 """
 
+import json
 import sys
+import tarfile
+import tempfile
+from dataclasses import replace
 from pathlib import Path
 
-from udtools import udeval
+import torch
 
+from benchmarks.raw_text import score_from_text, score_from_words
 from benchmarks.records import RUNS, commit, save_result
-from hierparse import Parser
+from hierparse import Parser, files
+from hierparse.bundled import BUNDLED_ARCHIVE, BUNDLED_MODEL
 from hierparse.inference.archives import export_archive
-from hierparse.inference.stages import BUNDLED_MODEL
-from hierparse.treebank.conll import read_treebank, write_treebank
+from hierparse.inference.records import read_model_record
+from hierparse.record import ARCHIVE_PATH, Record
 
-RUN = RUNS / "compact_ewt"
-METRICS = ("Tokens", "Words", "UPOS", "XPOS", "UFeats", "UAS", "LAS")
+RUN, TOKENIZER_RUN = RUNS / "settled_ewt", RUNS / "tokenizer_ewt"
+ABOUT = {
+    "language": "en",
+    "licence": "CC BY-SA 4.0",
+    "note": "Trained on UD English-EWT 2.16 and on openly licensed text; see MODEL_CARD.md.",
+}
 
 
-def score(model: Path, source: Path, gold: Path) -> dict[str, float]:
-    predicted = RUN / "predicted.conllu"
-    parser = Parser.load(model)
-    write_treebank(parser.annotate(parser.read([source])), predicted)
-    scores = udeval.evaluate(*(udeval.load_conllu_file(str(path)) for path in (gold, predicted)))
-    return {metric: round(100 * scores[metric].f1, 2) for metric in METRICS}
+def write_archive() -> None:
+    """The run's archive at half the size, and without the paths of its training."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        files.extract_archive(RUN / "model.tar.gz", folder)
+        _halve(folder / "weights.th")
+        _drop_paths(folder / "config.json")
+        (folder / ARCHIVE_PATH).write_text(_record().to_line() + "\n", encoding="utf-8")
+        with tarfile.open(BUNDLED_ARCHIVE, "w:gz") as archive:
+            for path in sorted(folder.iterdir()):
+                archive.add(path, path.name, filter=_without_owner)
+
+
+def _record() -> Record:
+    parser, tokenizer = (read_model_record(run / "model.tar.gz") for run in (RUN, TOKENIZER_RUN))
+    scores = parser.about["scores"] | tokenizer.about["scores"]
+    about = parser.about | ABOUT | {"scores": scores}
+    return replace(parser, tokenizer=tokenizer.tokenizer, about=about)
+
+
+def _halve(path: Path) -> None:
+    weights = torch.load(path, weights_only=True)
+    halved = {name: w.bfloat16() if w.is_floating_point() else w for name, w in weights.items()}
+    torch.save(halved, path)
+
+
+def _drop_paths(path: Path) -> None:
+    config = json.loads(path.read_bytes())
+    config |= {"train_data_path": "train.conllu", "validation_data_path": "dev.conllu"}
+    for part in ("dataset_reader", "validation_dataset_reader", "vocabulary", "model"):
+        config[part]["pretrained_file"] = "distilled.tar.gz"
+    path.write_text(json.dumps(config, indent=1), encoding="utf-8")
+
+
+def _without_owner(member: tarfile.TarInfo) -> tarfile.TarInfo:
+    member.uid = member.gid = 0
+    member.uname = member.gname = ""
+    return member
 
 
 def main(data: Path) -> None:
-    gold, text, full = data / "treebanks/en_ewt_2.16/test.conllu", RUN / "test.txt", RUN / "full"
-    export_archive(RUN / "model.tar.gz", full)
-    export_archive(RUN / "model.tar.gz", BUNDLED_MODEL, int8=True)
-    lines = (sentence.to_token_list().metadata["text"] for sentence in read_treebank(gold))
-    text.write_text("\n\n".join(lines), encoding="utf-8")
-    result = {
-        "commit": commit(),
-        "megabytes": round(BUNDLED_MODEL.stat().st_size / 1e6, 1),
-        "gold_words": score(BUNDLED_MODEL, gold, gold),
-        "raw_text": score(BUNDLED_MODEL, text, gold),
-        "gold_words_without_int8": score(full, gold, gold),
-    }
+    write_archive()
+    export_archive(BUNDLED_ARCHIVE, BUNDLED_MODEL, int8=True)
+    test = data / "treebanks/en_ewt_2.16/test.conllu"
+    sizes = {path.name: path.stat().st_size / 1e6 for path in (BUNDLED_MODEL, BUNDLED_ARCHIVE)}
+    result = {"commit": commit(), "megabytes": {name: round(mb, 1) for name, mb in sizes.items()}}
+    parser = Parser.load(BUNDLED_MODEL)
+    result["gold_words"] = score_from_words(parser, test, RUN)
+    result["raw_text"] = score_from_text(parser, test, RUN)
     save_result("bundled", result)
 
 

@@ -66,9 +66,26 @@ TABLES = {
             "8 bits, from raw text": "int8.LAS_from_text",
         },
         {
-            "the compact model": "int8_compact_ewt",
+            "the bundled model": "int8_bundled",
             "`default.jsonnet` on tr_imst": "int8_text_tr",
             "`default.jsonnet` on la_udante": "int8_text_la",
+        },
+    ),
+    "distillation": (
+        {"UPOS": "test.UPOS"} | TREES | {"LAS from raw text": "test.from_text.LAS"} | RUN,
+        {
+            "en_ewt_2.16, the teacher": "teacher_ewt",
+            "en_ewt_2.16, the student": "distilled_ewt",
+            "hu_szeged, the teacher": "teacher_hu",
+        },
+    ),
+    "fine_tuning": (
+        {f"fr_spoken {metric}": f"fr_spoken.{metric}" for metric in ("UPOS", "LAS")}
+        | {f"fr_sequoia {metric}": f"fr_sequoia.{metric}" for metric in ("UFeats", "LAS")},
+        {
+            "the fr_sequoia model": "fine_tuning.unchanged",
+            "`default.jsonnet` on the 100 alone": "fine_tuning.default",
+            "the fr_sequoia model, fine-tuned": "fine_tuning.finetune",
         },
     ),
     "recipes": (
@@ -125,12 +142,8 @@ TABLES = {
         {"half of the sentences": "half_sentences_hu", "half of the arcs": "half_arcs_hu"},
     ),
     "bundled": (
-        {metric: metric for metric in ("Words", "UPOS", "XPOS", "UFeats", "UAS", "LAS")},
-        {
-            "gold words": "bundled.gold_words",
-            "raw text": "bundled.raw_text",
-            "gold words, without `--int8`": "bundled.gold_words_without_int8",
-        },
+        {metric: metric for metric in (*TEXT_METRICS[:3], "XPOS", *TEXT_METRICS[3:])},
+        {"raw text": "bundled.raw_text", "gold words": "bundled.gold_words"},
     ),
 }
 

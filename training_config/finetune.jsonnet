@@ -1,4 +1,5 @@
-// Goes on training the tagger or parser in MODEL_PATH. Needs TRAIN_PATH and DEV_PATH too.
+// Goes on training the tagger or parser in MODEL_PATH, or the bundled model if that is empty.
+// Needs TRAIN_PATH and DEV_PATH too.
 local start = { type: 'hierparse_continued', pretrained_file: std.extVar('MODEL_PATH') };
 
 (import 'default.jsonnet') {

@@ -1,4 +1,4 @@
-"""The compact export against spaCy without NER. Needs benchmarks.speed.models.
+"""The bundled model against spaCy without NER.
 
 OMP_NUM_THREADS=1 taskset -c 0 python -m benchmarks.speed.against_spacy DATA
 """
@@ -14,7 +14,6 @@ from spacy.tokens import Doc, Span
 
 from benchmarks.records import commit, hardware, save_result
 from benchmarks.speed.file_to_file import from_text, from_words, ratios, words_per_second
-from benchmarks.speed.models import COMPACT_EXPORT
 from hierparse import Parser
 from hierparse.treebank.conll import read_treebank
 
@@ -42,7 +41,7 @@ def write(sentences: Iterable[Span], target: Path) -> None:
 
 
 def main(data: Path) -> None:
-    ours, peer = Parser.load(COMPACT_EXPORT), spacy.load("en_core_web_md", exclude=["ner"])
+    ours, peer = Parser.load(), spacy.load("en_core_web_md", exclude=["ner"])
     systems = {
         "words": partial(from_words, ours),
         "spacy_words": partial(spacy_from_words, peer),

@@ -14,8 +14,9 @@ import supar
 
 from benchmarks.records import commit, hardware, save_result
 from benchmarks.speed.file_to_file import from_words, ratios, words_per_second
-from benchmarks.speed.models import COMPACT_EXPORT, LARGE, LARGE_EXPORT, SUPAR
+from benchmarks.speed.models import LARGE, LARGE_EXPORT, SUPAR
 from hierparse import Parser
+from hierparse.bundled import BUNDLED_MODEL
 
 
 def with_supar(parser: Any, source: Path, target: Path) -> None:
@@ -23,7 +24,7 @@ def with_supar(parser: Any, source: Path, target: Path) -> None:
 
 
 def main(data: Path) -> None:
-    ours = {"compact_export": COMPACT_EXPORT, "large_export": LARGE_EXPORT, "large_archive": LARGE}
+    ours = {"bundled": BUNDLED_MODEL, "large_export": LARGE_EXPORT, "large_archive": LARGE}
     systems = {name: partial(from_words, Parser.load(path)) for name, path in ours.items()}
     systems["supar"] = partial(with_supar, supar.Parser.load(str(SUPAR)))
     speeds = words_per_second(systems, data, rounds=3)

@@ -14,8 +14,9 @@ from typing import Any
 
 from benchmarks.records import commit, hardware, save_result
 from benchmarks.speed.file_to_file import System, from_words, ratios, words_per_second
-from benchmarks.speed.models import COMPACT, LARGE
+from benchmarks.speed.models import LARGE
 from hierparse import Parser
+from hierparse.bundled import BUNDLED_ARCHIVE
 from hierparse.inference.archives import load_predictor
 from hierparse.inference.stages import Stage
 from hierparse.treebank.conll import read_treebank, write_treebank
@@ -54,7 +55,8 @@ def copy(source: Path, target: Path) -> None:
 
 def main(data: Path) -> None:
     clock = HostClock()
-    systems = {"large": without_network(LARGE, clock), "compact": without_network(COMPACT, clock)}
+    archives = {"large": LARGE, "bundled": BUNDLED_ARCHIVE}
+    systems = {name: without_network(path, clock) for name, path in archives.items()}
     speeds = words_per_second(systems | {"copy": copy}, data, rounds=3, clock=clock)
     result = {"commit": commit(), "hardware": hardware(), "words_per_second": speeds}
     save_result("speed_host", result | {"ratios": ratios(speeds, *((n, "copy") for n in systems))})

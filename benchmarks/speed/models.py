@@ -1,4 +1,4 @@
-"""Trains briefly what the speed benchmarks time, and exports it.
+"""Trains SuPar briefly, and our parser at its size, for the speed benchmarks.
 
 python -m benchmarks.speed.models DATA
 """
@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from benchmarks.records import ROOT, RUNS
+from benchmarks.records import RUNS
 from hierparse.experiments.training import train_once
 from hierparse.inference.archives import export_archive
 from hierparse.treebank.conll import read_treebank
@@ -17,22 +17,11 @@ from hierparse.treebank.sampling import sample_sentences
 FOLDER = RUNS / "speed"
 SUPAR = FOLDER / "supar/model"
 LARGE, LARGE_EXPORT = FOLDER / "large/run/model.tar.gz", FOLDER / "large.hierparse"
-COMPACT, COMPACT_EXPORT = FOLDER / "compact/run/model.tar.gz", FOLDER / "compact.hierparse"
 
 EPOCHS, BATCH_WORDS = 2, 250
-COMPACT_EPOCHS = 4
 
 
-def train_compact(data: Path) -> None:
-    treebank = data / "treebanks/en_ewt_2.16"
-    train, dev = (list(read_treebank(treebank / f"{split}.conllu")) for split in ("train", "dev"))
-    overrides = json.dumps({"trainer.num_epochs": COMPACT_EPOCHS})
-    train_once(ROOT / "training_config/compact.jsonnet", train, dev, FOLDER / "compact", overrides)
-    export_archive(COMPACT, COMPACT_EXPORT, int8=True)
-
-
-def train_large(data: Path) -> None:
-    """SuPar, and our parser at its size."""
+def main(data: Path) -> None:
     sentences = list(read_treebank(data / "treebanks/en_ewt/train.conllu"))
     train, dev = sample_sentences(sentences, 0.08, seed=0), sentences[:20]
     sampler = {"type": "hierparse_cost", "max_words": BATCH_WORDS}
@@ -55,5 +44,4 @@ def train_large(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    train_compact(Path(sys.argv[1]))
-    train_large(Path(sys.argv[1]))
+    main(Path(sys.argv[1]))

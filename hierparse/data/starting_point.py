@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from allennlp.common import Params
-from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
 from allennlp.models import archival
 from allennlp.models.model import remove_keys_from_params
 
 from hierparse import files
+from hierparse.bundled import BUNDLED_ARCHIVE
 from hierparse.data.vocabulary_record import read_record
 from hierparse.errors import InputError
 from hierparse.files import PathLike
@@ -25,15 +25,18 @@ class StartingPoint(NamedTuple):
     recipe: Settings
 
 
-def read_starting_point(path: PathLike) -> StartingPoint:
-    if not path:
-        raise ConfigurationError("MODEL_PATH must name the model.tar.gz to start from")
-    archive = files.local_path(path)
+def starting_archive(path: PathLike) -> Path:
+    """An empty path stands for the bundled model."""
+    archive = files.local_path(path) if path else BUNDLED_ARCHIVE
     if not archive.is_file():
         raise InputError(path, None, "no such archive; name a model.tar.gz")
     if zipfile.is_zipfile(archive):
         raise InputError(path, None, "this is an export; name the model.tar.gz that it came from")
-    with archival.extracted_archive(archive) as folder:
+    return archive
+
+
+def read_starting_point(path: PathLike) -> StartingPoint:
+    with archival.extracted_archive(starting_archive(path)) as folder:
         vocab = Vocabulary.from_files(Path(folder, "vocabulary"))
         config = json.loads(Path(folder, archival.CONFIG_NAME).read_bytes())
     return StartingPoint(vocab, read_record(vocab).recipe or _recipe(config))

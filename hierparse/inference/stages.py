@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from hierparse import files
 from hierparse.annotation.batching import MAX_WINDOW_WORDS
 from hierparse.annotation.scorer import Scorer
+from hierparse.bundled import BUNDLED_MODEL
 from hierparse.errors import InputError
 from hierparse.exports.file import is_export, read_export
 from hierparse.files import PathLike
@@ -20,8 +21,6 @@ from hierparse.tokenization.choice import Tokenizers
 if TYPE_CHECKING:
     from hierparse.exports.runtime import ExportedModel
     from hierparse.predictors.model_scorer import ModelScorer
-
-BUNDLED_MODEL = Path(__file__).parent.parent / "bundled/english.hierparse"
 
 # Sentences are sorted by length within a window. Larger ones waste less on padding.
 _EXPORT_WINDOW_WORDS, _GPU_WINDOW_WORDS = 12_000, 100_000

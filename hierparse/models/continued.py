@@ -5,7 +5,7 @@ from allennlp.data import Vocabulary
 from allennlp.models import Model, load_archive
 from torch import Tensor, nn
 
-from hierparse import files
+from hierparse.data.starting_point import starting_archive
 from hierparse.data.vocabulary_record import read_record
 from hierparse.models.sentence_model import SentenceModel
 from hierparse.modules.growing import with_first_rows, with_named_rows
@@ -19,14 +19,15 @@ class ContinuedModel(SentenceModel):
 
     Registered as `hierparse_continued`. It needs the reader and the vocabulary of that name.
 
-    pretrained_file: the archive to start from. The new archive does not need it.
+    pretrained_file: the archive to start from, or empty for the bundled model. The new archive
+        does not need it.
     """
 
     @classmethod
     def from_start(cls, vocab: Vocabulary, pretrained_file: Optional[str] = None) -> Model:
         model = Model.from_params(Params(read_record(vocab).recipe["model"]), vocab=vocab)
         if pretrained_file is not None:
-            trained = load_archive(files.local_path(pretrained_file)).model
+            trained = load_archive(starting_archive(pretrained_file)).model
             model.load_state_dict(_grown_weights(model, trained), strict=False)
         return model
 

@@ -21,11 +21,13 @@ DEFAULT_LANGUAGE: str = _AssumedLanguage("en")
 
 class Tokenizers:
     """settings: of the model's own tokenizer, if it has one.
-    is_english: whether the model is known to be English, so that assuming so needs no warning.
+    is_english: whether the model is known to be English, so that assuming so needs no warning,
+        and naming another language asks for that language's rules.
     """
 
     def __init__(self, settings: dict[str, Any] | None, is_english: bool = False) -> None:
         self.settings = settings
+        self._is_english = is_english
         self._should_warn = not is_english
 
     def __getstate__(self) -> dict[str, Any]:
@@ -35,7 +37,8 @@ class Tokenizers:
     def choose(self, language: str, tokenizer: str) -> str | None:
         """The language whose rules apply, or None for the model's own tokenizer."""
         require_tokenizer_name(tokenizer)
-        if tokenizer == "model" and self.settings is not None:
+        is_foreign = self._is_english and language != "en"
+        if tokenizer == "model" and self.settings is not None and not is_foreign:
             return None
         if isinstance(language, _AssumedLanguage) and self._should_warn:
             self._should_warn = False

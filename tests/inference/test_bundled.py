@@ -1,13 +1,15 @@
-"""Files that other parsers' users have reported, through the bundled model."""
+"""The bundled model, also on files that other parsers' users have reported."""
 
+import gzip
 import random
+import re
 
 import pytest
 
 from hierparse import Parser
+from hierparse.bundled import BUNDLED_ARCHIVE, BUNDLED_MODEL
 from hierparse.commands import main
 from hierparse.evaluation.scores import evaluate
-from hierparse.inference.stages import BUNDLED_MODEL
 from hierparse.treebank.conll import read_treebank
 from tests.oracles import is_tree
 from tests.support import assert_valid, conllu, read
@@ -27,7 +29,7 @@ def test_all_stays_in_its_place(name, tmp_path):
     assert main(["parse", str(tmp_path / "in"), "-o", str(tmp_path / "out")]) == 0
     (before,), (after,) = read(REPORTED[name]), read_treebank(tmp_path / "out")
     assert is_tree(list(map(int, after.column("head"))))
-    predicted = ("upos", "xpos", "feats", "head", "deprel")
+    predicted = ("lemma", "upos", "xpos", "feats", "head", "deprel")
     assert after.with_columns({name: before.column(name) for name in predicted}) == before
 
 
@@ -63,7 +65,23 @@ def test_random_text_gives_valid_trees_and_keeps_every_character(tmp_path):
     assert "".join(forms) == "".join(text.split())
 
 
-def test_it_is_small_and_accurate_on_real_data(data):
+def test_it_does_the_whole_job_on_a_plain_sentence():
+    first, second = Parser.load().parse_text("Dogs bark. They didn't bite.")
+    annotation = [(word["lemma"], word["upos"], word["head"]) for word in first]
+    assert annotation == [("dog", "NOUN", 2), ("bark", "VERB", 0), (".", "PUNCT", 2)]
+    assert [token["form"] for token in second] == ["They", "didn't", "did", "n't", "bite", "."]
+
+
+def test_naming_another_language_takes_its_rules():
+    (sentence,) = Parser.load().parse_text("L'eau d'ici.", language="fr")
+    assert [token["form"] for token in sentence] == ["L'", "eau", "d'", "ici", "."]
+
+
+def test_it_is_small_and_its_archive_names_no_folder():
+    assert BUNDLED_MODEL.stat().st_size + BUNDLED_ARCHIVE.stat().st_size < 10e6
+    assert not re.search(rb'_(path|file)": "[^"]*/', gzip.decompress(BUNDLED_ARCHIVE.read_bytes()))
+
+
+def test_it_is_accurate_on_real_data(data):
     gold = list(read_treebank(data / "treebanks/en_ewt_2.16/dev.conllu"))
-    assert evaluate(gold, list(Parser.load().annotate(gold)))["LAS"] > 84
-    assert BUNDLED_MODEL.stat().st_size < 10e6
+    assert evaluate(gold, list(Parser.load().annotate(gold)))["LAS"] > 88

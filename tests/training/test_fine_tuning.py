@@ -2,7 +2,6 @@ import shutil
 
 import numpy as np
 import pytest
-from allennlp.common.checks import ConfigurationError
 from allennlp.predictors import Predictor
 
 from hierparse import Parser
@@ -26,6 +25,7 @@ NEW = conllu(
     "5 meadowum meadow NOUN NN Case=Loc 2 place _ SpaceAfter=No",
     "6 . . PUNCT . _ 2 punct",
 )
+COLUMNS = ("lemma", "upos", "feats", "head", "deprel")
 SHORT = {"trainer.num_epochs": 1, "data_loader": {"batch_size": 1}}
 UNCHANGED = SHORT | {"trainer.optimizer.lr": 0.0}
 LEARNING = SHORT | {"trainer.num_epochs": 10, "trainer.learning_rate_scheduler.warmup_steps": 2}
@@ -87,6 +87,17 @@ def test_a_fine_tuned_model_learns_what_is_new_and_stands_alone(joint_archive, t
     assert metrics_of(recovered)["best_validation_LAS"] == 100
 
 
+def test_an_empty_path_starts_from_the_bundled_model(tmp_path):
+    archive = fine_tune("", tmp_path / "run", UNCHANGED)
+    assert "place" in describe(archive)["labels"]["deprel"]
+    assert describe(archive)["licence"] == describe()["licence"]
+    tuned, bundled = (
+        np.concatenate([s.column(c) for s in parser.annotate(read_treebank(DEV)) for c in COLUMNS])
+        for parser in (Parser.load(archive), Parser.load())
+    )
+    assert (tuned == bundled).mean() > 0.98  # the bundled model computes in 8 bits
+
+
 def test_a_column_that_the_new_data_lacks_is_not_unlearned(joint_archive, tmp_path):
     gold = list(read_treebank(DEV))
     bare = "".join(s.with_columns({"feats": ["_"] * len(s)}).to_conllu() for s in gold)
@@ -111,8 +122,6 @@ def test_a_tokenizer_goes_on_from_its_stored_weights(joint_archive):
 
 
 def test_what_cannot_be_fine_tuned_is_refused(joint_export, bilm_archive, tmp_path):
-    with pytest.raises(ConfigurationError, match="MODEL_PATH must name"):
-        fine_tune("", tmp_path / "empty", SHORT)
     for start, cause in [
         (tmp_path / "missing", "no such archive"),
         (joint_export, "this is an export"),
