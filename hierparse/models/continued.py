@@ -1,5 +1,6 @@
 from typing import Optional
 
+import torch
 from allennlp.common import Params
 from allennlp.data import Vocabulary
 from allennlp.models import Model, load_archive
@@ -39,10 +40,19 @@ def _grown_weights(model: SentenceModel, trained: SentenceModel) -> dict[str, Te
         if name not in weights or weights[name].shape == grown.shape:
             continue
         old = weights[name]
-        # A new word starts as the unknown word that it was, and a new relation with a score of 0.
-        is_table = isinstance(layers[name.rpartition(".")[0]], nn.Embedding)
-        weights[name] = with_first_rows(grown, old, old[_UNKNOWN] if is_table else 0.0)
+        if isinstance(layers[name.rpartition(".")[0]], nn.Embedding):
+            filler = old[_UNKNOWN]  # a new word starts as the unknown word that it was
+        else:
+            filler = _mean_relation(old, trained, rows=len(grown) - len(old))
+        weights[name] = with_first_rows(grown, old, filler)
     return weights
+
+
+def _mean_relation(weight: Tensor, trained: SentenceModel, rows: int) -> Tensor:
+    """The mean score never beats the best. A score of 0 would, where all of them are negative."""
+    assert trained.annotator.relations is not None
+    mean = weight.unflatten(0, (len(trained.annotator.relations.labels), -1)).mean(0)
+    return torch.cat([mean] * (rows // len(mean)))
 
 
 def _classifier_weights(model: SentenceModel, trained: SentenceModel) -> dict[str, Tensor]:

@@ -66,9 +66,14 @@ def test_random_text_gives_valid_trees_and_keeps_every_character(tmp_path):
 
 
 def test_it_does_the_whole_job_on_a_plain_sentence():
-    first, second = Parser.load().parse_text("Dogs sleep. They didn't bite.")
+    first, second = Parser.load().parse_text("The dogs sleep. They didn't bite.")
     annotation = [(word["lemma"], word["upos"], word["head"]) for word in first]
-    assert annotation == [("dog", "NOUN", 2), ("sleep", "VERB", 0), (".", "PUNCT", 2)]
+    assert annotation == [
+        ("the", "DET", 2),
+        ("dog", "NOUN", 3),
+        ("sleep", "VERB", 0),
+        (".", "PUNCT", 3),
+    ]
     assert [token["form"] for token in second] == ["They", "didn't", "did", "n't", "bite", "."]
 
 
