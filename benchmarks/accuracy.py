@@ -14,9 +14,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from udtools import udeval
-
-from benchmarks.raw_text import score_from_text
+from benchmarks.raw_text import official_scores, score_from_text
 from benchmarks.records import ROOT, RUNS, commit, hardware, save_result
 from benchmarks.rows import ROWS, Row
 from hierparse import Parser
@@ -60,9 +58,9 @@ def score(name: str, row: Row, data: Path) -> dict[str, Any]:
     for split in ("dev", "test"):
         gold, predicted = treebank / f"{split}.conllu", RUNS / name / f"{split}.conllu"
         write_treebank(parser.annotate(read_treebank(row.inputs(data) / gold.name)), predicted)
-        official = udeval.evaluate(*(udeval.load_conllu_file(str(p)) for p in (gold, predicted)))
+        official = official_scores(gold, predicted)
         ours = evaluate(list(read_treebank(gold)), list(read_treebank(predicted)), train_sentences)
-        result[split] = {metric: round(100 * official[metric].f1, 2) for metric in row.metrics}
+        result[split] = {metric: official[metric] for metric in row.metrics}
         for group in ("known", "unknown"):
             result[split][group] = {metric: round(ours[group][metric], 2) for metric in row.metrics}
         if row.from_text:

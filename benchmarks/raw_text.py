@@ -29,17 +29,17 @@ def running_text(sentences: Iterable[Sentence]) -> str:
 def score_from_words(parser: Parser, gold: Path, folder: Path) -> dict[str, float]:
     predicted = folder / f"{gold.stem}_from_words.conllu"
     write_treebank(parser.annotate(read_treebank(gold)), predicted)
-    return _udeval(gold, predicted)
+    return official_scores(gold, predicted)
 
 
 def score_from_text(parser: Parser, gold: Path, folder: Path) -> dict[str, float]:
     text, predicted = (folder / f"{gold.stem}_from_text.{end}" for end in ("txt", "conllu"))
     text.write_text(running_text(read_treebank(gold)), encoding="utf-8")
     write_treebank(parser.annotate(parser.read([text], "text")), predicted)
-    return _udeval(gold, predicted)
+    return official_scores(gold, predicted)
 
 
-def _udeval(gold: Path, predicted: Path) -> dict[str, float]:
+def official_scores(gold: Path, predicted: Path) -> dict[str, float]:
     scores = udeval.evaluate(*(udeval.load_conllu_file(str(path)) for path in (gold, predicted)))
     return {metric: round(100 * scores[metric].f1, 2) for metric in METRICS}
 

@@ -57,7 +57,7 @@ def _log_frequency(sentences: list[Words]) -> Callable[[str], float]:
 
 
 def parse_part(teacher: Parser, sentences: list[Words], encoder: str) -> list[Sentence]:
-    """In order of their pieces, which spares the encoder a third of its work in padding."""
+    """In order of their pieces, which spares the encoder most padding."""
     pieces = AutoTokenizer.from_pretrained(encoder)([" ".join(words) for words in sentences])
     lengths = dict(zip(sentences, map(len, pieces["input_ids"]), strict=True))
     ordered = sorted(sentences, key=lambda words: (lengths[words], len(words)))
