@@ -31,7 +31,7 @@ class Linear(nn.Linear, MayUseBfloat16):
         if torch.jit.is_tracing() and self.bias is not None and self._is_widening():
             # onnxruntime would take half as long to add the bias as to multiply.
             with_one = nn.functional.pad(inputs, (0, 1), value=1.0)
-            return with_one @ torch.cat([self.weight.T, self.bias[None]])
+            return with_one @ torch.cat([self.weight.t(), self.bias[None]])
         return linear_map(self.weight, self.bias, self.uses_bfloat16(inputs.device))(inputs)
 
     def _is_widening(self) -> bool:
