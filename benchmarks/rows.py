@@ -42,17 +42,21 @@ OWN_ELMO = {
 }
 
 
-def on_a_cpu(epochs: int) -> dict[str, Any]:
+def on_a_cpu(steps_an_epoch: int, patience: int) -> dict[str, Any]:
     """Liu et al.'s 30,000 steps of 5,000 words would take days; small batches learn sooner."""
-    sampler = "data_loader.batch_sampler"
-    return {f"{sampler}.max_words": 400, f"{sampler}.min_batches": 1, "trainer.num_epochs": epochs}
+    return {
+        "data_loader.batch_sampler.max_words": 500,
+        "data_loader.batch_sampler.min_batches": steps_an_epoch,
+        "trainer.moving_average": {"type": "exponential", "decay": 0.998},
+        "trainer.patience": patience,
+    }
 
 
 def seeded(seed: int) -> dict[str, Any]:
     return dict.fromkeys(("random_seed", "numpy_seed", "pytorch_seed"), seed)
 
 
-TAGGER, PARSER = on_a_cpu(12), on_a_cpu(25)
+TAGGER, PARSER = on_a_cpu(100, patience=2), on_a_cpu(400, patience=2)
 CHINESE = {"trainer.num_epochs": 18}
 TABLE_5 = {"trainer.num_epochs": 20}
 # Partly annotated sentences are never swapped, so the two halves are compared without it.
