@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 from allennlp.common import cached_transformers
@@ -37,6 +38,8 @@ class TransformerEmbedder(TokenEmbedder, MayUseBfloat16):
     cache_megabytes: how much of a frozen encoder's output a training run may keep.
     parse_in_bfloat16: run the encoder in bfloat16 in parsing too, where the device has it. That is
         faster, but a close decision may then depend on the batch, so it suits a teacher.
+    layers: keep only this many of the lowest layers. That is faster, and puts the middle ones,
+        which know most about syntax, within reach of `trained_layers`.
     """
 
     def __init__(
@@ -49,6 +52,7 @@ class TransformerEmbedder(TokenEmbedder, MayUseBfloat16):
         dropout: float = 0.33,
         cache_megabytes: int = 4096,
         parse_in_bfloat16: bool = False,
+        layers: int | None = None,
     ) -> None:
         super().__init__()
         has_decoder = cached_transformers.get(model_name, False).config.is_encoder_decoder
@@ -63,7 +67,9 @@ class TransformerEmbedder(TokenEmbedder, MayUseBfloat16):
         # Layers are mixed after the cache, so the encoder must hand over all of them.
         pieces._scalar_mix = _JoinedLayers()
         pieces.transformer_model.config.output_hidden_states = True
-        depth = pieces.config.num_hidden_layers
+        if layers is not None:
+            _keep_lowest_layers(pieces.transformer_model, layers)
+        depth = pieces.transformer_model.config.num_hidden_layers
         if not 0 <= trained_layers <= depth:
             raise ConfigurationError(f"trained_layers must be 0 to {depth}, not {trained_layers}")
         self.is_frozen = pieces.eval_mode = trained_layers == 0
@@ -142,8 +148,16 @@ def _span_means(pieces: Tensor, spans: Tensor) -> Tensor:
     return is_inside / is_inside.sum(-1, keepdim=True).clamp(min=1) @ pieces
 
 
+def _keep_lowest_layers(model: Any, layers: int) -> None:
+    depth = model.config.num_hidden_layers
+    if not 1 <= layers <= depth:
+        raise ConfigurationError(f"layers must be 1 to {depth}, not {layers}")
+    del _layer_stack(model, depth)[layers:]
+    model.config.num_hidden_layers = layers
+
+
 def _layer_stack(model: nn.Module, depth: int) -> nn.ModuleList:
     for module in model.modules():
         if isinstance(module, nn.ModuleList) and len(module) == depth:
             return module
-    raise ConfigurationError(f"{type(model).__name__} has no stack of layers to fine-tune")
+    raise ConfigurationError(f"{type(model).__name__} has no stack of layers to cut or fine-tune")
