@@ -71,6 +71,27 @@ FROM_TEXT = {
     "la": "la_udante",
 }
 
+ELMO_PAIRS = {
+    "hu_szeged": SUPPLIED_ELMO | VECTORS,
+    "en_gum": ENGLISH,
+    "en_lines": ENGLISH,
+    "en_ewt": ENGLISH,
+}
+
+# The taggers of benchmarks/jackknife.py.
+JACKKNIFES = {
+    "hu": Row(
+        "liu2019/tagger_elmo.jsonnet", "hu_szeged", VECTORS | SUPPLIED_ELMO, TAGGER, ("UPOS",)
+    ),
+    "gum": Row(
+        "liu2019/tagger.jsonnet",
+        "en_gum",
+        ENGLISH,
+        TAGGER | {"trainer.num_epochs": 10},
+        ("UPOS", "XPOS"),
+    ),
+}
+
 ROWS = {
     **{
         f"text_{name}": Row("default.jsonnet", treebank, from_text=True)
@@ -149,9 +170,14 @@ ROWS = {
             "hu_szeged",
             VECTORS | SUPPLIED_ELMO,
             PARSER,
-            tagged_in="jackknife",
+            tagged_in="jackknife_hu",
         )
         for name in ("parser", "parser_elmo")
+    },
+    **{
+        f"{side}_elmo_{treebank}": Row(f"../benchmarks/{side}_elmo.jsonnet", treebank, variables)
+        for treebank, variables in ELMO_PAIRS.items()
+        for side in ("without", "with")
     },
     **{
         f"table5_{name}": Row(
@@ -162,6 +188,13 @@ ROWS = {
     **{
         f"wang_chang_{name}_zh": Row(f"wang_chang/{name}.jsonnet", "zh_gsd", {}, CHINESE, TREES)
         for name in ("basic", "characters", "pos", "hierarchical")
+    },
+    # These need benchmarks/jackknife.py.
+    **{
+        f"wang_chang_{name}_gum": Row(
+            f"wang_chang/{name}.jsonnet", "en_gum", ENGLISH, {}, TREES, "jackknife_gum"
+        )
+        for name in ("basic", "characters", "pos", "hierarchical", "pretrained")
     },
     **{
         f"wang_chang_{decoder}_hu": Row(
