@@ -143,10 +143,11 @@ ROWS = {
         },
     ),
     # The bundled model's tokenizer, half as wide as compact's and trained for longer, for speed.
+    # It needs benchmarks/remove_possessives.py.
     "tokenizer_ewt": Row(
         "tokenizer.jsonnet",
         None,
-        {"TRAIN_PATH": f"{EWT}/train.conllu", "DEV_PATH": f"{EWT}/dev.conllu"},
+        {"TRAIN_PATH": "{runs}/ewt_for_tokenizer.conllu", "DEV_PATH": f"{EWT}/dev.conllu"},
         {"model.hidden_dim": 30, "model.layers": 1, "data_loader.passes": 40},
     ),
     "half_sentences_hu": Row(
@@ -196,6 +197,15 @@ ROWS = {
         )
         for name in ("basic", "characters", "pos", "hierarchical", "pretrained")
     },
+    # With the vocabulary of the rows above, so that only the vectors differ.
+    "wang_chang_vectors_gum": Row(
+        "wang_chang/pretrained.jsonnet",
+        "en_gum",
+        ENGLISH,
+        {"vocabulary.min_count.tokens": 2},
+        TREES,
+        "jackknife_gum",
+    ),
     **{
         f"wang_chang_{decoder}_hu": Row(
             "wang_chang/upos.jsonnet",

@@ -43,7 +43,7 @@ def casings(lemma: str, as_written: str) -> tuple[str, ...]:
 
 
 def find_respellings(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
-    """Characters that most lemmas write in another way, as Latin lemmas may write `v` as `u`."""
+    """Letters that most lemmas write in another way, as Latin lemmas may write `v` as `u`."""
     occurrences: Counter[str] = Counter()
     replaced: Counter[tuple[str, str]] = Counter()
     for word, lemma in pairs:
@@ -53,5 +53,5 @@ def find_respellings(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
     return {
         old: new
         for (old, new), count in replaced.items()
-        if count >= _MIN_RESPELLINGS and count > occurrences[old] / 2
+        if (old + new).isalpha() and count >= _MIN_RESPELLINGS and count > occurrences[old] / 2
     }

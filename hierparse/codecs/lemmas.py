@@ -25,6 +25,7 @@ _UNCHANGED = 0  # the first edit, which fits every word
 # A longer word, a URL and an e-mail address are their own lemmas.
 _MAX_CHARACTERS = 64
 _ADDRESS = re.compile(r"\w://|^www\.|\w@\w+\.\w", re.IGNORECASE)
+_DIGIT = re.compile(r"\d")
 
 # What training saw of a candidate. The last fills up a table.
 _NEW_LEMMA, _KNOWN_LEMMA, _KNOWN_PAIR, _NO_CANDIDATE = range(4)
@@ -128,7 +129,9 @@ class LemmaRules(Codec):
     def _lemma(self, decision: tuple[str, int, int]) -> str:
         form, edit, casing = decision
         lemma = form if _is_fixed(form) else self._spellings(form, edit)[casing]
-        return lemma if lemma == lemma.strip() != BLANK else form
+        is_known_pair = (lower(form), lower(lemma)) in self._pairs
+        is_sensible = is_known_pair or _DIGIT.findall(lemma) == _DIGIT.findall(form)
+        return lemma if is_sensible and lemma == lemma.strip() != BLANK else form
 
     def _spellings(self, form: str, edit: int) -> tuple[str, ...]:
         apply = self._edits[edit].apply

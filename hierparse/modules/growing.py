@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 from torch import Tensor
 
 
-def with_first_rows(grown: Tensor, trained: Tensor, filler: Tensor | float) -> Tensor:
+def with_first_rows(grown: Tensor, trained: Tensor, filler: Tensor) -> Tensor:
     """The trained rows, and `filler` in each of the others."""
     result = grown.detach().clone()
     result[: len(trained)], result[len(trained) :] = trained, filler

@@ -102,7 +102,9 @@ class TokenizerNetwork(nn.Module):
         for directions in zip(self.encoder.rightward, self.encoder.leftward, strict=True):
             restore_lstm(directions, [next(stored) for _ in range(3)])
         for weights in self.output.parameters():
-            weights.data = with_first_rows(weights, next(stored), filler=0.0)
+            trained = next(stored)
+            # The mean edit never beats the best one, as a score of 0 could.
+            weights.data = with_first_rows(weights, trained, filler=trained[2:].mean(0))
 
 
 def stored_sizes(graph: bytes) -> dict[str, int]:

@@ -91,6 +91,19 @@ def test_an_addition_carries_over_only_if_two_words_showed_it():
     assert round_trip(codec, [unseen]) == [["cantare", "hous"]]
 
 
+def test_no_scores_change_the_value_of_an_unseen_number():
+    thousands = [f"{number},000" for number in range(11, 31)]
+    forms = " ".join([*thousands, "07", "09", "2"])
+    lemmas = " ".join([*thousands, "7", "9", "two"]).replace(",", "")
+    seen, unseen = sentence(forms, lemma=lemmas), sentence("45,000 0.5", lemma="45000 0.5")
+    codec = learn("lemma_rules", "lemma", [seen])
+    assert codec.respellings == {}
+    assert round_trip(codec, [seen]) == [seen.column("lemma")]
+    for scores in np.random.default_rng(0).normal(0, 20, (50, 1, 2, len(codec))):
+        large, small = codec.decode(scores, [unseen])[0]
+        assert large in ("45,000", "45000") and small == "0.5"
+
+
 def test_a_spelling_convention_of_lemmas_is_learned():
     stems = [f"{a}v{b}" for a in "aeio" for b in "aeio"]
     seen = sentence(" ".join(stems), lemma=" ".join(stems).replace("v", "u"))

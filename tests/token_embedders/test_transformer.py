@@ -108,6 +108,18 @@ def test_only_the_top_layers_are_fine_tuned(transformer_path):
         embedder(transformer_path, "trained_layers: 3")
 
 
+def test_an_encoder_cut_to_its_lowest_layer_gives_that_layers_states(transformer_path):
+    embed = embedder(transformer_path, "layers: 1, trained_layers: 1")
+    ids = torch.tensor([AutoTokenizer.from_pretrained(transformer_path).encode("the dog")])
+    states = AutoModel.from_pretrained(transformer_path)(ids, output_hidden_states=True)
+    expected = 0.1 * embed.embedder.projection(states.hidden_states[1])
+    torch.testing.assert_close(embed("the dog"), expected[:, 1:-1], atol=1e-4, rtol=0)
+    assert any(".layer.0." in name for name in embed.embedder.state_dict())
+    assert len(embedder(transformer_path).embedder.layer_weights) == 2  # others keep theirs
+    with pytest.raises(ConfigurationError, match="1 to 2, not 3"):
+        embedder(transformer_path, "layers: 3")
+
+
 def test_a_byte_level_encoder_gets_the_pieces_of_running_text(tmp_path):
     learner = ByteLevelBPETokenizer()
     learner.train_from_iterator([" the dogs bark"] * 2, special_tokens=["<s>", "<pad>", "</s>"])

@@ -2,6 +2,7 @@ import shutil
 
 import numpy as np
 import pytest
+import torch
 from allennlp.predictors import Predictor
 
 from hierparse import Parser
@@ -119,6 +120,14 @@ def test_a_tokenizer_goes_on_from_its_stored_weights(joint_archive):
     assert [token[:2] for token in after] == [token[:2] for token in before]
     ends = [[token.sentence_end for token in tokens] for tokens in (before, after)]
     np.testing.assert_allclose(*ends, atol=1e-3)
+
+
+def test_a_tokenizers_new_edit_never_starts_as_the_best(joint_archive):
+    settings = load_predictor(joint_archive).record.tokenizer
+    trained = len(settings["inventory"]["edits"])
+    output = TokenizerModel.continued(settings, read(NEW)).network.output
+    states = torch.randn(1000, output.in_features, generator=torch.Generator().manual_seed(0))
+    assert output(100 * states)[:, 2:].argmax(-1).max() < trained
 
 
 def test_what_cannot_be_fine_tuned_is_refused(joint_export, bilm_archive, tmp_path):
