@@ -65,6 +65,12 @@ def test_random_text_gives_valid_trees_and_keeps_every_character(tmp_path):
     assert "".join(forms) == "".join(text.split())
 
 
+@pytest.mark.parametrize("text", ["Dogs sleep.", "Cars stopped.", "Horses chase cats."])
+def test_a_plural_is_not_split_as_a_possessive(text):
+    (sentence,) = Parser.load().parse_text(text)
+    assert [word["form"] for word in sentence] == [*text[:-1].split(), "."]
+
+
 def test_it_does_the_whole_job_on_a_plain_sentence():
     first, second = Parser.load().parse_text("The dogs sleep. They didn't bite.")
     annotation = [(word["lemma"], word["upos"], word["head"]) for word in first]
