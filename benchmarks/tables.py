@@ -108,7 +108,7 @@ TABLES = {
     ),
     "liu_taggers": (
         dict(list(SPLIT.items())[:3]),
-        {"tagger": "liu_tagger", "with ELMo": "liu_tagger_elmo"},
+        {"tagger": "liu_tagger", "with ELMo": "jackknife_hu"},
     ),
     "liu_parsers": (
         dict(list(SPLIT.items())[3:]) | RUN,
