@@ -23,6 +23,7 @@ from hierparse.treebank.sentence import Sentence
 
 Words = tuple[str, ...]
 
+TEACHERS = {"ewt": "teacher_ewt", "hu": "tuned_teacher_hu"}
 PART_SENTENCES = 2_500
 MOST_SENTENCES, HUNGARIAN_SENTENCES = 70_000, 15_000
 
@@ -65,8 +66,8 @@ def parse_part(teacher: Parser, sentences: list[Words], encoder: str) -> list[Se
 
 
 def main(data: Path, name: str) -> None:
-    teacher, folder = Parser.load(RUNS / f"teacher_{name}/model.tar.gz"), RUNS / f"silver_{name}"
-    encoder = ROWS[f"teacher_{name}"].variables["TRANSFORMER"]
+    teacher, folder = Parser.load(RUNS / TEACHERS[name] / "model.tar.gz"), RUNS / f"silver_{name}"
+    encoder = ROWS[TEACHERS[name]].variables["TRANSFORMER"]
     sentences = {"ewt": english, "hu": hungarian}[name](data, teacher)
     random.Random(0).shuffle(sentences)
     del sentences[MOST_SENTENCES:]
