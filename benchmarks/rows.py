@@ -103,7 +103,11 @@ ROWS = {
     "compact_sequoia": Row("compact.jsonnet", "fr_sequoia"),
     "elmo_hu": Row("elmo.jsonnet", variables=SUPPLIED_ELMO | VECTORS),
     "elmo_gum": Row("elmo.jsonnet", "en_gum", ENGLISH),
-    "transformer_hu": Row("transformer.jsonnet", variables={"TRANSFORMER": ""}),
+    "transformer_hu": Row(
+        "transformer.jsonnet",
+        variables={"TRANSFORMER": "FacebookAI/xlm-roberta-base"},
+        from_text=True,
+    ),
     "teacher_hu": Row(
         "../benchmarks/teacher.jsonnet",
         variables={"TRANSFORMER": "FacebookAI/xlm-roberta-large"},

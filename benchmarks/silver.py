@@ -23,7 +23,7 @@ from hierparse.treebank.sentence import Sentence
 
 Words = tuple[str, ...]
 
-TEACHERS = {"ewt": "teacher_ewt", "hu": "teacher_hu"}
+TEACHERS = {"ewt": "teacher_ewt", "hu": "transformer_hu"}
 PART_SENTENCES = 2_500
 MOST_SENTENCES, HUNGARIAN_SENTENCES = 70_000, 15_000
 
