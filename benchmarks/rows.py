@@ -87,7 +87,7 @@ JACKKNIFES = {
         "liu2019/tagger.jsonnet",
         "en_gum",
         ENGLISH,
-        TAGGER | {"trainer.num_epochs": 10},
+        TAGGER | {"trainer.num_epochs": 5},
         ("UPOS", "XPOS"),
     ),
 }
