@@ -8,5 +8,4 @@
     silver_path: std.extVar('SILVER_PATH'),
     batch_sampler+: { large_treebank: 0 },
   },
-  trainer+: { num_epochs: 10 },
 }
