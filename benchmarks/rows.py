@@ -57,6 +57,7 @@ def seeded(seed: int) -> dict[str, Any]:
 
 
 TAGGER, PARSER = on_a_cpu(100, patience=2), on_a_cpu(400, patience=2)
+TABLE_4 = ("basic", "characters", "pos", "hierarchical")
 CHINESE = {"trainer.num_epochs": 18}
 TABLE_5 = {"trainer.num_epochs": 20}
 # Partly annotated sentences are never swapped, so the two halves are compared without it.
@@ -192,14 +193,14 @@ ROWS = {
     },
     **{
         f"wang_chang_{name}_zh": Row(f"wang_chang/{name}.jsonnet", "zh_gsd", {}, CHINESE, TREES)
-        for name in ("basic", "characters", "pos", "hierarchical")
+        for name in TABLE_4
     },
     # These need benchmarks/jackknife.py.
     **{
         f"wang_chang_{name}_gum": Row(
             f"wang_chang/{name}.jsonnet", "en_gum", ENGLISH, {}, TREES, "jackknife_gum"
         )
-        for name in ("basic", "characters", "pos", "hierarchical", "pretrained")
+        for name in TABLE_4
     },
     # With the vocabulary of the rows above, so that only the vectors differ.
     "wang_chang_vectors_gum": Row(

@@ -9,7 +9,7 @@ from functools import reduce
 from pathlib import Path
 
 from benchmarks.records import RESULTS, ROOT
-from benchmarks.rows import FROM_TEXT
+from benchmarks.rows import FROM_TEXT, TABLE_4
 from hierparse.evaluation.word_groups import GROUPS
 
 PAGES = [
@@ -44,7 +44,6 @@ RECIPES = [
     "compact_gum",
     "elmo_hu",
     "elmo_gum",
-    "transformer_hu",
 ]
 
 TEXT_ROWS = {treebank: f"text_{name}" for name, treebank in FROM_TEXT.items()}
@@ -76,7 +75,9 @@ TABLES = {
         {
             "en_ewt_2.16, the teacher": "teacher_ewt",
             "en_ewt_2.16, the student": "distilled_ewt",
-            "hu_szeged, the teacher": "teacher_hu",
+            "hu_szeged, the teacher": "transformer_hu",
+            "hu_szeged, the student": "distilled_hu",
+            "hu_szeged, the large encoder": "teacher_hu",
         },
     ),
     "fine_tuning": (
@@ -126,7 +127,12 @@ TABLES = {
     ),
     "wang_chang": (
         TREES | UNKNOWN_TREES | RUN,
-        {name: f"wang_chang_{name}_zh" for name in ("basic", "characters", "pos", "hierarchical")},
+        {name: f"wang_chang_{name}_zh" for name in TABLE_4},
+    ),
+    "wang_chang_english": (
+        TREES | UNKNOWN_TREES | RUN,
+        {name: f"wang_chang_{name}_gum" for name in TABLE_4}
+        | {"hierarchical, with vectors": "wang_chang_vectors_gum"},
     ),
     "decoders": (TREES | RUN, {"Eisner": "wang_chang_eisner_hu", "MST": "wang_chang_mst_hu"}),
     "confidence": (
