@@ -15,9 +15,7 @@ local vectors = std.extVar('VECTORS_PATH');
     }),
     [if vectors != '' then 'vectors']: inputs.vectors(vectors, { output_dim: 100, deviation: 0.1 }),
   },
-  local wide = { hidden_dim: 300 },
-  model+: { tagger+: { encoder+: wide }, encoder+: wide },
   // The biLM runs once for each version of a sentence.
   data_loader+: { versions: 6 },
-  trainer+: { num_epochs: 20, moving_average: { type: 'exponential', decay: 0.998 } },
+  trainer+: { num_epochs: 20 },
 }
