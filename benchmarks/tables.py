@@ -9,7 +9,7 @@ from functools import reduce
 from pathlib import Path
 
 from benchmarks.records import RESULTS, ROOT
-from benchmarks.rows import FROM_TEXT, TABLE_4
+from benchmarks.rows import ELMO_PAIRS, FROM_TEXT, TABLE_4
 from hierparse.evaluation.word_groups import GROUPS
 
 PAGES = [
@@ -94,6 +94,14 @@ TABLES = {
         {f"`{name}`": name for name in RECIPES},
     ),
     "elmo": (SPLIT, {"no ELMo": "plain_hu", "with our biLM": "plain_own_elmo_hu"}),
+    "elmo_pairs": (
+        SPLIT,
+        {
+            f"{treebank}, {side} ELMo": f"{side}_elmo_{treebank}"
+            for treebank in ELMO_PAIRS
+            for side in ("without", "with")
+        },
+    ),
     "gains": (
         {
             "UPOS gain": "UPOS.gain",
