@@ -39,7 +39,7 @@ def test_a_killed_run_neither_loses_nor_repeats_a_sentence(parse, joint_export):
     script = (
         "import sys; from hierparse.commands import main\n"
         "from hierparse.inference import resumable\n"
-        "resumable._SECONDS_BETWEEN_RECORDS = 0.01; main(sys.argv[1:])"
+        "resumable._SECONDS_BETWEEN_RECORDS = 0; main(sys.argv[1:])"
     )
     arguments = ["parse", "-m", joint_export, "?.conllu", "--output-dir", "out"]
     with subprocess.Popen([sys.executable, "-c", script, *arguments]) as process:
