@@ -10,7 +10,7 @@ from hierparse.modules.biaffine import ArcScorer, RelationScorer
 from hierparse.modules.dropout import SharedDropout
 from hierparse.modules.losses import cross_entropy
 from hierparse.modules.padding import length_mask, prepend_root
-from hierparse.networks.tagging import ColumnScorer, column_loss
+from hierparse.networks.tagging import ColumnScorer
 from hierparse.networks.targets import ColumnTargets, TreeTargets
 
 
@@ -63,8 +63,8 @@ class BiaffineNetwork(nn.Module):
     ) -> Tensor:
         head_scores = outputs.arcs[:, 1:].masked_fill(~outputs.mask[:, None], -torch.inf)
         relation_scores = self.relations(outputs, tree.heads.clamp(min=0))
-        return (
-            cross_entropy(head_scores, tree.heads, smoothing)
-            + cross_entropy(relation_scores, tree.relations, smoothing)
-            + column_loss(outputs.columns, columns, smoothing)
-        )
+        total = cross_entropy(head_scores, tree.heads, smoothing)
+        total = total + cross_entropy(relation_scores, tree.relations, smoothing)
+        if self.tagger is None:
+            return total
+        return total + self.tagger.column_loss(outputs.columns, columns, smoothing)

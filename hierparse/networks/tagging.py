@@ -17,9 +17,15 @@ class ColumnScorer(nn.Module):
     """An encoder under a classifier for each column. `sizes` counts each column's scores."""
 
     def __init__(
-        self, encoder: Seq2SeqEncoder, sizes: Mapping[str, int], hidden_dim: int, dropout: float
+        self,
+        encoder: Seq2SeqEncoder,
+        sizes: Mapping[str, int],
+        hidden_dim: int,
+        dropout: float,
+        loss_weights: Mapping[str, float] | None = None,
     ) -> None:
         super().__init__()
+        self.loss_weights = dict.fromkeys(sizes, 1.0) | dict(loss_weights or {})
         self.encoder = encoder
         self.output_dim = encoder.get_output_dim()
         self.dropout = SharedDropout(dropout)
@@ -36,10 +42,15 @@ class ColumnScorer(nn.Module):
         """Each column's (batch, words, scores), from what `encode` gave."""
         return {column: classifier(states) for column, classifier in self.classifiers.items()}
 
-
-def column_loss(scores: Mapping[str, Tensor], targets: ColumnTargets, smoothing: float) -> Tensor:
-    losses = (decision_loss(scores[c], part, smoothing) for c in targets for part in targets[c])
-    return sum(losses, torch.zeros(()))
+    def column_loss(
+        self, scores: Mapping[str, Tensor], targets: ColumnTargets, smoothing: float
+    ) -> Tensor:
+        losses = (
+            self.loss_weights[column] * decision_loss(scores[column], decisions, smoothing)
+            for column in targets
+            for decisions in targets[column]
+        )
+        return sum(losses, torch.zeros(()))
 
 
 class TaggerNetwork(nn.Module):
@@ -54,4 +65,4 @@ class TaggerNetwork(nn.Module):
         return self.tagger(self.tagger.encode(self.dropout(words), mask))
 
     def loss(self, scores: Mapping[str, Tensor], targets: ColumnTargets) -> Tensor:
-        return column_loss(scores, targets, smoothing=0.0)
+        return self.tagger.column_loss(scores, targets, smoothing=0.0)
