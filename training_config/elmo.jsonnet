@@ -15,7 +15,15 @@ local vectors = std.extVar('VECTORS_PATH');
     }),
     [if vectors != '' then 'vectors']: inputs.vectors(vectors, { output_dim: 100, deviation: 0.1 }),
   },
+  dropout:: 0.4,
+
+  local wide = { hidden_dim: 300 },
+  model+: {
+    // At full weight, FEATS and lemmas take over the layer that they share with the parser.
+    tagger+: { encoder+: wide, loss_weights: { feats: 0.5, lemma: 0.25 } },
+    encoder+: wide,
+  },
   // The biLM runs once for each version of a sentence.
-  data_loader+: { versions: 6 },
-  trainer+: { num_epochs: 20 },
+  data_loader+: { versions: 12 },
+  trainer+: { num_epochs: 30, optimizer+: { lr: 0.005, weight_decay: 0.3 } },
 }
