@@ -42,8 +42,6 @@ RECIPES = [
     "default_zh",
     "compact_hu",
     "compact_gum",
-    "elmo_hu",
-    "elmo_gum",
 ]
 
 TEXT_ROWS = {treebank: f"text_{name}" for name, treebank in FROM_TEXT.items()}
@@ -92,6 +90,10 @@ TABLES = {
     "recipes": (
         {"treebank": "treebank", "seed": "seed", "UPOS": "test.UPOS"} | TREES | RUN,
         {f"`{name}`": name for name in RECIPES},
+    ),
+    "elmo_recipe": (
+        {"UPOS": "test.UPOS"} | TREES | {"dev UPOS": "dev.UPOS"} | RUN,
+        {"hu_szeged": "elmo_hu", "en_gum": "elmo_gum"},
     ),
     "elmo": (SPLIT, {"no ELMo": "plain_hu", "with our biLM": "plain_own_elmo_hu"}),
     "elmo_pairs": (
