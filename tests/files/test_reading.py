@@ -27,3 +27,8 @@ def test_a_zip_of_several_files_is_refused(tmp_path):
         archive.writestr("b", "two")
     with pytest.raises(InputError, match="two.zip: this zip holds 2 files"):
         list(files.read_lines(tmp_path / "two.zip"))
+
+
+def test_an_empty_name_is_shown_in_quotes():
+    with pytest.raises(InputError, match='^"": no such file$'):
+        files.expand("")
