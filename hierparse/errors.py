@@ -15,7 +15,8 @@ class InputError(HierparseError, ValueError):
         self.source, self.line, self.cause = str(source), line, cause
 
     def __str__(self) -> str:
-        place = self.source if self.line is None else f"{self.source}:{self.line}"
+        name = self.source or '""'
+        place = name if self.line is None else f"{name}:{self.line}"
         return f"{place}: {self.cause}"
 
 

@@ -27,7 +27,7 @@ def expand(pattern: PathLike) -> list[str]:
         return [name]
     if matches := sorted(glob.glob(name, recursive=True)):
         return matches
-    raise InputError(name or '""', None, "no such file")
+    raise InputError(name, None, "no such file")
 
 
 def short_names(paths: Sequence[PathLike]) -> list[str]:
