@@ -32,13 +32,38 @@ MODELS = {
     "transformer.tar.gz": CONFIDENT,
     "export.hierparse": PLAIN,
     "float_export.hierparse": CONFIDENT,
+    "lemmas.tar.gz": CONFIDENT,
+    "fine_tuned.tar.gz": CONFIDENT,
+    "tokenizer.tar.gz": PLAIN,
+    "int8_export.hierparse": PLAIN,
+    "elmo_export.hierparse": CONFIDENT,
+    "segment_export.hierparse": CONFIDENT,
 }
+# Their output is from raw text.
+WITH_TOKENIZER = ("lemmas.tar.gz", "fine_tuned.tar.gz", "tokenizer.tar.gz", "int8_export.hierparse")
+TEXT = "The old dogs chased a zebra. Birds don't sing in the garden.\n\nDid the cat sleep?\n"
 # Each export's archive, and whether it has 8-bit weights.
-EXPORTS = {"export": ("biaffine_parser", True), "float_export": ("recipe", False)}
+EXPORTS = {
+    "export": ("biaffine_parser", True),
+    "float_export": ("recipe", False),
+    "int8_export": ("lemmas", True),
+    "elmo_export": ("standardised_elmo", False),
+    "segment_export": ("segment_parser", False),
+}
 
 
 def output_of(model):
     return STORED / f"{model.partition('.')[0]}.conllu"
+
+
+def annotated_by(model, stored_name):
+    """The input of a stored model's output, as `model` annotates it."""
+    parser = Parser.load(model)
+    if stored_name in WITH_TOKENIZER:
+        (sentences,) = parser.split_texts([TEXT], offsets=True)
+    else:
+        sentences = read_treebank(DEV)
+    return parser.annotate(sentences, **MODELS[stored_name])
 
 
 def write_inputs():
@@ -61,6 +86,9 @@ def write_inputs():
 
 def write_archive(name, train_path="train.conllu", dev_path="dev.conllu"):
     variables = {"MODEL": name, "TRAIN_PATH": train_path, "DEV_PATH": dev_path}
+    if name == "fine_tuned":  # on dev, which has new words
+        shutil.copy(STORED / "lemmas.tar.gz", ".")
+        variables |= {"MODEL_PATH": "lemmas.tar.gz", "TRAIN_PATH": dev_path, "DEV_PATH": train_path}
     archive = train(Path(__file__).with_name("tiny.jsonnet"), Path(name), {}, **variables)
     shutil.copy(archive, STORED / f"{name}.tar.gz")
 
@@ -72,8 +100,16 @@ def write_model(model, options):
         export_archive(STORED / f"{archive}.tar.gz", STORED / model, int8)
     else:
         write_archive(name)
-    parsed = Parser.load(STORED / model).annotate(read_treebank(DEV), **options)
-    write_treebank(parsed, output_of(model))
+    write_treebank(annotated_by(STORED / model, model), output_of(model))
+
+
+def write_spacy_pipeline():
+    import spacy
+
+    shutil.copy(STORED / "int8_export.hierparse", ".")
+    nlp = spacy.blank("xx")
+    nlp.add_pipe("hierparse", config={"model": "int8_export.hierparse", "tokens": "model"})
+    nlp.to_disk(STORED / "spacy_pipeline")
 
 
 if __name__ == "__main__":
@@ -85,3 +121,5 @@ if __name__ == "__main__":
         for model, options in MODELS.items():
             if not (STORED / model).exists():
                 write_model(model, options)
+        if not (STORED / "spacy_pipeline").exists():
+            write_spacy_pipeline()

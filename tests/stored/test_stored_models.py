@@ -1,26 +1,25 @@
 """What users stored with a release must give the same results in every later one."""
 
+import re
+
 import numpy as np
 import pytest
+import spacy
 
-from hierparse import Parser
 from hierparse.inference.archives import export_archive, load_predictor
 from hierparse.modules.bilm.formats import read_bilm
-from hierparse.treebank.conll import read_treebank
-from hierparse.treebank.remarks import read_confidences
-from tests.stored.make import MODELS, STORED, WORDS, output_of
-from tests.support import DEV
+from tests.stored.make import MODELS, STORED, TEXT, WORDS, annotated_by, output_of
+
+CONFIDENCE = re.compile(r"(?i)confidence ?= ?([\d.]+)")
 
 
 def assert_annotates_as(model, stored_name):
     """Confidences are written to four places, and the last may differ between processors."""
-    found = Parser.load(model).annotate(read_treebank(DEV), **MODELS[stored_name])
-    for ours, stored in zip(found, read_treebank(output_of(stored_name)), strict=True):
-        if MODELS[stored_name]:
-            assert read_confidences(ours) == pytest.approx(read_confidences(stored), abs=2e-4)
-            assert [row[:-1] for row in ours.rows] == [row[:-1] for row in stored.rows]
-        else:
-            assert ours == stored
+    found = "".join(sentence.to_conllu() for sentence in annotated_by(model, stored_name))
+    texts = found, output_of(stored_name).read_text("utf-8")
+    ours, stored = (list(map(float, CONFIDENCE.findall(text))) for text in texts)
+    assert ours == pytest.approx(stored, abs=2e-4)
+    assert CONFIDENCE.sub("", texts[0]) == CONFIDENCE.sub("", texts[1])
 
 
 @pytest.mark.parametrize("name", MODELS)
@@ -47,3 +46,10 @@ def test_a_models_layers_keep_their_released_names():
 def test_a_stored_bilm_embeds_as_it_did():
     (layers,) = read_bilm(STORED / "bilm.tar.gz").embed([WORDS])
     np.testing.assert_allclose(layers[-1], np.loadtxt(STORED / "bilm.txt"), atol=1e-5)
+
+
+def test_a_stored_spacy_pipeline_annotates_as_its_model_did():
+    doc = spacy.load(STORED / "spacy_pipeline")(TEXT)
+    rows = [line.split("\t") for line in output_of("int8_export").read_text("utf-8").splitlines()]
+    stored = [(row[1], row[2], row[3], row[7]) for row in rows if row[0].isdigit()]
+    assert [(t.text, t.lemma_, t.pos_, t.dep_.lower()) for t in doc if not t.is_space] == stored

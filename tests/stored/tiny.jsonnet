@@ -1,11 +1,11 @@
 // The models of fixtures/stored/, chosen by MODEL.
-local inputs = import '../../fixtures/stored/config/lib/inputs.libsonnet';
+local inputs = import '../../training_config/lib/inputs.libsonnet';
 local bilstm = { type: 'hierparse_bilstm', hidden_dim: 8 };
 local tagger = { encoder: bilstm, hidden_dim: 8, dropout: 0 };
 local words = inputs.words(8);
 local characters = inputs.character_bilstm({ embedding_dim: 4, hidden_dim: 4 });
 
-local base = (import '../../fixtures/stored/config/lib/base.libsonnet') {
+local base = (import '../../training_config/lib/base.libsonnet') {
   batch_words:: 60,
   model+: { dropout: 0 },
   trainer+: { num_epochs: 12, optimizer: { type: 'adam', lr: 0.02 } },
@@ -24,12 +24,23 @@ local recipe(part) = base {
   },
 };
 
+local small_tokenizer = { tokenizer+:: { model+: { hidden_dim: 8, layers: 1 }, data_loader+: { max_passes: 100 } } };
+
 {
+  lemmas: recipe(characters) {
+    model+: { tagger+: { columns: ['upos', 'xpos', 'feats', 'lemma'], codecs: { feats: 'features' } } },
+    trainer+: { callbacks+: [((import '../../training_config/default.jsonnet') + small_tokenizer).tokenizer] },
+  },
+  fine_tuned: (import '../../training_config/finetune.jsonnet') { trainer+: { num_epochs: 1 } },
+  tokenizer: (import '../../training_config/tokenizer.jsonnet') {
+    model+: { hidden_dim: 8, layers: 1 },
+    data_loader+: { max_passes: 100 },
+  },
   recipe: recipe(characters),
   standardised_elmo: recipe(inputs.elmo('bilm.tar.gz', { output_dim: 8, layer_norm: true, standardise: true, fixed_scale: 0.1 })),
   fasttext: recipe(inputs.fasttext('fasttext.bin', { output_dim: 8 })),
   transformer: recipe(inputs.transformer('encoder', { output_dim: 8, trained_layers: 1 })),
-  bilm: (import '../../fixtures/stored/config/bilm_cpu.jsonnet') {
+  bilm: (import '../../training_config/bilm_cpu.jsonnet') {
     batch_size:: 4,
     model+: { architecture+: { projection_dim: 4, cell_dim: 8, word_dim: 4, character_dim: 4, filters: [[1, 4], [2, 4]] } },
   },
