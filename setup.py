@@ -2,27 +2,27 @@ from pathlib import Path
 
 from setuptools import find_packages, setup
 
-# All that parsing with an export needs.
+# All that parsing with an export, scoring and drawing a tree need.
 RUNTIME = [
     "conllu>=4.4.2",
     "filelock",
+    "jinja2",
     "numba>=0.57",
     "numpy",
     "onnxruntime>=1.16",
+    "packaging",
     "regex",
     "tqdm",
 ]
-# For URLs, reports, plots and `hierparse setup`.
-TOOLS = [
-    "cached-path",
-    "jinja2",
-    "matplotlib>=3.7",
-    "onnx>=1.14",
-    "packaging",
-    "scikit-learn",
-    "scipy",
-]
-FASTTEXT, DASK = ["gensim>=4.3"], ["dask[distributed]>=2023.10"]
+EXTRAS = {
+    "calibration": ["scipy"],
+    "dask": ["dask[distributed]>=2023.10"],
+    "fasttext": ["gensim>=4.3"],
+    "report": ["matplotlib>=3.7", "scikit-learn", "scipy"],
+    # AllenNLP's own pins hold spaCy at 3.3.
+    "spacy": ["spacy>=3.7,<4; python_version >= '3.11'", "spacy<4; python_version < '3.11'"],
+    "urls": ["cached-path"],
+}
 DEVELOPMENT = ["import-linter", "mypy", "networkx", "pytest", "pytest-xdist", "ruff", "udtools"]
 
 # On Python 3.10 AllenNLP's own pins still resolve, given an older numpy.
@@ -53,7 +53,12 @@ TRAINING = [
     "termcolor",
     "word2number",
 ]
-TRAIN = [f"{name}; python_version >= '3.11'" for name in TRAINING]
+TRAIN = [
+    *(f"{name}; python_version < '3.11'" for name in LEGACY_STACK),
+    *(f"{name}; python_version >= '3.11'" for name in TRAINING),
+    "onnx>=1.14",
+    *(name for names in EXTRAS.values() for name in names),
+]
 
 setup(
     name="hierparse",
@@ -66,23 +71,13 @@ setup(
     package_dir={"hierparse.training_config": "training_config"},
     package_data={
         "hierparse": ["py.typed", "bundled/*"],
-        "hierparse.evaluation": ["templates/*"],
+        "hierparse.evaluation.report": ["templates/*"],
         "hierparse.training_config": ["*sonnet", "*/*sonnet"],
     },
-    install_requires=[
-        *RUNTIME,
-        *TOOLS,
-        *(f"{name}; python_version < '3.11'" for name in LEGACY_STACK),
-        "spacy>=3.7,<4; python_version >= '3.11'",
-    ],
-    extras_require={
-        "fasttext": FASTTEXT,
-        "dask": DASK,
-        "train": TRAIN,
-        "dev": [*TRAIN, *FASTTEXT, *DASK, *DEVELOPMENT],
-    },
+    install_requires=RUNTIME,
+    extras_require={**EXTRAS, "train": TRAIN, "dev": [*TRAIN, *DEVELOPMENT]},
     entry_points={
         "console_scripts": ["hierparse = hierparse.commands:main"],
-        "spacy_factories": ["hierparse = hierparse.spacy_pipe:make_component"],
+        "spacy_factories": ["hierparse = hierparse.inference.spacy_component:make_component"],
     },
 )

@@ -3,10 +3,7 @@
 python -m benchmarks.bundled DATA
 """
 
-import json
 import sys
-import tarfile
-import tempfile
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,11 +11,11 @@ import torch
 
 from benchmarks.raw_text import score_from_text, score_from_words
 from benchmarks.records import RUNS, commit, save_result
-from hierparse import Parser, files
-from hierparse.bundled import BUNDLED_ARCHIVE, BUNDLED_MODEL
+from hierparse import Parser
+from hierparse.data.tensor_files import read_tensors
+from hierparse.files.locations import BUNDLED_ARCHIVE, BUNDLED_MODEL
 from hierparse.inference.archives import export_archive
-from hierparse.inference.records import read_model_record
-from hierparse.record import ARCHIVE_PATH, Record
+from hierparse.inference.model_file import open_models
 
 RUN, TOKENIZER_RUN = RUNS / "settled_ewt", RUNS / "tokenizer_ewt"
 ABOUT = {
@@ -29,43 +26,17 @@ ABOUT = {
 
 
 def write_archive() -> None:
-    """The run's archive at half the size, and without the paths of its training."""
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        files.extract_archive(RUN / "model.tar.gz", folder)
-        _halve(folder / "weights.th")
-        _drop_paths(folder / "config.json")
-        (folder / ARCHIVE_PATH).write_text(_record().to_line() + "\n", encoding="utf-8")
-        with tarfile.open(BUNDLED_ARCHIVE, "w:gz") as archive:
-            for path in sorted(folder.iterdir()):
-                archive.add(path, path.name, filter=_without_owner)
-
-
-def _record() -> Record:
-    parser, tokenizer = (read_model_record(run / "model.tar.gz") for run in (RUN, TOKENIZER_RUN))
-    scores = parser.about["scores"] | tokenizer.about["scores"]
-    about = parser.about | ABOUT | {"scores": scores}
-    return replace(parser, tokenizer=tokenizer.tokenizer, about=about)
-
-
-def _halve(path: Path) -> None:
-    weights = torch.load(path, weights_only=True)
-    halved = {name: w.bfloat16() if w.is_floating_point() else w for name, w in weights.items()}
-    torch.save(halved, path)
-
-
-def _drop_paths(path: Path) -> None:
-    config = json.loads(path.read_bytes())
-    config |= {"train_data_path": "train.conllu", "validation_data_path": "dev.conllu"}
-    for part in ("dataset_reader", "validation_dataset_reader", "vocabulary", "model"):
-        config[part]["pretrained_file"] = "distilled.tar.gz"
-    path.write_text(json.dumps(config, indent=1), encoding="utf-8")
-
-
-def _without_owner(member: tarfile.TarInfo) -> tarfile.TarInfo:
-    member.uid = member.gid = 0
-    member.uname = member.gname = ""
-    return member
+    """The run's archive with the other run's tokenizer, and weights of half the size."""
+    with open_models([RUN, TOKENIZER_RUN]) as (parser, tokenizer):
+        path = parser.unpacked.weights
+        weights = read_tensors(path).items()
+        torch.save(
+            {name: w.bfloat16() if w.is_floating_point() else w for name, w in weights}, path
+        )
+        scores = parser.record.about["scores"] | tokenizer.record.about["scores"]
+        about = parser.record.about | ABOUT | {"scores": scores}
+        record = replace(parser.record, tokenizer=tokenizer.record.tokenizer, about=about)
+        parser.save_with(record, BUNDLED_ARCHIVE)
 
 
 def main(data: Path) -> None:

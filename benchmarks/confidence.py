@@ -4,17 +4,15 @@ python -m benchmarks.confidence DATA NAME...
 """
 
 import sys
-from dataclasses import asdict
 from pathlib import Path
 
 from benchmarks.records import ROOT, RUNS, commit, save_result
 from benchmarks.rows import ROWS
 from hierparse import Parser
-from hierparse.evaluation.figures import save_figure
-from hierparse.evaluation.plots import plot_reliability
-from hierparse.evaluation.reliability import reliability
+from hierparse.evaluation.breakdowns import reliability
+from hierparse.evaluation.report.plots import plot_reliability, save_figure
 from hierparse.evaluation.scores import evaluate
-from hierparse.inference.stages import load_stage
+from hierparse.inference.model_file import open_model
 from hierparse.treebank.conll import read_treebank
 
 
@@ -22,13 +20,14 @@ def main(data: Path, names: list[str]) -> None:
     curves = {}
     for name in names:
         gold = list(read_treebank(ROWS[name].inputs(data) / "test.conllu"))
-        stage = load_stage(RUNS / name / "model.tar.gz", None)
-        best = list(Parser([stage]).annotate(gold, confidence=True))
+        with open_model(RUNS / name) as model:
+            parser, calibration = Parser([model.stage(None)]), model.record.calibration
+        best = list(parser.annotate(gold, confidence=True))
         curves[name] = reliability(gold, best)
-        safest = list(Parser([stage]).annotate(gold, minimum_risk=True))
+        safest = list(parser.annotate(gold, minimum_risk=True))
         result = {
             "commit": commit(),
-            "temperatures": asdict(stage.scorer.annotator.temperatures),
+            "temperatures": calibration,
             "error": round(curves[name]["error"], 2),
             "LAS": round(evaluate(gold, best)["LAS"], 2),
             "minimum_risk_LAS": round(evaluate(gold, safest)["LAS"], 2),

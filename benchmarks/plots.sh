@@ -22,8 +22,7 @@ import json
 from pathlib import Path
 
 from benchmarks.records import save_result
-from hierparse.evaluation.figures import save_figure
-from hierparse.evaluation.plots import plot_arcs, plot_tag_errors
+from hierparse.evaluation.report.plots import plot_arcs, plot_tag_errors, save_figure
 
 report = json.loads(Path("runs/report.json").read_bytes())
 save_result("elmo_gains", {"words": report["words"]} | report["comparisons"][0]["groups"])

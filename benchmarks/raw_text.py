@@ -7,7 +7,8 @@ from udtools import udeval
 
 from hierparse import Parser
 from hierparse.treebank.conll import read_treebank, write_treebank
-from hierparse.treebank.sentence import FORM, ID, MISC, Row, Sentence
+from hierparse.treebank.layout import Row
+from hierparse.treebank.sentence import FORM, ID, MISC, Sentence
 
 METRICS = (
     *("Tokens", "Words", "Sentences"),

@@ -9,15 +9,18 @@ from pathlib import Path
 
 from benchmarks.records import RUNS
 from hierparse.treebank.conll import read_treebank, write_treebank
-from hierparse.treebank.sentence import BLANK, DEPREL, HEAD
+from hierparse.treebank.layout import BLANK
+from hierparse.treebank.sentence import Sentence
 
 
 def main(data: Path) -> None:
     sentences = list(read_treebank(data / "treebanks/hu_szeged/train.conllu"))
-    words = [word for sentence in sentences for word in sentence.words]
-    for word in random.Random(0).sample(words, len(words) // 2):
-        word[HEAD] = word[DEPREL] = BLANK
-    write_treebank(sentences, RUNS / "half_arcs.conllu")
+    heads, relations = ([s.column(name) for s in sentences] for name in ("head", "deprel"))
+    words = [(k, word) for k, sentence in enumerate(sentences) for word in range(len(sentence))]
+    for k, word in random.Random(0).sample(words, len(words) // 2):
+        heads[k][word] = relations[k][word] = BLANK
+    columns = ({"head": h, "deprel": r} for h, r in zip(heads, relations, strict=True))
+    write_treebank(map(Sentence.with_columns, sentences, columns), RUNS / "half_arcs.conllu")
 
 
 if __name__ == "__main__":

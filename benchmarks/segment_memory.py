@@ -25,7 +25,7 @@ def peak_megabytes(archive: str, job: str, words: int) -> int:
     if job == "parse":
         predictor.annotate([sentence])
     else:
-        batch = Batch([predictor.to_instance(sentence)])
+        batch = Batch([predictor.scorer.to_instance(sentence)])
         batch.index_instances(model.vocab)
         model.warm_up_left.zero_()
         model.train()(**batch.as_tensor_dict())["loss"].backward()

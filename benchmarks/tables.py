@@ -10,7 +10,7 @@ from pathlib import Path
 
 from benchmarks.records import RESULTS, ROOT
 from benchmarks.rows import ELMO_PAIRS, FROM_TEXT, TABLE_4
-from hierparse.evaluation.word_groups import GROUPS
+from hierparse.evaluation.analysis import GROUPS
 
 PAGES = [
     ROOT / "README.md",

@@ -4,17 +4,13 @@ import importlib
 import sys
 from typing import TYPE_CHECKING, Any
 
-from hierparse.released_paths import MovedModules
-from hierparse.version import __version__
-
 if TYPE_CHECKING:
     from hierparse.inference.parser import Parser
 
+__version__ = "0.3.0"
 __all__ = ["Parser", "__version__"]
 
-sys.meta_path.append(MovedModules())
-
-if "allennlp" in sys.modules:
+if sys.modules.get("allennlp"):
     importlib.import_module("hierparse.plugin")
 
 

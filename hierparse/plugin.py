@@ -1,58 +1,26 @@
 """Importing this registers every component. Configs name them as `hierparse.plugin.<Class>`."""
 
-from hierparse.environment import require_allennlp
+import warnings
 
-require_allennlp()
+from hierparse.errors import needing_extra
 
-from hierparse import compat
-from hierparse.data import (
-    BundleIndexer,
-    CharacterIndexer,
-    ContinuedReader,
-    ContinuedVocabulary,
-    CorpusReader,
-    CostBatchSampler,
-    DistillingDataLoader,
-    PieceIndexer,
-    SpellingIndexer,
-    SwappingDataLoader,
-    TagIndexer,
-    TokenizerVocabulary,
-    TreebankReader,
-    WindowDataLoader,
-)
-from hierparse.models import (
-    BiaffineParser,
-    BidirectionalLanguageModel,
-    ContinuedModel,
-    SegmentParser,
-    Tagger,
-    TokenizerModel,
-)
+# AllenNLP is archived, so warnings about the calls it makes are nothing a user can act on.
+for category in (DeprecationWarning, FutureWarning):
+    warnings.filterwarnings("ignore", category=category, module="allennlp|fairscale|google")
+    warnings.filterwarnings("ignore", r"`torch\.(cuda\.amp|jit\.script)", category)
+warnings.filterwarnings("ignore", "pkg_resources is deprecated")
+
+with needing_extra("train", "training or loading an archive"):
+    import allennlp
+    import onnx
+
+from hierparse.data import *
+from hierparse.models import *
 from hierparse.modules.bilstm_encoder import BiLstmEncoder
-from hierparse.predictors import SentencePredictor
-from hierparse.token_embedders import (
-    CharacterAttentionEmbedder,
-    CharacterBiLstmEmbedder,
-    ConcatenationEmbedder,
-    ElmoEmbedder,
-    FastTextEmbedder,
-    HierarchicalLstmEmbedder,
-    PretrainedVectorEmbedder,
-    SumEmbedder,
-    TrainedEmbedder,
-    TransformerEmbedder,
-)
-from hierparse.training import (
-    CalibrationCallback,
-    Description,
-    ExponentialDecay,
-    InheritedMetric,
-    Progress,
-    TokenizerStorage,
-    TokenizerTraining,
-    ValidationInterval,
-)
+from hierparse.predictors import *
+from hierparse.token_embedders import *
+from hierparse.training import *
+from hierparse.training import Description, Progress, patches
 
-compat.apply()
-compat.add_default_callbacks(Description, Progress)
+patches.apply()
+patches.add_default_callbacks(Description, Progress)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from hierparse.errors import HierparseError
+from hierparse.files import migrations
 
 FORMAT_VERSION = 2
 
@@ -15,14 +16,6 @@ Settings = dict[str, Any]
 # record as the one entry of this namespace. The ending spares it padding and unknown entries.
 NAMESPACE = "record_labels"
 ARCHIVE_PATH = f"vocabulary/{NAMESPACE}.txt"
-
-# Where the archives of version 1 kept their settings.
-_OLD_CALIBRATION, _OLD_EMBEDDER_ENDING = "temperature_labels", "_settings_labels"
-
-
-class LaterFormatError(HierparseError):
-    def __str__(self) -> str:
-        return "a later hierparse wrote this model; upgrade to load it"
 
 
 @dataclass(frozen=True)
@@ -57,6 +50,12 @@ class Record:
         tree = ["head", "deprel"] if self.relations else []
         return [codec["column"] for codec in self.codecs] + tree
 
+    @property
+    def labels(self) -> dict[str, list[str]]:
+        """Of each column that is chosen from a list, as a lemma is not."""
+        codecs = [*self.codecs, *filter(None, [self.relations])]
+        return {codec["column"]: codec["labels"] for codec in codecs if codec["column"] != "lemma"}
+
     def to_settings(self) -> Settings:
         return {"format": FORMAT_VERSION, **vars(self)}
 
@@ -66,27 +65,20 @@ class Record:
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, Any]) -> "Record":
-        """Read a record of any version, or the `model.json` of a version 1 export."""
+        """Read a record of any format."""
         fields = dict(settings)
         version = fields.pop("format")
         if version > FORMAT_VERSION:
-            raise LaterFormatError
-        if version == 1:
-            fields["codecs"] = [{"kind": "labels", **tags} for tags in fields.pop("tags")]
-            fields["calibration"] = fields.pop("temperatures")
-        return cls(**fields)
+            raise HierparseError("a later hierparse wrote this model; upgrade to load it")
+        return cls(**(migrations.record_of_export(fields) if version == 1 else fields))
 
     @classmethod
     def from_vocabulary(cls, entries: Mapping[str, str]) -> "Record":
-        """Read an archive of any version, given the entry of each namespace that `holds_record`."""
+        """Read an archive of any format, given the entry of each namespace that `holds_record`."""
         stored = {namespace: json.loads(entry) for namespace, entry in entries.items()}
         record = cls.from_settings(stored.pop(NAMESPACE)) if NAMESPACE in stored else cls()
-        calibration = stored.pop(_OLD_CALIBRATION, record.calibration)
-        for namespace, settings in stored.items():
-            del settings["format"]
-            record.embedders[namespace.removesuffix(_OLD_EMBEDDER_ENDING)] = settings
-        return replace(record, calibration=calibration)
+        return replace(record, **migrations.record_of_archive(stored))
 
 
 def holds_record(namespace: str) -> bool:
-    return namespace in (NAMESPACE, _OLD_CALIBRATION) or namespace.endswith(_OLD_EMBEDDER_ENDING)
+    return namespace == NAMESPACE or migrations.holds_settings(namespace)

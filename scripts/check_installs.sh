@@ -19,7 +19,9 @@ install() {
         pip wheel --quiet --no-deps "git+file://$checkout"
         pip install --quiet ./*.whl
     fi
-    echo "The plain install takes $(du -sm venv | cut -f1) MB."
+    megabytes=$(du -sm venv | cut -f1)
+    echo "The plain install takes $megabytes MB."
+    [ "$megabytes" -lt 450 ]
 }
 
 train_and_predict() {

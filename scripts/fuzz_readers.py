@@ -12,10 +12,11 @@ import atheris
 
 with atheris.instrument_imports(include=["hierparse"]):
     from hierparse.errors import InputError
-    from hierparse.tokenization.formats import read_sentences
+    from hierparse.files.vectors import read_vectors
+    from hierparse.inference.reader import InputReader
+    from hierparse.tokenization.choice import Tokenizers
     from hierparse.treebank.conll import read_treebank, write_treebank
     from hierparse.treebank.trees import tree_faults
-    from hierparse.vectors import read_vectors
 
 FORMATS = [None, "conllu", "tokens", "text", "vectors"]
 # Random bytes would seldom make ten columns.
@@ -31,7 +32,7 @@ def read_and_write(data: bytes) -> None:
         if kind == "vectors":
             read_vectors(source)
             return
-        sentences = list(read_sentences([source], kind))
+        sentences = list(InputReader(Tokenizers(None)).read([source], kind, "en"))
     except InputError:
         return
     write_treebank(sentences, copy)

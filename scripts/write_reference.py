@@ -16,8 +16,8 @@ from allennlp.common import Registrable
 from hierparse import plugin  # noqa: F401
 from hierparse.annotation.options import Options
 from hierparse.commands import SUBCOMMANDS, add_command_arguments
-from hierparse.models.tagging_layer import TaggingLayer
-from hierparse.modules.bilm.architecture import Architecture
+from hierparse.models.tagger import TaggingLayer
+from hierparse.token_embedders.bilm.architecture import Architecture
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 NOTICE = "`python -m scripts.write_reference` writes this page from the code."
@@ -66,8 +66,7 @@ def _component(name: str, cls: type, constructor: str | None = None) -> str:
         for options, text in _DESCRIBED_OPTION.findall(docstring)
         for option in options.split(", ")
     }
-    prose = re.sub(r"\s*Registered as `\w+`\.(?=\n|$)", "", _DESCRIBED_OPTION.sub("", docstring))
-    prose = re.sub(r"Registered as `\w+`[.,] (\w)", lambda match: match[1].upper(), prose)
+    prose = _DESCRIBED_OPTION.sub("", docstring)
     rows = [
         (f"`{option}`", default, meanings[option])  # an option without a description is an error
         for option, default in _defaults(cls, constructor)

@@ -1,16 +1,26 @@
+import gc
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 from filelock import FileLock
 
+from hierparse.files import model_archive
 from tests.pretrained import make_fasttext, make_transformer
-from tests.support import TRAIN, train
+from tests.support import FULL_WIDTH, TRAIN, load_config, train
+
+os.environ["HF_HUB_OFFLINE"] = "1"  # no test may need the network
+gc.disable()  # until all is imported, which every collection would walk through
 
 
 @pytest.fixture(scope="session", autouse=True)
 def registered_plugin():
     import hierparse.plugin  # noqa: F401
+
+    model_archive.COMPRESSION_LEVEL = 0  # a tenth of the tests' time would go to gzip
+    gc.freeze()
+    gc.enable()
 
 
 @pytest.fixture(scope="session")
@@ -27,11 +37,17 @@ def train_once(tmp_path_factory):
     base = tmp_path_factory.getbasetemp()
     shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
 
-    def train_shared(name, config, *overrides, **variables):
-        archive = shared / name / "run/model.tar.gz"
+    def train_shared(name, config, *overrides, lent_files=(), **variables):
+        """The run gets copies of `lent_files` as its variables, and they are gone afterwards."""
+        archive, lent = shared / name / "run/model.tar.gz", shared / name / "files"
         with FileLock(shared / f"{name}.lock"):
             if not archive.exists():
+                lent.mkdir(parents=True, exist_ok=True)
+                variables |= {
+                    key: shutil.copy(path, lent) for key, path in dict(lent_files).items()
+                }
                 train(config, archive.parent, *overrides, **variables)
+                shutil.rmtree(lent)
         return archive
 
     return train_shared
@@ -39,13 +55,14 @@ def train_once(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def joint_archive(train_once):
-    """default.jsonnet, trained until it has learned the fixtures."""
+    """default.jsonnet with narrow layers, trained until it has learned the fixtures."""
     overrides = {
         "trainer.num_epochs": 10,
         "trainer.learning_rate_scheduler.warmup_steps": 10,
         "data_loader.batch_sampler": {"type": "hierparse_cost", "max_words": 80, "min_batches": 8},
+        "trainer.callbacks.2.data_loader.max_passes": 30,
     }
-    return train_once("joint", "default.jsonnet", overrides)
+    return train_once("joint", "default.jsonnet", overrides, width=64)
 
 
 @pytest.fixture(scope="session")
@@ -58,8 +75,41 @@ def joint_export(tmp_path_factory, joint_archive):
 
 
 @pytest.fixture(scope="session")
-def segment_archive(train_once):
-    return train_once("segment", "wang_chang/characters.jsonnet")
+def shipped_archive(train_once, vectors_path, fasttext_path, bilm_archive, transformer_path):
+    """Trains a shipped config at its own sizes, and with its own loader, for one short epoch."""
+    wide_vectors = vectors_path.with_name("wide.txt")
+    wide_vectors.write_text("the" + " 0.1" * 100)
+
+    def train_shipped(config):
+        files = {
+            "VECTORS_PATH": wide_vectors if "pretrained" in config else vectors_path,
+            "FASTTEXT_PATH": fasttext_path,
+            "ELMO_PATH": bilm_archive,
+            "WORD_ELMO_PATH": bilm_archive,
+            "SILVER_PATH": TRAIN,
+        }
+        loader = load_config(config, TRANSFORMER=transformer_path, **files)["data_loader"]
+        overrides = {"trainer.num_epochs": 1} | {
+            f"data_loader.batch_sampler.{option}": value
+            for option, value in {"min_batches": 2, "large_treebank": 4}.items()
+            if option in loader["batch_sampler"]
+        }
+        name = config.replace("/", "_")
+        return train_once(
+            name,
+            config,
+            overrides,
+            lent_files=files,
+            width=FULL_WIDTH,
+            TRANSFORMER=transformer_path,
+        )
+
+    return train_shipped
+
+
+@pytest.fixture(scope="session")
+def segment_archive(shipped_archive):
+    return shipped_archive("wang_chang/characters.jsonnet")
 
 
 @pytest.fixture(scope="session")

@@ -1,18 +1,31 @@
 """Helpers that tests share."""
 
+import copy
+import functools
 import json
+import math
+import multiprocessing
 import os
 import subprocess
 import sys
+from concurrent.futures import Future
 from pathlib import Path
 from unittest import mock
 
+import _jsonnet
+
+from hierparse.experiments.training import own_logging
+from hierparse.inference.model_file import open_model
+from hierparse.tokenization.splitting import split_passages
 from hierparse.treebank.conll import parse_conll
 from hierparse.treebank.sentence import Sentence
 
 ROOT = Path(__file__).parent.parent
 CONFIGS = ROOT / "training_config"
 TRAIN, DEV = ROOT / "fixtures/train.conllu", ROOT / "fixtures/dev.conllu"
+STORED = ROOT / "fixtures/stored"
+LOOPBACK = "lo" if sys.platform == "linux" else "lo0"
+FULL_WIDTH = math.inf
 TINY = ROOT / "tests/tiny_default.jsonnet"
 
 # Every config trains in a few steps with these on top.
@@ -38,27 +51,78 @@ def sentence(words, **columns):
     return Sentence.from_words(words.split(), {k: v.split() for k, v in columns.items()})
 
 
+def split_by(tokenizer, passages):
+    return split_passages(passages, lambda texts: _finished(tokenizer.tokenize(texts)))
+
+
+def _finished(result):
+    future = Future()
+    future.set_result(result)
+    return future
+
+
 def load_config(config, overrides=None, **variables):
-    from allennlp.common import Params
+    from allennlp.common.params import Params, with_overrides
 
     variables = {"TRAIN_PATH": TRAIN, "DEV_PATH": DEV, **variables}
     ext_vars = {name: str(value) for name, value in variables.items()}
-    return Params.from_file(CONFIGS / config, json.dumps(overrides or {}), ext_vars)
+    evaluated = json.loads(_evaluate(str(CONFIGS / config), **ext_vars))
+    return Params(with_overrides(evaluated, copy.deepcopy(overrides or {})))
 
 
-def train(config, folder, overrides=QUICK, recover=False, **variables):
-    """`allennlp train` in this process. Returns the archive."""
+@functools.cache
+def _evaluate(path, **variables):
+    return _jsonnet.evaluate_file(path, ext_vars=variables)
+
+
+def shrink(config, width=24):
+    """A tokenizer that follows a parser gets one pass, and no layer is wider than `width`."""
+    for part in config.values() if isinstance(config, dict) else config:
+        if isinstance(part, dict | list):
+            shrink(part, width)
+    if isinstance(config, dict):
+        if config.get("type") == "hierparse_tokenizer_training":
+            config["data_loader"].setdefault("max_passes", 1)
+        for size in config.keys() & {"hidden_dim", "arc_dim", "relation_dim"}:
+            config[size] = min(config[size], width)
+
+
+def train(config, folder, overrides=QUICK, recover=False, width=24, **variables):
+    """`allennlp train` in this process, on a config that is shrunk. Returns the archive."""
     from allennlp.commands.train import train_model
 
-    from hierparse.experiments.training import own_logging
-
+    params = load_config(config, overrides, **variables)
+    shrink(params.params, width)
     with own_logging():
-        train_model(load_config(config, overrides, **variables), folder, recover=recover)
+        train_model(params, folder, recover=recover)
     return folder / "model.tar.gz"
+
+
+def start_training(*arguments, **variables):
+    """`train` in another process. One server imports the plugin for all of them."""
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(["hierparse.plugin"])
+    process = context.Process(target=_train_with_forked_workers, args=arguments, kwargs=variables)
+    process.start()
+    return process
+
+
+def _train_with_forked_workers(*arguments, **variables):
+    import torch.multiprocessing as workers
+
+    os.environ["GLOO_SOCKET_IFNAME"] = LOOPBACK
+    workers.spawn = functools.partial(workers.start_processes, start_method="fork")
+    with mock.patch("allennlp.commands.train.import_plugins"):
+        train(*arguments, **variables)
 
 
 def metrics_of(archive):
     return json.loads((archive.parent / "metrics.json").read_text())
+
+
+def record_of(model):
+    with open_model(model) as opened:
+        return opened.record
 
 
 def allennlp(*arguments):

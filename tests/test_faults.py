@@ -12,7 +12,7 @@ from allennlp.common.checks import ConfigurationError
 
 from hierparse.commands import main
 from hierparse.errors import HierparseError
-from tests.support import CONFIGS, DEV, QUICK, TRAIN, allennlp, run, train
+from tests.support import CONFIGS, DEV, FULL_WIDTH, QUICK, TRAIN, allennlp, run, train
 
 HIERPARSE = Path(sys.executable).with_name("hierparse")
 
@@ -87,7 +87,7 @@ def test_a_loss_that_turns_nan(config, tmp_path, monkeypatch):
 
 def test_mismatched_sizes(tmp_path):
     with pytest.raises(ConfigurationError, match="input size, but got 256 and 7"):
-        train("compact.jsonnet", tmp_path / "run", {"model.encoder.input_dim": 7})
+        train("compact.jsonnet", tmp_path / "run", {"model.encoder.input_dim": 7}, width=FULL_WIDTH)
 
 
 def test_an_unset_variable(tmp_path, capsys, monkeypatch):

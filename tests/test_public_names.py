@@ -1,6 +1,6 @@
-"""Programs and configs depend on every line of public_names.txt and released_imports.txt.
+"""public_names.txt pins what the docs show, and what stored models name or depend on.
 
-python -m tests.test_public_names    # adds new names to the first, and cannot remove one
+python -m tests.test_public_names    # adds new names, and cannot remove one
 """
 
 import argparse
@@ -12,27 +12,39 @@ from pathlib import Path
 from allennlp.common import Registrable
 
 from hierparse import plugin
+from hierparse.annotation.bilm_lexicon import Lexicon
+from hierparse.annotation.codecs import KINDS
+from hierparse.annotation.codecs.labels import RelationSet
+from hierparse.annotation.featuriser import ElmoInput, Input
+from hierparse.annotation.network_scores import Temperatures
 from hierparse.annotation.options import Options
 from hierparse.commands import SUBCOMMANDS
 from hierparse.errors import HierparseError, InputError
+from hierparse.record import Record
+from hierparse.token_embedders.bilm.architecture import Architecture
+from hierparse.tokenization.trained.inventory import Inventory
 from tests.support import CONFIGS
 
 PINNED = Path(__file__).with_name("public_names.txt")
 
-# What the docs name or show, besides the registered classes.
+# What the docs show, besides the registered classes.
 DOCUMENTED = """
-    :Parser.load :Parser.parse :Parser.parse_text :Parser.annotate .errors:InputError
+    :Parser.load :Parser.parse :Parser.parse_text :Parser.parse_texts :Parser.read :Parser.annotate
+    .annotation.annotator:Annotator .data.spelling_indexer:read_spellings .errors:InputError
     .evaluation.analysis:analyse .evaluation.checks:check .evaluation.correlation:correlate
     .evaluation.scores:evaluate .evaluation.word_map:map_unknown_words
-    .experiments.jackknife:jackknife .experiments.learning_curve:learning_curves
-    .inference.archives:export_archive .inference.cluster:open_cluster
-    .inference.corpus:parse_corpus .inference.recalibration:calibrate
-    .inference.selection:least_certain .treebank.conll:read_treebank .treebank.conll:write_treebank
-    .annotation.annotator:Annotator .models.sentence_model:SentenceModel
-    .models.sentence_model:Analysis .models.tagging_layer:TaggingLayer
-    .modules.bilm.architecture:Architecture .token_embedders.archived_settings:remember
-    .token_embedders.archived_settings:recall
+    .experiments.learning_curve:learning_curves .inference.archives:export_archive
+    .inference.cluster:open_cluster .inference.corpus:parse_corpus
+    .models:Analysis .models:SentenceModel .models:TaggingLayer .models:TaggingLayer.encode
+    .models:TaggingLayer.loss .modules.bilstm_encoder:BiLstmEncoder .modules.padding:length_mask
+    .token_embedders.archived_settings:recall .token_embedders.archived_settings:remember
+    .treebank.conll:read_treebank .treebank.conll:write_treebank
 """.split()
+EXPORTING_PACKAGES = ["data", "models", "predictors", "token_embedders", "training"]
+DOCUMENTED_LIBRARIES = ["base", "inputs", "swapping", "wang_chang"]
+# A record or a stored config holds the arguments of these.
+IN_STORED_MODELS = [Record, *KINDS.values(), RelationSet, Temperatures, Input, ElmoInput, Inventory]
+IN_STORED_MODELS += [Architecture, Lexicon]
 
 
 def find(path):
@@ -74,17 +86,24 @@ def flags(command):
 
 def public_names():
     for registry in Registrable._registry.values():
-        for name, (cls, _) in registry.items():
+        for name, (cls, constructor) in registry.items():
             if cls.__module__.startswith("hierparse."):
                 assert getattr(plugin, cls.__name__) is cls
                 yield f"{name} = hierparse.plugin:{cls.__name__}"
-                yield from arguments(name, cls)
+                yield from arguments(name, getattr(cls, constructor or "__init__"))
+                package = cls.__module__.split(".")[1]
+                if package in EXPORTING_PACKAGES:
+                    assert find(f".{package}:{cls.__name__}") is cls
     for command in SUBCOMMANDS:
         yield from flags(command)
     for path in DOCUMENTED:
         yield from arguments(f"hierparse{path}", find(path))
     yield from (f"option {field.name}={field.default}" for field in dataclasses.fields(Options))
-    yield from (f"config {path.relative_to(CONFIGS)}" for path in CONFIGS.rglob("*sonnet"))
+    for cls in IN_STORED_MODELS:
+        yield from arguments(f"stored {cls.__name__}", cls)
+    libraries = [CONFIGS / f"lib/{name}.libsonnet" for name in DOCUMENTED_LIBRARIES]
+    for path in [*CONFIGS.rglob("*.jsonnet"), *filter(Path.exists, libraries)]:
+        yield f"config {path.relative_to(CONFIGS)}"
 
 
 def pin_new_names(path):
@@ -98,23 +117,6 @@ def test_every_pinned_name_and_default_is_kept():
 
 def test_every_new_name_is_pinned():
     assert sorted(set(public_names()) - set(PINNED.read_text().splitlines())) == []
-
-
-def test_pinning_drops_no_name(tmp_path):
-    (tmp_path / "names").write_text("a name that the code has lost\n")
-    pin_new_names(tmp_path / "names")
-    assert {"a name that the code has lost", "option k_best=None"} < set(
-        (tmp_path / "names").read_text().splitlines()
-    )
-
-
-def test_every_released_function_and_class_imports_from_its_released_path():
-    missing = []
-    for line in PINNED.with_name("released_imports.txt").read_text().splitlines():
-        module, *names = line.split()
-        imported = importlib.import_module(module)
-        missing += [f"{module}.{name}" for name in names if not hasattr(imported, name)]
-    assert missing == []
 
 
 def test_an_input_error_says_where_and_why():

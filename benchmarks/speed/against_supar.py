@@ -16,7 +16,7 @@ from benchmarks.records import commit, hardware, save_result
 from benchmarks.speed.file_to_file import from_words, ratios, words_per_second
 from benchmarks.speed.models import LARGE, LARGE_EXPORT, SUPAR
 from hierparse import Parser
-from hierparse.bundled import BUNDLED_MODEL
+from hierparse.files.locations import BUNDLED_MODEL
 
 
 def with_supar(parser: Any, source: Path, target: Path) -> None:

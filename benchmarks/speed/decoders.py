@@ -12,7 +12,7 @@ from ufal.chu_liu_edmonds import chu_liu_edmonds
 
 from benchmarks.records import commit, hardware, save_result
 from benchmarks.speed.timing import median_seconds
-from hierparse.decoding import decode
+from hierparse.annotation.decoding import decode
 
 BATCH = 64
 

@@ -20,24 +20,24 @@ from elmoformanylangs import Embedder
 
 from benchmarks.records import commit, hardware, save_result
 from benchmarks.speed.timing import median_seconds
-from hierparse.exports.conversion import in_8_bits
-from hierparse.exports.embedder_graph import EmbedderGraph
-from hierparse.exports.file import Export
-from hierparse.exports.runtime import ExportedModel
-from hierparse.inference.stages import cpu_threads
-from hierparse.plugin import ElmoEmbedder, SpellingIndexer
+from hierparse.data.spelling_indexer import SpellingIndexer
+from hierparse.export.conversion import in_8_bits
+from hierparse.export.embedder_graph import EmbedderGraph
+from hierparse.inference.export_runtime import ExportedModel
+from hierparse.inference.streaming import cpu_threads
 from hierparse.record import Record
+from hierparse.token_embedders.elmo import ElmoEmbedder
 from hierparse.treebank.conll import read_treebank
 from hierparse.treebank.sentence import Sentence
 
 ROUNDS = 3
 
 
-def export_alone(location: Path) -> Export:
+def export_alone(location: Path) -> tuple[Record, dict[str, bytes]]:
     embedder = BasicTextFieldEmbedder({"elmo": ElmoEmbedder(Vocabulary(), str(location))}).eval()
-    builder = EmbedderGraph(Vocabulary(), int8=False)
+    builder = EmbedderGraph(Vocabulary())
     graphs = builder.graphs(embedder, {"elmo": SpellingIndexer()})
-    return Export(Record(inputs=list(map(asdict, builder.inputs))).to_settings(), graphs)
+    return Record(inputs=list(map(asdict, builder.inputs))), graphs
 
 
 def embed(model: ExportedModel, sentences: Sequence[Sentence]) -> list[np.ndarray]:
@@ -53,7 +53,7 @@ def main(data: Path) -> None:
     sentences = list(read_treebank(data / "treebanks/hu_szeged/test.conllu"))
     words = [sentence.column("form") for sentence in sentences]
     export, peer = export_alone(data / "elmo/hu"), Embedder(str(data / "elmo/hu"))
-    ours = {"floats": ExportedModel(export, -1), "int8": ExportedModel(in_8_bits(export), -1)}
+    ours = {"floats": ExportedModel(*export, -1), "int8": ExportedModel(*in_8_bits(*export), -1)}
     logging.disable(logging.INFO)
     # Only the peer's first call starts from a zero state.
     (expected,) = peer.sents2elmo(words[:1])

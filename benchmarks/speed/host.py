@@ -16,9 +16,9 @@ from benchmarks.records import commit, hardware, save_result
 from benchmarks.speed.file_to_file import System, from_words, ratios, words_per_second
 from benchmarks.speed.models import LARGE
 from hierparse import Parser
-from hierparse.bundled import BUNDLED_ARCHIVE
+from hierparse.files.locations import BUNDLED_ARCHIVE
 from hierparse.inference.archives import load_predictor
-from hierparse.inference.stages import Stage
+from hierparse.inference.model_file import Stage
 from hierparse.treebank.conll import read_treebank, write_treebank
 
 
@@ -44,7 +44,8 @@ class HostClock:
 def without_network(archive: Path, clock: HostClock) -> System:
     predictor = load_predictor(archive, cuda_device=-1)
     model, scorer = predictor.model, predictor.scorer
-    for layer in (model.text_field_embedder, model.network, model.relation_scorer):
+    model.score_words = clock.leaving_out(model.score_words)
+    for layer in (model.text_field_embedder, model.relation_scorer):
         layer.forward = clock.leaving_out(layer.forward)
     return partial(from_words, Parser([Stage(scorer, 1, scorer.cpu_window_words)]))
 

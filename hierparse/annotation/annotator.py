@@ -1,19 +1,20 @@
 """The one path from a network's scores to annotated sentences."""
 
-from collections.abc import Mapping, Sequence
+import logging
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
-from typing import Any
+from typing import Any, Protocol
 
 from hierparse.annotation import kept
-from hierparse.annotation.labels import RelationSet, annotated_values
+from hierparse.annotation.codecs import codec_from_settings
+from hierparse.annotation.codecs.codec import Codec
+from hierparse.annotation.codecs.labels import RelationSet, annotated_values
+from hierparse.annotation.network_scores import Scores, Temperatures
 from hierparse.annotation.options import PLAIN, Options
-from hierparse.annotation.scores import Scores, Temperatures
-from hierparse.annotation.trees import Tree, TreeFinder
-from hierparse.codecs import codec_from_settings
-from hierparse.codecs.codec import Codec
+from hierparse.annotation.tree_finder import Tree, TreeFinder
+from hierparse.errors import HierparseError
 from hierparse.record import Record
-from hierparse.treebank.remarks import with_confidence, with_rank, without_remarks
-from hierparse.treebank.sentence import Sentence
+from hierparse.treebank.sentence import Ranking, Sentence
 
 # For each column, one sentence's values. They may run on into the padding.
 Columns = Mapping[str, list[str]]
@@ -69,14 +70,14 @@ class Annotator:
     def _with_trees(
         self, sentence: Sentence, tags: Columns, trees: Sequence[Tree], options: Options
     ) -> Sentence:
-        sentence = without_remarks(sentence)
+        sentence = sentence.without_remarks()
         results = []
         for rank, tree in enumerate(trees, start=1):
             result = self._fill(sentence, {**tags, **tree.columns}, options)
             if tree.confidences is not None:
-                result = with_confidence(result, tree.confidences)
+                result = replace(result, confidences=tree.confidences)
             if tree.log_probability is not None:
-                result = with_rank(result, rank, tree.log_probability)
+                result = result.ranked(Ranking(rank, tree.log_probability))
             results.append(result)
         best, *others = results
         return replace(best, alternatives=tuple(others)) if others else best
@@ -87,3 +88,36 @@ class Annotator:
         if options.keep_annotation:
             return kept.fill_blanks(sentence, columns, self.annotated_values)
         return sentence.with_columns(columns)
+
+
+class Scorer(Protocol):
+    """What archives and exports have in common."""
+
+    @property
+    def annotator(self) -> Annotator: ...
+
+    def score(self, sentences: Sequence[Sentence]) -> Iterator[tuple[list[int], Scores]]:
+        """Batch by batch, the positions and scores of the sentences that have words."""
+        ...
+
+
+def require_probabilities(scorer: Scorer, options: Options) -> None:
+    """Refuse a tagger, and warn of a parser that has not been calibrated, if the options care."""
+    if options.needs_probabilities and scorer.annotator.relations is None:
+        raise HierparseError("confidence, minimum risk and k best need a parser as the last model")
+    if options.needs_probabilities and scorer.annotator.temperatures is None:
+        logging.getLogger("hierparse").warning(
+            "This model's probabilities are not calibrated; run `hierparse calibrate` on it."
+        )
+
+
+def annotate_with(
+    scorer: Scorer, sentences: Sequence[Sentence], options: Options = PLAIN
+) -> list[Sentence]:
+    options.refuse_too_long(sentences, scorer.annotator.decoder)
+    results = list(sentences)
+    for batch, scores in scorer.score(sentences):
+        annotated = scorer.annotator.annotate([sentences[k] for k in batch], scores, options)
+        for position, result in zip(batch, annotated, strict=True):
+            results[position] = result
+    return results

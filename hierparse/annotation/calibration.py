@@ -9,13 +9,16 @@ from typing import NamedTuple
 import numpy as np
 
 from hierparse.annotation import kept
-from hierparse.annotation.scorer import Scorer
-from hierparse.annotation.scores import Temperatures, softmax
-from hierparse.codecs.arrays import on_host
-from hierparse.decoding import TreeDistribution, decode
-from hierparse.errors import HierparseError
+from hierparse.annotation.annotator import Scorer
+from hierparse.annotation.codecs.codec import on_host
+from hierparse.annotation.decoding import TreeDistribution, decode
+from hierparse.annotation.network_scores import Temperatures, softmax
+from hierparse.errors import HierparseError, needing_extra
 from hierparse.treebank.sentence import Sentence
 from hierparse.treebank.trees import UNANNOTATED, annotated_heads, has_heads
+
+with needing_extra("calibration", "calibrating"):
+    from scipy import optimize
 
 _MAX_SENTENCES, _MAX_WORDS = 1_000, 200
 _LOWEST, _HIGHEST = 0.02, 20.0
@@ -104,11 +107,9 @@ def _log_loss(claimed: np.ndarray, is_right: np.ndarray) -> float:
 
 
 def _fit_temperature(claims: Callable[[float], np.ndarray], is_right: np.ndarray) -> float:
-    from scipy.optimize import minimize_scalar  # slow to import
-
     if not len(is_right):
         return 1.0
-    best = minimize_scalar(
+    best = optimize.minimize_scalar(
         lambda log_temperature: _log_loss(claims(math.exp(log_temperature)), is_right),
         bounds=(math.log(_LOWEST), math.log(_HIGHEST)),
         method="bounded",
@@ -119,7 +120,6 @@ def _fit_temperature(claims: Callable[[float], np.ndarray], is_right: np.ndarray
 
 def _with_line(fitted: Temperatures, claimed: np.ndarray, is_right: np.ndarray) -> Temperatures:
     """Margins and label smoothing both bend the curve in a way that no temperature corrects."""
-    from scipy.optimize import minimize
 
     def with_line(line: np.ndarray) -> Temperatures:
         return replace(fitted, slope=math.exp(line[0]), shift=float(line[1]))
@@ -128,5 +128,5 @@ def _with_line(fitted: Temperatures, claimed: np.ndarray, is_right: np.ndarray) 
         # The penalty keeps a tiny dev set from moving the line far.
         return _log_loss(with_line(line).confidence(claimed), is_right) + 10 * float(line @ line)
 
-    best = with_line(minimize(loss, np.zeros(2), bounds=[(-2, 2)] * 2).x)
+    best = with_line(optimize.minimize(loss, np.zeros(2), bounds=[(-2, 2)] * 2).x)
     return replace(best, slope=round(best.slope, 4), shift=round(best.shift, 4))

@@ -5,11 +5,12 @@ from contextlib import suppress
 
 import numpy as np
 
-from hierparse.annotation.labels import NO_LABEL, RelationSet, annotated_values
-from hierparse.annotation.scores import TreeScores
-from hierparse.codecs.arrays import on_host
-from hierparse.decoding import NoTreeError, TreeDistribution
-from hierparse.treebank.sentence import BLANK, Sentence
+from hierparse.annotation.codecs.codec import NO_LABEL, on_host
+from hierparse.annotation.codecs.labels import RelationSet, annotated_values
+from hierparse.annotation.decoding import NoTreeError, TreeDistribution
+from hierparse.annotation.network_scores import TreeScores
+from hierparse.treebank.layout import BLANK
+from hierparse.treebank.sentence import Sentence
 from hierparse.treebank.trees import UNANNOTATED, annotated_heads
 
 

@@ -6,12 +6,13 @@ import os
 import sys
 from collections.abc import Sequence
 
+from hierparse import __version__
 from hierparse.errors import HierparseError
-from hierparse.inference.plugins import included_packages
+from hierparse.inference.plugins import import_plugins
 
 # Only the module that is asked for gets imported, so that light commands start at once.
 SUBCOMMANDS = {
-    "setup": "install what training needs: torch, AllenNLP and what that imports",
+    "setup": "install torch and AllenNLP, which training needs, and all other extras",
     "configs": "write the training configs into a folder",
     "info": "say what a model predicts, what it was trained on and how well it does",
     "parse": "tag and parse CoNLL-U, tokenised sentences or raw text",
@@ -26,14 +27,16 @@ SUBCOMMANDS = {
     "learning-curve": "train and score configs on growing parts of a treebank",
     "jackknife": "tag a treebank with taggers that have not seen it, to train a parser on",
 }
-_OPEN_ARCHIVES = {"parse", "select", "calibrate", "export", "tsne", "learning-curve", "jackknife"}
+# These import `--include-package` only once a model proves to be an archive.
+_OPEN_EITHER_KIND = {"parse", "select", "calibrate"}
+_OPEN_ARCHIVES = {"export", "tsne", "learning-curve", "jackknife"}
 
 
 def add_command_arguments(name: str, parser: argparse.ArgumentParser) -> None:
     module = importlib.import_module(f"{__name__}.{name.replace('-', '_')}")
     module.add_arguments(parser)
     parser.set_defaults(run=module.run)
-    if name in _OPEN_ARCHIVES:
+    if name in _OPEN_EITHER_KIND | _OPEN_ARCHIVES:
         help_text = "a package that registers components of your own; may be repeated"
         parser.add_argument("--include-package", action="append", metavar="NAME", help=help_text)
 
@@ -43,15 +46,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     if sys.stderr is None:  # it is closed, and `print` would put messages among the results
         sys.stderr = open(os.devnull, "w")  # noqa: SIM115
-    parser = argparse.ArgumentParser(prog="hierparse", description="Dependency parsing.")
-    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, summary in SUBCOMMANDS.items():
-        subparser = subparsers.add_parser(name, help=summary, description=summary)
-        if argv and argv[0] == name:
-            add_command_arguments(name, subparser)
-    arguments = parser.parse_args(argv)
-    included_packages[:] = getattr(arguments, "include_package", None) or []
     try:
+        arguments = _parse_arguments(argv)
+        if argv[0] in _OPEN_ARCHIVES and arguments.include_package:
+            import_plugins(arguments.include_package)
         return arguments.run(arguments) or 0
     except HierparseError as error:
         print(f"hierparse: {error}", file=sys.stderr)
@@ -71,3 +69,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         if is_the_program:
             os._exit(130)  # files are closed by now, and Python would wait for busy threads
         return 130
+
+
+def _parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="hierparse", description="Dependency parsing.")
+    parser.add_argument("--version", action="version", version=f"hierparse {__version__}")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in SUBCOMMANDS.items():
+        subparser = subparsers.add_parser(name, help=summary, description=summary)
+        if argv and argv[0] == name:
+            add_command_arguments(name, subparser)
+    return parser.parse_args(argv)

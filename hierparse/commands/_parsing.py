@@ -10,12 +10,13 @@ from tqdm import tqdm
 
 from hierparse import files
 from hierparse.errors import FaultHandler, HierparseError, InputError, stop
+from hierparse.files.model_archive import find_model
 from hierparse.inference.corpus import Annotate
 from hierparse.inference.parser import Parser
 from hierparse.inference.reader import InputReader
-from hierparse.tokenization.choice import DEFAULT_LANGUAGE, TOKENIZERS
+from hierparse.inference.streaming import Item
+from hierparse.tokenization.choice import TOKENIZERS
 from hierparse.tokenization.formats import INPUT_FORMATS
-from hierparse.tokenization.rules import keeping_torch_out
 from hierparse.treebank.sentence import Sentence
 
 if TYPE_CHECKING:
@@ -45,7 +46,7 @@ def add_parsing_arguments(parser: ArgumentParser) -> None:
         default="model",
         help="what splits raw text (default: the model's own tokenizer, or else spaCy's rules)",
     )
-    add("--language", default=DEFAULT_LANGUAGE, help="spaCy's code for its rules (default: en)")
+    add("--language", help="spaCy's code for its rules (default: en)")
     add("--offsets", action="store_true", help="write where each token stands in the input text")
     add("--keep-annotation", action="store_true", help="keep the annotation that the input has")
     add(
@@ -65,7 +66,7 @@ def add_parsing_arguments(parser: ArgumentParser) -> None:
 def input_paths(arguments: Namespace) -> list[str]:
     """Call this first, so that a mistyped name is reported before the slow loading."""
     paths = [path for pattern in arguments.inputs or ["-"] for path in files.expand(pattern)]
-    files.refuse_overwriting(arguments.output, [*paths, *arguments.model])
+    files.refuse_overwriting(arguments.output, [*paths, *map(find_model, arguments.model)])
     return paths
 
 
@@ -77,11 +78,11 @@ def reading_options(arguments: Namespace) -> dict[str, Any]:
 @contextmanager
 def loaded(arguments: Namespace) -> Iterator[tuple[Annotate, InputReader]]:
     """The models' `annotate`, with a progress bar, and the reader of their input."""
-    with _load(arguments) as parser, keeping_torch_out():
+    with _load(arguments) as parser:
 
         def annotate(
-            sentences: Iterable[Sentence], on_fault: FaultHandler, **options: Any
-        ) -> Iterable[Sentence]:
+            sentences: Iterable[Item], on_fault: FaultHandler, **options: Any
+        ) -> Iterable[Sentence | Item]:
             annotated = parser.annotate(sentences, on_fault, **options)
             return tqdm(annotated, unit=" sentences", disable=None, delay=2)
 
@@ -90,13 +91,14 @@ def loaded(arguments: Namespace) -> Iterator[tuple[Annotate, InputReader]]:
 
 def _load(arguments: Namespace) -> "AbstractContextManager[Parser | Cluster]":
     models, device = arguments.model, arguments.cuda_device
+    packages = arguments.include_package or ()
     if arguments.workers is None and arguments.scheduler is None:
-        return nullcontext(Parser.load(*models, cuda_device=device))
+        return nullcontext(Parser.load(*models, cuda_device=device, packages=packages))
     if arguments.workers is not None and arguments.workers < 1:
         raise HierparseError(f"--workers must be positive, not {arguments.workers}")
     from hierparse.inference.cluster import open_cluster
 
-    return open_cluster(models, arguments.scheduler, arguments.workers, device)
+    return open_cluster(models, arguments.scheduler, arguments.workers, device, packages)
 
 
 def _log(fault: InputError) -> None:

@@ -1,7 +1,14 @@
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from dataclasses import asdict, replace
 
-from hierparse.inference.recalibration import calibrate
+from hierparse import files
+from hierparse.annotation.calibration import fit_temperatures
+from hierparse.annotation.network_scores import Temperatures
+from hierparse.files import PathLike
+from hierparse.inference.model_file import open_models
+from hierparse.treebank.conll import read_treebank
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -18,6 +25,19 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    found = calibrate(arguments.model, arguments.dev, arguments.output)
+    packages = arguments.include_package or ()
+    found = calibrate(arguments.model, arguments.dev, arguments.output, packages)
     note = f"temperatures of {found.arcs:g} for arcs and {found.relations:g} for relations"
     print(f"Wrote {arguments.output}, with {note}.", file=sys.stderr)
+
+
+def calibrate(
+    model: PathLike | None, dev: PathLike, output: PathLike, packages: Sequence[str] = ()
+) -> Temperatures:
+    """Write a calibrated copy of an archive, an export or, for None, the bundled model."""
+    files.refuse_overwriting(output, [dev])
+    sentences = list(read_treebank(dev))
+    with open_models([] if model is None else [model], packages) as (opened,):
+        temperatures = fit_temperatures(opened.stage(None).scorer, sentences)
+        opened.save_with(replace(opened.record, calibration=asdict(temperatures)), output)
+    return temperatures

@@ -1,10 +1,9 @@
 from argparse import ArgumentParser, Namespace
 
 from hierparse.commands._output import cell, print_json, print_text, table
-from hierparse.evaluation.attributes import ATTRIBUTES
-from hierparse.evaluation.correlation import GAINS, Trial, correlate
-from hierparse.evaluation.figures import require_plot_name, save_figure
-from hierparse.evaluation.plots import plot_correlations
+from hierparse.evaluation.attributes import ATTRIBUTES, GAINS
+from hierparse.evaluation.correlation import Trial, correlate
+from hierparse.evaluation.report.plots import plot_correlations, require_plot_name, save_figure
 from hierparse.treebank.conll import read_treebank
 
 

@@ -2,8 +2,11 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from typing import Any
 
+from hierparse.annotation.featuriser import input_from_settings, needed_tags
 from hierparse.commands._output import print_json, print_text
-from hierparse.inference.description import describe
+from hierparse.files import PathLike
+from hierparse.files.locations import BUNDLED_MODEL
+from hierparse.inference.model_file import open_model
 
 _LISTED_LABELS = 60
 
@@ -20,6 +23,29 @@ def run(arguments: Namespace) -> None:
         print_json(description)
     else:
         print_text("\n".join(f"{name:<14}{text}" for name, text in _rows(description)))
+
+
+def describe(model: PathLike | None = None) -> dict[str, Any]:
+    """Of an archive, a run's folder, an export or, for None, the bundled model.
+
+    Nothing that the model holds is run.
+    """
+    with open_model(BUNDLED_MODEL if model is None else model) as opened:
+        path, record, labels = opened.path, opened.record, opened.labels
+    needs = needed_tags(list(map(input_from_settings, record.inputs)))
+    size = sum(file.stat().st_size for file in [path, *path.rglob("*")] if file.is_file())
+    return {
+        "file": path.name,
+        "kind": opened.kind,
+        "megabytes": round(size / 1e6, 1),
+        "predicts": record.columns or [*labels, *(["head"] if "deprel" in labels else [])],
+        **({"needs": needs} if record.inputs else {}),
+        **({"int8": True} if record.int8 else {}),
+        "tokenizer": record.tokenizer is not None,
+        "calibrated": record.calibration is not None,
+        **record.about,
+        "labels": labels,
+    }
 
 
 def _rows(description: dict[str, Any]) -> Iterator[tuple[str, str]]:

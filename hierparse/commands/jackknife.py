@@ -1,4 +1,5 @@
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
 from hierparse.experiments.jackknife import jackknife
 
@@ -9,20 +10,17 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--train", required=True, help="the training file")
     add("--dev", required=True, help="chooses each run's best epoch, and is tagged too")
     add("--test", help="a further file to tag")
-    add(
-        "-o",
-        "--output",
-        metavar="DIR",
-        required=True,
-        help="the folder for the results; run again with it to resume",
-    )
     add("--folds", type=int, default=5, help="5 in Liu et al. (default), 10 in Wang and Chang")
-    add(
-        "--overrides",
-        default="",
-        metavar="JSON",
-        help="changes to the config, as in `allennlp train`",
-    )
+    add_series_arguments(parser)
+
+
+def add_series_arguments(parser: ArgumentParser) -> None:
+    """Those of any command that trains a series of models."""
+    add = parser.add_argument
+    help_text = "the folder for the results; run again with it to resume"
+    add("-o", "--output", metavar="DIR", required=True, type=Path, help=help_text)
+    help_text = "changes to the config, as in `allennlp train`"
+    add("--overrides", default="", metavar="JSON", help=help_text)
 
 
 def run(arguments: Namespace) -> None:

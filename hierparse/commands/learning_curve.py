@@ -1,11 +1,10 @@
 import json
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 from hierparse import files
 from hierparse.commands._output import print_text, table
-from hierparse.evaluation.figures import save_figure
-from hierparse.evaluation.plots import plot_learning_curves
+from hierparse.commands.jackknife import add_series_arguments
+from hierparse.evaluation.report.plots import plot_learning_curves, save_figure
 from hierparse.experiments.learning_curve import PAPER_PERCENTS, learning_curves
 
 
@@ -15,14 +14,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--train", required=True, help="the training file")
     add("--dev", required=True, help="chooses each run's best epoch")
     add("--test", help="what is scored (default: dev)")
-    add(
-        "-o",
-        "--output",
-        metavar="DIR",
-        required=True,
-        type=Path,
-        help="the folder for the results; run again with it to resume",
-    )
     add(
         "--percents",
         nargs="+",
@@ -38,12 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="trained archives to use for 100 percent",
     )
     add("--seed", type=int, default=0, help="chooses the sentences")
-    add(
-        "--overrides",
-        default="",
-        metavar="JSON",
-        help="changes to the config, as in `allennlp train`",
-    )
+    add_series_arguments(parser)
     parser.epilog = "Writes DIR/curves.svg and DIR/curves.json."
 
 

@@ -45,6 +45,8 @@ def run(arguments: Namespace) -> None:
     if arguments.samples < 1 or arguments.worst < 0 or arguments.seed < 0:
         raise HierparseError("--samples must be positive, and --worst and --seed not negative")
     if arguments.output:
+        from hierparse.evaluation.report.page import render_page  # --json needs no matplotlib
+
         files.refuse_overwriting(
             arguments.output, [arguments.gold, arguments.train, *arguments.predicted]
         )
@@ -64,8 +66,6 @@ def run(arguments: Namespace) -> None:
         arguments.subtypes,
     )
     if arguments.output:
-        from hierparse.evaluation.page import render_page  # matplotlib is slow to import
-
         with files.open_output(arguments.output) as stream:
             stream.write(render_page(analysis, f"Parsing report for {arguments.gold}"))
         print(f"Wrote {arguments.output}.", file=sys.stderr)

@@ -1,10 +1,12 @@
+import heapq
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable
 
 from hierparse import files
 from hierparse.commands._parsing import add_parsing_arguments, input_paths, loaded, reading_options
 from hierparse.errors import HierparseError
-from hierparse.inference.selection import least_certain
 from hierparse.treebank.conll import read_treebank, write_treebank
+from hierparse.treebank.sentence import Sentence
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -33,3 +35,20 @@ def run(arguments: Namespace) -> None:
         options = {"confidence": True, "keep_annotation": arguments.keep_annotation}
         parsed = annotate(candidates, arguments.on_fault, **options)
         write_treebank(least_certain(parsed, arguments.count), arguments.output)
+
+
+def least_certain(sentences: Iterable[Sentence], count: int) -> list[Sentence]:
+    """Of sentences parsed with confidence, those with the lowest mean, lowest first.
+
+    Only `count` are held at a time. A repeated sentence is chosen once, and ties go to the earlier.
+    """
+    heap: list[tuple[float, int, tuple[str, ...]]] = []
+    held: dict[tuple[str, ...], Sentence] = {}
+    for position, sentence in enumerate(sentences):
+        words = tuple(sentence.column("form"))
+        if sentence.confidences and words not in held:
+            held[words] = sentence
+            heapq.heappush(heap, (-sum(sentence.confidences) / len(words), -position, words))
+            if len(heap) > count:
+                del held[heapq.heappop(heap)[-1]]
+    return [held[words] for _, _, words in sorted(heap, reverse=True)]

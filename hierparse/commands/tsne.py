@@ -2,8 +2,7 @@ from argparse import ArgumentParser, Namespace
 
 from hierparse.commands._output import print_json, print_text, table
 from hierparse.errors import HierparseError
-from hierparse.evaluation.figures import require_plot_name, save_figure
-from hierparse.evaluation.plots import plot_word_map
+from hierparse.evaluation.report.plots import plot_word_map, require_plot_name, save_figure
 from hierparse.evaluation.word_map import Embed, map_unknown_words
 from hierparse.inference import word_vectors
 from hierparse.treebank.conll import read_treebank

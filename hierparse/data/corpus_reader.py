@@ -7,8 +7,7 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.data import DatasetReader, Instance
 from allennlp.data.fields import MetadataField
 
-from hierparse.modules.bilm.archive_format import CHARACTERS, WORDS
-from hierparse.modules.bilm.lexicon import SENTENCE_END, SENTENCE_START
+from hierparse.annotation.bilm_lexicon import CHARACTERS, SENTENCE_END, SENTENCE_START, WORDS
 from hierparse.treebank.token_lines import read_token_lines
 
 # With more word types than this, counting forgets the rarer half, so that memory stays bounded.
@@ -35,9 +34,9 @@ class ChunkField(MetadataField):
 class CorpusReader(DatasetReader):
     """Streams raw text, a tokenised sentence a line, as chunks for a language model.
 
-    Registered as `hierparse_corpus`. It reads a file, a glob, a URL or a list of them. Sentences
-    are joined into one stream, between boundary symbols. Neighbouring chunks share one token,
-    so that each direction predicts every token once.
+    It reads a file, a glob, a URL or a list of them. Sentences are joined into one stream, between
+    boundary symbols. Neighbouring chunks share one token, so that each direction predicts every
+    token once.
 
     chunk_length: how many tokens each direction predicts in a chunk.
     """

@@ -4,17 +4,16 @@ import numpy as np
 from allennlp.data import Token, TokenIndexer, Vocabulary
 from torch import Tensor
 
-from hierparse.data.ragged_indexer import RaggedIndexer
-from hierparse.features.ids import MAX_SPELLING, code_points
-from hierparse.modules.transfer import to_device
-from hierparse.modules.word_types import SpelledTensor, distinct_spellings
+from hierparse.annotation.featuriser import code_points, distinct_rows
+from hierparse.data.indexers import RaggedIndexer
+from hierparse.modules.padding import to_device
 
 
 @TokenIndexer.register("hierparse_spelling")
 class SpellingIndexer(RaggedIndexer):
     """Each word's first 64 code points, for embedders that bring their own dictionary.
 
-    Registered as `hierparse_spelling`. It adds nothing to the vocabulary.
+    It adds nothing to the vocabulary.
     """
 
     key = "spellings"
@@ -36,8 +35,5 @@ def read_spellings(spellings: Tensor) -> tuple[list[str], Tensor]:
 
 
 def spellings_on_host(spellings: Tensor) -> tuple[list[str], np.ndarray]:
-    if isinstance(spellings, SpelledTensor):
-        words, _, positions = spellings.spellings
-        return [word[:MAX_SPELLING] for word in words], positions
-    rows, inverse = distinct_spellings(spellings.cpu())
-    return ["".join(map(chr, row)).rstrip("\x00") for row in rows.tolist()], inverse.numpy()
+    rows, positions = distinct_rows(spellings.cpu().numpy())
+    return ["".join(map(chr, row)).rstrip("\x00") for row in rows.tolist()], positions

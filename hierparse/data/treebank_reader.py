@@ -1,5 +1,7 @@
+import itertools
 import logging
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any, Optional
 
 from allennlp.common.checks import ConfigurationError
@@ -7,24 +9,25 @@ from allennlp.data import DatasetReader, Instance, TokenIndexer
 from allennlp.data.token_indexers import SingleIdTokenIndexer
 
 from hierparse import files
-from hierparse.data.sentence_field import SentenceField
-from hierparse.data.words_field import WordsField
+from hierparse.data.fields import SentenceField, WordsField
 from hierparse.errors import InputError
 from hierparse.treebank.conll import read_treebank
-from hierparse.treebank.empty_columns import with_empty_columns_noted
+from hierparse.treebank.layout import BLANK
 from hierparse.treebank.sampling import hold_out, sample_sentences
 from hierparse.treebank.sentence import Sentence
 
 logger = logging.getLogger(__name__)
+
+_SENTENCES_TO_INSPECT = 1_000
 
 
 @DatasetReader.register("hierparse_treebank")
 class TreebankReader(DatasetReader):
     """Reads CoNLL-U and CoNLL-X from a file, a glob, a URL or a list of them.
 
-    Registered as `hierparse_treebank`. As `hierparse.plugin.TreebankReader` it also registers the
-    rest of the plugin, so that a config and its archive need no `--include-package`. A data path
-    of the form `{path: ..., part: 'train'}` or `part: 'dev'` names a part of a seeded split.
+    As `hierparse.plugin.TreebankReader` it also registers the rest of the plugin, so that a config
+    and its archive need no `--include-package`. A data path of the form `{path: ..., part:
+    'train'}` or `part: 'dev'` names a part of a seeded split.
 
     token_indexers: how words become tensors. Tokens carry UPOS as `pos_` and XPOS as `tag_`.
     fraction: the share of sentences to keep. Give a `validation_dataset_reader` without it, for
@@ -78,3 +81,20 @@ def _read_part(path: Any, part: str) -> Iterable[Sentence]:
     if part == "dev":
         logger.info("Dev is %d sentences held out from the %d given.", len(dev), len(sentences))
     return training if part == "train" else dev
+
+
+def with_empty_columns_noted(file: Iterable[Sentence]) -> Iterator[Sentence]:
+    """Tells a file without XPOS or FEATS from words whose right value is `_`.
+
+    A column that is `_` throughout the start of a file is unannotated wherever it is `_`.
+    """
+    sentences = iter(file)
+    start = list(itertools.islice(sentences, _SENTENCES_TO_INSPECT))
+    empty = [column for column in ("xpos", "feats") if all(_lacks(s, column) for s in start)]
+    for sentence in itertools.chain(start, sentences):
+        lacking = tuple(column for column in empty if _lacks(sentence, column))
+        yield replace(sentence, unannotated=lacking) if lacking else sentence
+
+
+def _lacks(sentence: Sentence, column: str) -> bool:
+    return set(sentence.column(column)) <= {BLANK}

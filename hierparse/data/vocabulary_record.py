@@ -1,14 +1,11 @@
 """Reads and changes the record that a model's vocabulary carries into its archive."""
 
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from allennlp.data import Vocabulary
 
-from hierparse import files
-from hierparse.files import PathLike
-from hierparse.record import ARCHIVE_PATH, NAMESPACE, Record, holds_record
+from hierparse.record import NAMESPACE, Record, holds_record
 
 
 def read_record(vocab: Vocabulary) -> Record:
@@ -21,9 +18,3 @@ def update_record(vocab: Vocabulary, **changes: Any) -> None:
     for namespace in filter(holds_record, vocab.get_namespaces()):
         del vocab._token_to_index[namespace], vocab._index_to_token[namespace]
     vocab._token_to_index[NAMESPACE], vocab._index_to_token[NAMESPACE] = {line: 0}, {0: line}
-
-
-def save_record(vocab: Vocabulary, serialization_dir: PathLike) -> None:
-    """For a change during training, for AllenNLP saves the vocabulary only before it begins."""
-    with files.open_output(Path(serialization_dir, ARCHIVE_PATH)) as stream:
-        print(read_record(vocab).to_line(), file=stream)

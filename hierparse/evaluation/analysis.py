@@ -4,21 +4,39 @@ import itertools
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
 from hierparse.errors import HierparseError
 from hierparse.evaluation.alignment import Alignment
-from hierparse.evaluation.breakdowns import describe_arcs, precision_and_recall, tag_errors
-from hierparse.evaluation.marks import mark_alignment
+from hierparse.evaluation.attributes import polysemous_forms
+from hierparse.evaluation.breakdowns import (
+    describe_arcs,
+    precision_and_recall,
+    reliability,
+    tag_errors,
+    worst_sentences,
+)
 from hierparse.evaluation.metrics import (
     SCORED_COLUMNS,
     SEGMENTATION_METRICS,
     WHOLE_FILE_METRICS,
     metrics_for,
 )
-from hierparse.evaluation.reliability import reliability
+from hierparse.evaluation.scores import forms_in, mark, vocabulary
 from hierparse.evaluation.significance import Bootstrap, error_reduction, interval, p_value
-from hierparse.evaluation.word_groups import word_groups
-from hierparse.evaluation.worst_sentences import worst_sentences
-from hierparse.treebank.sentence import BLANK, Sentence
+from hierparse.treebank.layout import BLANK
+from hierparse.treebank.sentence import Sentence
+
+# The kinds of word that Liu et al. score apart (Tables 3, 4 and 6).
+GROUPS = {
+    "all": "All words",
+    "known": "Known",
+    "unknown": "Unknown",
+    "unknown_in_lm": "Unknown, seen by the biLM",
+    "unknown_not_in_lm": "Unknown, never seen",
+    "polysemous": "Polysemous",
+    "monosemous": "Monosemous",
+}
 
 
 def analyse(
@@ -39,7 +57,7 @@ def analyse(
     if not gold or not systems:
         raise HierparseError("a report needs gold sentences and at least one prediction")
     alignments = {name: Alignment(gold, predicted) for name, predicted in systems.items()}
-    marks = {name: mark_alignment(a, subtypes=subtypes) for name, a in alignments.items()}
+    marks = {name: mark(a, subtypes=subtypes) for name, a in alignments.items()}
     groups = word_groups(gold, train, lm_words)
     in_gold = _annotated_columns(gold)
     annotated = {name: metrics_for(in_gold & _annotated_columns(s)) for name, s in systems.items()}
@@ -111,3 +129,19 @@ def analyse(
 
 def _annotated_columns(sentences: Sequence[Sentence]) -> set[str]:
     return {c for c in SCORED_COLUMNS if any(set(s.column(c)) - {BLANK} for s in sentences)}
+
+
+def word_groups(
+    gold: Sequence[Sentence], train: Sequence[Sentence], lm_words: Iterable[str] | None = None
+) -> dict[str, np.ndarray]:
+    """A mask over the gold words for each group. Polysemous and monosemous divide the known ones.
+
+    `lm_words` is streamed, so it can be a whole corpus.
+    """
+    known = forms_in(gold, vocabulary(train))
+    groups = {"all": np.ones_like(known), "known": known, "unknown": ~known}
+    if lm_words is not None:
+        seen = forms_in(gold, vocabulary(gold).intersection(lm_words))
+        groups |= {"unknown_in_lm": ~known & seen, "unknown_not_in_lm": ~known & ~seen}
+    polysemous = forms_in(gold, polysemous_forms(train))
+    return groups | {"polysemous": polysemous, "monosemous": known & ~polysemous}

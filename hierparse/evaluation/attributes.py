@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hierparse.decoding import decode
+from hierparse.annotation.decoding import decode
 from hierparse.errors import HierparseError
-from hierparse.evaluation.marks import percentage
-from hierparse.evaluation.scores import forms_in, vocabulary
-from hierparse.treebank.sentence import BLANK, FORM, UPOS, Sentence
+from hierparse.evaluation.scores import forms_in, percentage, vocabulary
+from hierparse.treebank.layout import BLANK
+from hierparse.treebank.sentence import FORM, UPOS, Sentence
 from hierparse.treebank.trees import gold_heads, has_tree, nonprojective_arcs
 
 ATTRIBUTES = {
@@ -19,6 +19,13 @@ ATTRIBUTES = {
     "nonprojectivity": "non-projective arcs (%)",
     "polysemy_rate": "polysemous words (%)",
     "unknown_rate": "unknown words (%)",
+}
+
+GAINS = {
+    "UPOS_gain": "UPOS gain",
+    "UPOS_error_reduction": "UPOS error reduction (%)",
+    "LAS_gain": "LAS gain",
+    "LAS_error_reduction": "LAS error reduction (%)",
 }
 
 

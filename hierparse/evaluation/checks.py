@@ -6,12 +6,12 @@ from typing import Any
 
 from hierparse import files
 from hierparse.errors import InputError
-from hierparse.evaluation.agreement import universal_relation
 from hierparse.evaluation.attributes import projective_ceiling, treebank_attributes
-from hierparse.evaluation.metrics import LABEL_COLUMNS
+from hierparse.evaluation.metrics import LABEL_COLUMNS, universal_relation
 from hierparse.files import PathLike
 from hierparse.treebank.conll import parse_block, row_faults, split_blocks
-from hierparse.treebank.sentence import BLANK, DEPREL, HEAD, Sentence
+from hierparse.treebank.layout import BLANK
+from hierparse.treebank.sentence import DEPREL, HEAD, Sentence
 from hierparse.treebank.trees import has_heads, tree_faults
 
 
@@ -54,9 +54,9 @@ def _read_leniently(path: str, partial: bool) -> tuple[list[Sentence], list[Inpu
     sentences: list[Sentence] = []
     faults: list[InputError] = []
     try:
-        for comments, block in split_blocks(files.read_lines(path), source):
+        for block in split_blocks(files.read_lines(path), source):
             try:
-                sentences.append(parse_block(comments, block, source))
+                sentences.append(parse_block(block, source))
             except InputError as first:
                 faults += [first, *(f for f in row_faults(block, source) if f.line != first.line)]
     except InputError as fatal:

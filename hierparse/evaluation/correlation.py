@@ -3,20 +3,15 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from scipy import stats
-
-from hierparse.errors import HierparseError
-from hierparse.evaluation.attributes import ATTRIBUTES, treebank_attributes
-from hierparse.evaluation.marks import mark
+from hierparse.errors import HierparseError, needing_extra
+from hierparse.evaluation.alignment import Alignment
+from hierparse.evaluation.attributes import ATTRIBUTES, GAINS, treebank_attributes
+from hierparse.evaluation.scores import mark
 from hierparse.evaluation.significance import error_reduction
 from hierparse.treebank.sentence import Sentence
 
-GAINS = {
-    "UPOS_gain": "UPOS gain",
-    "UPOS_error_reduction": "UPOS error reduction (%)",
-    "LAS_gain": "LAS gain",
-    "LAS_error_reduction": "LAS error reduction (%)",
-}
+with needing_extra("report", "a correlation"):
+    from scipy import stats
 
 
 class Trial(NamedTuple):
@@ -43,7 +38,7 @@ def correlate(trials: Sequence[Trial]) -> dict[str, Any]:
 
 def _point(trial: Trial) -> dict[str, Any]:
     point: dict[str, Any] = {"name": trial.name, **treebank_attributes(trial.train, trial.gold)}
-    baseline, system = mark(trial.gold, trial.baseline), mark(trial.gold, trial.system)
+    baseline, system = (mark(Alignment(trial.gold, s)) for s in (trial.baseline, trial.system))
     for metric in ("UPOS", "LAS"):
         before, after = baseline.score(metric), system.score(metric)
         point[f"{metric}_gain"] = None if before is None or after is None else after - before

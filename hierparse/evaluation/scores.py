@@ -1,14 +1,109 @@
-"""The scores of `hierparse evaluate`."""
+"""Scores a prediction against the gold annotation, word by word, by the CoNLL 2018 rules."""
 
 from collections.abc import Container, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from hierparse.errors import HierparseError
-from hierparse.evaluation.marks import Marks, mark, percentage
-from hierparse.evaluation.metrics import METRICS, WHOLE_FILE_METRICS
+from hierparse.evaluation.alignment import Alignment
+from hierparse.evaluation.metrics import (
+    CONTENT_RELATIONS,
+    METRICS,
+    WHOLE_FILE_METRICS,
+    WORD_METRICS,
+    agreements,
+    has_relation,
+    is_punctuation,
+    with_right_function_words,
+)
+from hierparse.evaluation.significance import Counts
 from hierparse.treebank.sentence import Sentence
+
+
+@dataclass(frozen=True)
+class Marks:
+    """What each gold word earns and could earn under each metric, and which sentence it is in.
+
+    Where both files count the same words, that is 1 or 0 out of 1. Otherwise the score is an F1:
+    a hit earns 2, and every gold and every predicted item adds 1 to what is possible.
+    """
+
+    earned: dict[str, np.ndarray]
+    possible: dict[str, np.ndarray]
+    sentence: np.ndarray
+    sentences: int
+
+    def score(self, metric: str, words: np.ndarray | None = None) -> float | None:
+        """The percentage over all words or over those in a mask; None if there are none."""
+        earned, possible = self.by_sentence(metric, words)
+        return percentage(earned.sum(), possible.sum())
+
+    def by_sentence(
+        self, metric: str, words: np.ndarray | None = None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        weight = 1 if words is None else words
+        return (
+            np.bincount(self.sentence, self.earned[metric] * weight, self.sentences),
+            np.bincount(self.sentence, self.possible[metric] * weight, self.sentences),
+        )
+
+
+def percentage(part: float, whole: float) -> float | None:
+    return 100 * float(part / whole) if whole else None
+
+
+def mark(alignment: Alignment, ignore_punctuation: bool = False, subtypes: bool = False) -> Marks:
+    """`ignore_punctuation` leaves gold punctuation out of the attachment scores.
+
+    With `subtypes`, relations are compared whole, and not just up to their first colon.
+    """
+    gold, predicted = alignment.gold, alignment.predicted
+    agrees = agreements(alignment, subtypes)
+    all_words = 1 + alignment.count_at_places(np.arange(len(predicted)))
+    content = has_relation(gold, CONTENT_RELATIONS)
+    predicted_content = np.flatnonzero(has_relation(predicted, CONTENT_RELATIONS))
+    content_words = content + alignment.count_at_places(predicted_content)
+    is_left_out = [ignore_punctuation and is_punctuation(word) for word in gold.words]
+    attached = 1 - np.array(is_left_out, dtype=np.int64)
+
+    def over_all_words(hits: np.ndarray) -> Counts:
+        return (hits, np.ones_like(hits)) if alignment.has_same_words else (2 * hits, all_words)
+
+    counts = {
+        "Tokens": _mark_spans(alignment, gold.token_starts, predicted.token_starts),
+        "Sentences": _mark_spans(alignment, gold.sentence_starts, predicted.sentence_starts),
+        "Words": over_all_words(alignment.on_gold_words(np.ones_like(alignment.gold_words))),
+    }
+    for name, metric in WORD_METRICS.items():
+        hits = np.prod([agrees[column] for column in metric.columns], axis=0)
+        if metric.with_function_words:
+            hits = with_right_function_words(alignment, hits)
+        earned, possible = (
+            (2 * hits * content, content_words)
+            if metric.content_words_only
+            else over_all_words(hits)
+        )
+        counted = attached if "head" in metric.columns else 1
+        counts[name] = earned * counted, possible * counted
+    return Marks(
+        {name: earned for name, (earned, _) in counts.items()},
+        {name: possible for name, (_, possible) in counts.items()},
+        gold.sentence_of_word,
+        len(gold.sentences),
+    )
+
+
+def _mark_spans(alignment: Alignment, expected: np.ndarray, found: np.ndarray) -> Counts:
+    """Tokens or sentences, given by their first words, which is also where they count."""
+    predicted_spans = set(alignment.spans(alignment.predicted, found))
+    earned, possible = np.zeros(len(alignment.gold), np.int64), alignment.count_at_places(found)
+    earned[expected] = [
+        2 * (span in predicted_spans) for span in alignment.spans(alignment.gold, expected)
+    ]
+    possible[expected] += 1
+    return earned, possible
 
 
 def evaluate(
@@ -26,7 +121,7 @@ def evaluate(
     """
     if not gold:
         raise HierparseError("the gold file has no sentences to score")
-    marks = mark(gold, predicted, ignore_punctuation, subtypes)
+    marks = mark(Alignment(gold, predicted), ignore_punctuation, subtypes)
     result = _scores(marks, np.ones(len(marks.sentence), bool), np.ones(len(gold), bool))
     if train is not None:
         known = forms_in(gold, vocabulary(train))

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from hierparse.errors import HierparseError
+from hierparse.errors import HierparseError, needing_extra
 from hierparse.evaluation.scores import vocabulary
 from hierparse.treebank.sentence import FORM, UPOS, Sentence
 
@@ -30,7 +30,8 @@ def map_unknown_words(
     `neighbour_agreement` puts a number on the picture: the percentage of each unknown word's five
     nearest unknown words, by cosine before t-SNE, that have its UPOS.
     """
-    from sklearn.manifold import TSNE  # slow to import
+    with needing_extra("report", "a map of words"):
+        from sklearn.manifold import TSNE  # slow to import
 
     tags: dict[str, Counter[str]] = defaultdict(Counter)
     for sentence in (*train, *gold):

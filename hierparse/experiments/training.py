@@ -33,8 +33,6 @@ def train_once(
     from allennlp.common import Params
     from allennlp.common.checks import ConfigurationError
 
-    from hierparse import plugin  # noqa: F401
-
     folder = folder.resolve()
     run, data = folder / "run", {"TRAIN_PATH": train, "DEV_PATH": dev}
     if not Path(config).is_file():
@@ -43,7 +41,7 @@ def train_once(
         params = Params.from_file(config, overrides, {name: name for name in data})
     except (RuntimeError, ValueError) as error:
         raise InputError(config, None, str(error).strip().splitlines()[0]) from error
-    _claim(folder, params.as_dict(quiet=True), [*train, Sentence([]), *dev])
+    _claim(folder, params.as_dict(quiet=True), train, dev)
     if (folder / "finished").exists():
         return run / "model.tar.gz"
 
@@ -62,10 +60,12 @@ def train_once(
     return run / "model.tar.gz"
 
 
-def _claim(folder: Path, config: dict[str, object], sentences: Sequence[Sentence]) -> None:
+def _claim(
+    folder: Path, config: dict[str, object], train: Sequence[Sentence], dev: Sequence[Sentence]
+) -> None:
     digest = hashlib.sha256(json.dumps(config, sort_keys=True).encode())
-    for sentence in sentences:
-        digest.update(sentence.to_conllu().encode())
+    texts = ("".join(map(Sentence.to_conllu, sentences)) for sentences in (train, dev))
+    digest.update("\n\n".join(texts).encode())
     record = folder / "fingerprint"
     if not record.exists() and any(folder.glob("[!.]*")):
         raise HierparseError(f"{folder} holds other files; choose a new output folder")

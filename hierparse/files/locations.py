@@ -6,18 +6,29 @@ import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
+from urllib.parse import urlsplit
 
-from hierparse.errors import InputError
+from hierparse.errors import InputError, needing_extra
 
 PathLike = str | os.PathLike[str]
 
 STANDARD_STREAM = "-"
 
+BUNDLED_MODEL = Path(__file__).parents[1] / "bundled/english.hierparse"
+# The same model as an archive, because an export cannot be fine-tuned.
+BUNDLED_ARCHIVE = BUNDLED_MODEL.with_name("english.tar.gz")
+
 
 def source_name(path: PathLike) -> str:
     """What messages call this input."""
     return "<stdin>" if path == STANDARD_STREAM else str(path)
+
+
+def file_name(path: PathLike) -> str:
+    """Without its folders or a URL's query, which are private."""
+    name = str(path)
+    return PureWindowsPath(urlsplit(name).path if is_url(name) else name).name
 
 
 def expand(pattern: PathLike) -> list[str]:
@@ -53,7 +64,8 @@ def local_path(path: PathLike) -> Path:
     """The path itself, or the cached download of a URL."""
     if not is_url(str(path)):
         return Path(path).expanduser()
-    from cached_path import cached_path  # slow to import
+    with needing_extra("urls", "reading a URL"):
+        from cached_path import cached_path  # slow to import
 
     try:
         with redirect_stdout(sys.stderr):  # for its progress bar

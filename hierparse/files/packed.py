@@ -1,20 +1,22 @@
-"""Compressed files and archives, told by their first bytes, since a download has no suffix."""
+"""Compressed files and zips, told by their first bytes.
+
+A download has no ending, and a browser may unpack a file and leave it its `.gz`. Libraries that
+trust the name first, such as xopen, fail on that.
+"""
 
 import bz2
 import errno
 import gzip
 import io
 import lzma
-import os
 import shutil
 import sys
-import tarfile
 import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from hierparse.errors import InputError
@@ -62,7 +64,7 @@ def unpacked_file(path: PathLike) -> Iterator[Path]:
         return
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder, "content")
-        with _unpacking(path), open_bytes(path) as content, copy.open("wb") as stream:
+        with unpacking(path), open_bytes(path) as content, copy.open("wb") as stream:
             shutil.copyfileobj(content, stream, _CHUNK_BYTES)
         yield copy
 
@@ -75,45 +77,31 @@ def is_zip(path: Path) -> bool:
 def unzipped(path: Path) -> Iterator[Path]:
     """A temporary folder with the files of a zip."""
     with tempfile.TemporaryDirectory() as folder:
-        with _unpacking(path), zipfile.ZipFile(path) as archive:
-            archive.extractall(folder, _members(archive))
+        with unpacking(path), zipfile.ZipFile(path) as archive:
+            archive.extractall(folder, zipped_files(archive))
         yield Path(folder)
 
 
 @contextmanager
-def open_archive(path: PathLike) -> Iterator[tarfile.TarFile]:
-    """A model's tar archive. The block fails at its end if the checksum does not match."""
-    try:
-        with open_bytes(path) as stream, tarfile.open(fileobj=stream, mode="r:") as archive:
-            yield archive
-            # tarfile stops at the last member, and gzip's checksum comes after that.
-            while stream.read(_CHUNK_BYTES):
-                pass
-    except (*DAMAGE, tarfile.ReadError) as error:
-        cause = f"not a model archive, or cut off or damaged ({error})"
-        raise InputError(path, None, cause) from error
-
-
-def extract_archive(path: PathLike, temporary_folder: PathLike) -> None:
-    with _unpacking(path), open_archive(path) as archive:
-        archive.extractall(temporary_folder)
-
-
-@contextmanager
-def _unpacking(path: PathLike) -> Iterator[None]:
+def unpacking(path: PathLike) -> Iterator[None]:
+    """Blames the file for a failure, unless the temporary folder is full."""
     try:
         yield
-    except (*DAMAGE, OSError) as error:
-        code = getattr(error, "errno", None)  # bzip2 raises an OSError without one
-        if code is None:
-            raise InputError(path, None, f"the file is cut off or damaged ({error})") from error
-        if code not in _NO_ROOM:
+    except (*DAMAGE, OSError, RuntimeError) as error:  # the last for a zip with a password
+        if getattr(error, "errno", None) in _NO_ROOM:
+            cause = (
+                f"no room in this temporary folder to unpack {path}; "
+                "free some, or set TMPDIR to another folder"
+            )
+            raise InputError(tempfile.gettempdir(), None, cause) from error
+        if isinstance(error, PermissionError):
             raise
-        cause = (
-            f"no room in this temporary folder to unpack {path} ({os.strerror(code)}); "
-            "free some, or set TMPDIR to another folder"
-        )
-        raise InputError(tempfile.gettempdir(), None, cause) from error
+        raise InputError(path, None, f"the file is cut off or damaged ({error})") from error
+
+
+def is_macos_extra(member: str) -> bool:
+    """macOS packs a second file, with its attributes, for each real one."""
+    return member.startswith("__MACOSX/") or PurePosixPath(member).name.startswith("._")
 
 
 def _start(path: Path) -> bytes:
@@ -121,17 +109,16 @@ def _start(path: Path) -> bytes:
         return stream.read(16)
 
 
-def _members(archive: zipfile.ZipFile) -> list[str]:
-    """The files, without the copies of their attributes that macOS adds."""
+def zipped_files(archive: zipfile.ZipFile) -> list[str]:
     names = archive.namelist()
-    return [name for name in names if not name.endswith("/") and not name.startswith("__MACOSX/")]
+    return [name for name in names if not name.endswith("/") and not is_macos_extra(name)]
 
 
 def _only_member(stream: io.BufferedReader, path: PathLike) -> Any:
     if not stream.seekable():
         raise InputError(source_name(path), None, "a zip cannot be read from a pipe; name the file")
     archive = zipfile.ZipFile(stream)
-    names = _members(archive)
+    names = zipped_files(archive)
     if len(names) != 1:
         cause = f"this zip holds {len(names)} files; unzip it, and name the one to read"
         raise InputError(source_name(path), None, cause)

@@ -4,28 +4,24 @@ import tempfile
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
 from hierparse.annotation.options import Options
-from hierparse.errors import FaultHandler, HierparseError, InputError, stop
+from hierparse.errors import FaultHandler, HierparseError, InputError, needing_extra, stop
 from hierparse.files import PathLike
+from hierparse.inference.model_file import open_models, tokenizers_of
 from hierparse.inference.parser import Parser
-from hierparse.inference.plugins import included_packages
 from hierparse.inference.reader import InputReader, StartTokenizing
-from hierparse.inference.stages import cpu_window_words, model_paths, model_tokenizers
-from hierparse.inference.streaming import Outcomes, annotate_stream
+from hierparse.inference.streaming import Item, Outcomes, annotate_stream
 from hierparse.tokenization.choice import Tokenizers
 from hierparse.tokenization.contract import Token
-from hierparse.tokenization.rules import keeping_torch_out
 from hierparse.treebank.sentence import Sentence
 
-try:
+with needing_extra("dask", "parsing on Dask"):
     import distributed
-except ImportError as error:
-    raise HierparseError("this needs Dask: run `pip install 'dask[distributed]'`") from error
 
 
 class Cluster(InputReader):
@@ -39,8 +35,8 @@ class Cluster(InputReader):
         self._client, self._plugin_name = client, plugin_name
 
     def annotate(
-        self, sentences: Iterable[Sentence], on_fault: FaultHandler = stop, **options: Any
-    ) -> Iterator[Sentence]:
+        self, sentences: Iterable[Item], on_fault: FaultHandler = stop, **options: Any
+    ) -> Iterator[Sentence | Item]:
         annotate = partial(_annotate, self._plugin_name, Options(**options))
         with self._workers() as (executor, ahead):
             size = min(self._window_words, executor.submit(_window, self._plugin_name).result())
@@ -67,10 +63,16 @@ def open_cluster(
     scheduler: str | None = None,
     workers: int | None = None,
     cuda_device: int | None = None,
+    packages: Sequence[str] = (),
 ) -> Iterator[Cluster]:
-    """Join the `scheduler`, or start `workers` local processes, and load the models on each."""
-    paths = model_paths(models)
-    plugin, tokenizers = _Models(paths, cuda_device, scheduler is None), model_tokenizers(paths)
+    """Join the `scheduler`, or start `workers` local processes, and load the models on each.
+
+    The workers first import `packages`, which register components of your own.
+    """
+    with open_models(models) as opened:
+        plugin = _Models([model.path for model in opened], cuda_device, packages)
+        window_words = max(model.max_window_words for model in opened)
+        tokenizers = tokenizers_of(opened)
     with ExitStack() as stack:
         address = scheduler or stack.enter_context(
             distributed.LocalCluster(
@@ -84,42 +86,44 @@ def open_cluster(
         client = stack.enter_context(distributed.Client(address, set_as_default=False))
         stack.callback(client.unregister_worker_plugin, plugin.name)
         client.register_plugin(plugin)
-        yield Cluster(client, plugin.name, max(map(cpu_window_words, paths)), tokenizers)
+        yield Cluster(client, plugin.name, window_words, tokenizers)
 
 
 class _Models(distributed.WorkerPlugin):
     """The scheduler hands this to every worker once, also to those that join or restart."""
 
-    def __init__(self, paths: Sequence[Path], cuda_device: int | None, owns_workers: bool) -> None:
+    def __init__(
+        self, paths: Sequence[Path], cuda_device: int | None, packages: Sequence[str]
+    ) -> None:
         self.name = f"hierparse-{uuid.uuid4().hex}"
         for path in paths:
             if path.is_dir():
                 raise InputError(path, None, "a folder cannot be sent to workers; name its archive")
         self._models = [(path.name, path.read_bytes()) for path in paths]
-        self._cuda_device, self.owns_workers = cuda_device, owns_workers
-        self._included_packages = list(included_packages)
+        self._cuda_device, self._packages = cuda_device, packages
 
     def setup(self, worker: Any) -> None:
-        included_packages[:] = self._included_packages
         with tempfile.TemporaryDirectory() as folder:
             copies = []
             for number, (name, content) in enumerate(self._models):
                 copies.append(Path(folder, f"{number}_{name}"))
                 copies[-1].write_bytes(content)
-            self.parser = Parser.load(*copies, cuda_device=self._cuda_device)
+            self.parser = Parser.load(
+                *copies, cuda_device=self._cuda_device, packages=self._packages
+            )
+
+
+def _parser(plugin_name: str) -> Parser:
+    return cast(_Models, distributed.get_worker().plugins[plugin_name]).parser
 
 
 def _tokenize(plugin_name: str, choice: str | None, texts: Sequence[str]) -> list[list[Token]]:
-    models = cast(_Models, distributed.get_worker().plugins[plugin_name])
-    with keeping_torch_out() if models.owns_workers else nullcontext():
-        tokenizer = models.parser.tokenizers.load(choice)
-    return tokenizer.tokenize(texts)
+    return _parser(plugin_name).tokenizers.load(choice).tokenize(texts)
 
 
 def _window(plugin_name: str) -> int:
-    return cast(_Models, distributed.get_worker().plugins[plugin_name]).parser.window_words
+    return _parser(plugin_name).window_words
 
 
 def _annotate(plugin_name: str, options: Options, window: list[Sentence]) -> Outcomes:
-    models = cast(_Models, distributed.get_worker().plugins[plugin_name])
-    return models.parser.window_annotator(options)(window)
+    return _parser(plugin_name).window_annotator(options)(window)

@@ -1,7 +1,10 @@
 """Parses many files into a folder, and goes on where a killed run stopped."""
 
+import glob
 import hashlib
 import itertools
+import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -12,16 +15,19 @@ from hierparse import files
 from hierparse.annotation.options import Options
 from hierparse.errors import FaultHandler, HierparseError, InputError, stop
 from hierparse.files import PathLike
-from hierparse.inference.corpus_layout import corpus_targets
+from hierparse.files.locations import BUNDLED_MODEL
+from hierparse.files.model_archive import find_model, weights_in
+from hierparse.inference.model_file import open_models, tokenizers_of
 from hierparse.inference.reader import InputReader
-from hierparse.inference.resumable import RECORDS, ResumableOutput
-from hierparse.inference.stages import model_paths, model_tokenizers
-from hierparse.tokenization.choice import DEFAULT_LANGUAGE
+from hierparse.inference.resumable import RECORDS, ResumableOutput, recorded_source
+from hierparse.tokenization.choice import ASSUMED_LANGUAGE
 from hierparse.tokenization.formats import read_file
 from hierparse.tokenization.splitting import Unsplit
-from hierparse.treebank.sentence import Sentence
+from hierparse.treebank.streams import joined, separated
 
-Annotate = Callable[..., Iterable[Sentence]]
+Annotate = Callable[..., Iterable[Any]]
+
+_ENDINGS = re.compile(r"(\.(txt|conll[ux]?))?(\.(gz|xz|bz2))?$", re.IGNORECASE)
 
 
 def parse_corpus(
@@ -30,7 +36,7 @@ def parse_corpus(
     patterns: Sequence[PathLike],
     folder: PathLike,
     input_format: str | None = None,
-    language: str = DEFAULT_LANGUAGE,
+    language: str | None = None,
     on_fault: FaultHandler = stop,
     *,
     offsets: bool = False,
@@ -44,8 +50,10 @@ def parse_corpus(
     other models or options is refused, and an input that has changed is parsed again.
     With that `Parser` or `Cluster` as the `reader`, its workers also tokenise.
     """
-    reader = reader or InputReader(model_tokenizers(model_paths(models)))
-    settings = f"{input_format} {language} {Options(**options)}"
+    if reader is None:
+        with open_models(models) as opened:
+            reader = InputReader(tokenizers_of(opened))
+    settings = f"{input_format} {language or ASSUMED_LANGUAGE} {Options(**options)}"
     if offsets:
         settings += " offsets"
     if tokenizer != "model" and reader.tokenizers.settings is not None:
@@ -62,23 +70,80 @@ def parse_corpus(
         outputs = [ResumableOutput(source, target, folder) for source, target in targets.items()]
         unfinished = [output for output in outputs if not output.is_finished]
 
-        def read() -> Iterator[Unsplit]:
-            # One stream over all files keeps every worker busy. An empty sentence ends each file.
-            for output in unfinished:
-                ids, done = itertools.count(1), output.progress()
-                yield from read_file(output.source, input_format, on_fault, offsets, ids, done)
-                yield Sentence([])
+        def read(output: ResumableOutput) -> Iterator[Unsplit]:
+            ids, done = itertools.count(1), output.progress()
+            return read_file(output.source, input_format, on_fault, offsets, ids, done)
 
-        annotated = iter(annotate(reader.split(read(), language, tokenizer), on_fault, **options))
-        for output in unfinished:
-            output.write(itertools.takewhile(lambda s: len(s) or s.comments, annotated))
+        # One stream over all files keeps every worker busy.
+        sentences = reader.split(joined(map(read, unfinished)), language, tokenizer)
+        annotated = separated(annotate(sentences, on_fault, **options))
+        for output, of_file in zip(unfinished, annotated, strict=True):
+            output.write(of_file)
     return list(targets.values())
 
 
 def _claim(folder: Path, models: Sequence[PathLike], options: str) -> None:
     digest = hashlib.sha256(options.encode())
-    for path in model_paths(models):
-        digest.update((path / "weights.th" if path.is_dir() else path).read_bytes())
+    for path in map(find_model, models or [BUNDLED_MODEL]):
+        digest.update((weights_in(path) if path.is_dir() else path).read_bytes())
     if not files.claim(folder / RECORDS / "fingerprint", digest.hexdigest()):
         cause = "it was begun with another model or other options; choose a new output folder"
         raise InputError(folder, None, cause)
+
+
+def corpus_targets(patterns: Sequence[PathLike], folder: Path) -> dict[Path, Path]:
+    """Each input file's output, placed as the file is below the folder that was named."""
+    sources: list[Path] = []
+    named_folders = []
+    for pattern in patterns:
+        # A second run must not take the first one's results for input.
+        if found := [path for path in _files(pattern) if folder not in path.resolve().parents]:
+            sources += found
+            named_folders.append(_named_folder(pattern))
+    if not sources:
+        raise HierparseError(f"there is no input outside {folder}; choose another output folder")
+    root = Path(os.path.commonpath([*named_folders, *(source.parent for source in sources)]))
+    by_target: dict[Path, Path] = {}
+    for source in sources:
+        target = _target(source, root, folder)
+        if by_target.setdefault(target, source) != source:
+            cause = f"it and {by_target[target]} would both become {target.name}"
+            raise InputError(source, None, cause)
+    return {source: target for target, source in by_target.items()}
+
+
+def _target(source: Path, root: Path, folder: Path) -> Path:
+    """A file that an earlier run placed below another root keeps that place."""
+    name = _ENDINGS.sub("", source.name, count=1) + ".conllu"
+    usual = folder / source.parent.relative_to(root) / name
+    others = (folder / source.parent.relative_to(parent) / name for parent in source.parents)
+    for target in itertools.chain([usual], others):
+        if recorded_source(target, folder) == str(source):
+            return target
+    return usual
+
+
+def _named_folder(pattern: PathLike) -> Path:
+    """The folder itself, a file's folder, or the part of a glob before its first wildcard."""
+    path = Path(os.path.abspath(os.path.expanduser(pattern)))
+    if path.exists():
+        return path if path.is_dir() else path.parent
+    return next(p for p in path.parents if p.is_dir() or not glob.has_magic(str(p)))
+
+
+def _files(pattern: PathLike) -> Iterator[Path]:
+    for name in files.expand(pattern):
+        path = Path(os.path.abspath(name))
+        if not path.is_dir() and not path.is_file():
+            raise InputError(files.source_name(name), None, "only local files can be resumed")
+        yield from _visible_files(path, frozenset())
+
+
+def _visible_files(path: Path, above: frozenset[Path]) -> Iterator[Path]:
+    """Links are followed, unless they lead back to a folder above."""
+    if path.is_file():
+        yield path
+    elif path.is_dir() and (real := path.resolve()) not in above:
+        for child in sorted(path.iterdir()):
+            if not child.name.startswith("."):
+                yield from _visible_files(child, above | {real})

@@ -5,19 +5,44 @@ from typing import Any
 
 from conllu import TokenList
 
+from hierparse import files
+from hierparse.annotation.annotator import annotate_with, require_probabilities
 from hierparse.annotation.options import Options
-from hierparse.annotation.scorer import annotate_with, require_probabilities
 from hierparse.errors import FaultHandler, HierparseError, InputError, stop
 from hierparse.files import PathLike
-from hierparse.inference.parsed_sentence import ParsedSentence
+from hierparse.inference.model_file import Stage, open_models, tokenizers_of
 from hierparse.inference.reader import InputReader
-from hierparse.inference.stages import Stage, load_models, model_paths
-from hierparse.inference.streaming import AnnotateWindow, annotate_stream, isolating_faults
-from hierparse.tokenization.choice import DEFAULT_LANGUAGE, Tokenizers
-from hierparse.tokenization.splitting import Unsplit, raw_passages
+from hierparse.inference.streaming import AnnotateWindow, Item, annotate_stream, isolating_faults
+from hierparse.tokenization.choice import Tokenizers
+from hierparse.tokenization.splitting import RawPassage, raw_passages
 from hierparse.treebank.sentence import Sentence
+from hierparse.treebank.streams import joined, separated
 
 _UNPARSED_WINDOW_WORDS = 6_000  # for a tokenizer alone
+
+
+class ParsedSentence(TokenList):
+    """A `conllu.TokenList` that a notebook shows as an arc diagram."""
+
+    def to_svg(self) -> str:
+        # jinja2 is slow to import.
+        from hierparse.evaluation.report.arc_diagram import draw_sentence
+
+        words = [token for token in self if isinstance(token["id"], int)]
+        number_of: dict[Any, int] = {word["id"]: k for k, word in enumerate(words, start=1)}
+        return draw_sentence(
+            [word["form"] for word in words],
+            [word.get("upos") or "_" for word in words],
+            [0 if word.get("head") == 0 else number_of.get(word.get("head")) for word in words],
+            [word.get("deprel") or "_" for word in words],
+        )
+
+    def save_svg(self, path: PathLike) -> None:
+        with files.open_output(path) as stream:
+            stream.write(self.to_svg())
+
+    def _repr_html_(self) -> str:
+        return f'<div style="overflow-x: auto">{self.to_svg()}</div>'
 
 
 class Parser(InputReader):
@@ -32,12 +57,16 @@ class Parser(InputReader):
         self._stages = stages
 
     @classmethod
-    def load(cls, *models: PathLike, cuda_device: int | None = None) -> "Parser":
+    def load(
+        cls, *models: PathLike, cuda_device: int | None = None, packages: Sequence[str] = ()
+    ) -> "Parser":
         """Load archives or exports by path or URL, or else the bundled English model.
 
-        `cuda_device=-1` keeps them off the GPU.
+        `cuda_device=-1` keeps them off the GPU. `packages` register components of your own.
         """
-        return cls(*load_models(model_paths(models), cuda_device))
+        with open_models(models, packages) as opened:
+            stages = [model.stage(cuda_device) for model in opened if not model.only_tokenizes]
+            return cls(stages, tokenizers_of(opened))
 
     def parse(
         self, sentences: Iterable[Sequence[str] | TokenList], **options: Any
@@ -49,7 +78,7 @@ class Parser(InputReader):
     def parse_text(
         self,
         text: str,
-        language: str = DEFAULT_LANGUAGE,
+        language: str | None = None,
         *,
         offsets: bool = False,
         tokenizer: str = "model",
@@ -64,25 +93,26 @@ class Parser(InputReader):
     def parse_texts(
         self,
         texts: Iterable[str],
-        language: str = DEFAULT_LANGUAGE,
+        language: str | None = None,
         *,
         offsets: bool = False,
         tokenizer: str = "model",
         **options: Any,
     ) -> Iterator[list[TokenList]]:
         """Yield what `parse_text` gives for each text, with batches that span the texts."""
-        sentences = self.split(_delimited(texts, offsets), language, tokenizer)
-        return map(_to_token_lists, _by_text(self.annotate(sentences, **options)))
+        sentences = self.split(joined(_passages_by_text(texts, offsets)), language, tokenizer)
+        return map(_to_token_lists, separated(self.annotate(sentences, **options)))
 
     def split_texts(
-        self, texts: Iterable[str], language: str = DEFAULT_LANGUAGE, *, offsets: bool = False
+        self, texts: Iterable[str], language: str | None = None, *, offsets: bool = False
     ) -> Iterator[list[Sentence]]:
         """Yield each text's sentences, ready for `annotate`."""
-        return _by_text(self.split(_delimited(texts, offsets), language, "model"))
+        sentences = self.split(joined(_passages_by_text(texts, offsets)), language, "model")
+        return map(list, separated(sentences))
 
     def annotate(
-        self, sentences: Iterable[Sentence], on_fault: FaultHandler = stop, **options: Any
-    ) -> Iterator[Sentence]:
+        self, sentences: Iterable[Item], on_fault: FaultHandler = stop, **options: Any
+    ) -> Iterator[Sentence | Item]:
         """Stream annotated sentences in their order, with all else kept as it was read.
 
         If `on_fault` returns, a sentence that a model refuses comes out unchanged.
@@ -120,29 +150,17 @@ class Parser(InputReader):
         return isolating_faults(annotate)
 
 
-def _passages(text: str, source: str, offsets: bool) -> Iterator[Unsplit]:
+def _passages(text: str, source: str, offsets: bool) -> Iterator[RawPassage]:
     return raw_passages(enumerate(io.StringIO(text, newline=""), start=1), source, offsets=offsets)
 
 
-def _delimited(texts: Iterable[str], offsets: bool) -> Iterator[Unsplit]:
-    """One stream for all of the texts, in which a sentence without rows ends each."""
+def _passages_by_text(texts: Iterable[str], offsets: bool) -> Iterator[Iterator[RawPassage]]:
     if isinstance(texts, str):
         raise InputError("<texts>", None, "this is one string; parse_text takes that")
     for number, text in enumerate(texts, start=1):
         if not isinstance(text, str):
             raise InputError(f"<text {number}>", None, "this is not a string")
-        yield from _passages(text, f"<text {number}>", offsets)
-        yield Sentence([])
-
-
-def _by_text(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
-    of_text: list[Sentence] = []
-    for sentence in sentences:
-        if len(sentence):
-            of_text.append(sentence)
-        else:
-            yield of_text
-            of_text = []
+        yield _passages(text, f"<text {number}>", offsets)
 
 
 def _to_token_lists(sentences: Iterable[Sentence]) -> list[TokenList]:

@@ -2,20 +2,17 @@
 
 import importlib
 import logging
+from collections.abc import Sequence
 
-from hierparse.environment import require_allennlp
 from hierparse.errors import HierparseError
 
-# From `--include-package`. They wait until an archive is opened, since an export needs none.
-included_packages: list[str] = []
 
-
-def import_plugins() -> None:
-    """Those of `--include-package` and of `.allennlp_plugins`, here and in the home folder.
+def import_plugins(packages: Sequence[str] = ()) -> None:
+    """hierparse's own, those of `.allennlp_plugins` here and in the home folder, and `packages`.
 
     AllenNLP's own function would also import all of allennlp-models, which takes seconds.
     """
-    require_allennlp()
+    importlib.import_module("hierparse.plugin")
     from allennlp.common import plugins
     from allennlp.common.util import import_module_and_submodules, push_python_path
 
@@ -25,7 +22,7 @@ def import_plugins() -> None:
                 importlib.import_module(name)
             except ImportError as error:  # as in AllenNLP, since this model may not need it
                 logging.getLogger("hierparse").warning(f"The plugin {name} is left out: {error}")
-        for name in included_packages:
+        for name in packages:
             try:
                 import_module_and_submodules(name)
             except ImportError as error:

@@ -1,16 +1,18 @@
 """Reads input for a set of models, whose own tokenizer splits raw text."""
 
+import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 
+from hierparse import files
 from hierparse.errors import FaultHandler, stop
 from hierparse.files import PathLike
-from hierparse.inference.stages import cpu_threads
-from hierparse.tokenization.choice import DEFAULT_LANGUAGE, Tokenizers, require_tokenizer_name
+from hierparse.inference.streaming import cpu_threads
+from hierparse.tokenization.choice import Tokenizers, require_tokenizer_name
 from hierparse.tokenization.contract import Token
-from hierparse.tokenization.formats import read_unsplit
-from hierparse.tokenization.splitting import Unsplit, split_passages
+from hierparse.tokenization.formats import Progress, read_file
+from hierparse.tokenization.splitting import RawPassage, Ready, split_passages
 from hierparse.treebank.sentence import Sentence
 
 _Tokens = list[list[Token]]
@@ -28,7 +30,7 @@ class InputReader:
         self,
         patterns: Iterable[PathLike],
         input_format: str | None = None,
-        language: str = DEFAULT_LANGUAGE,
+        language: str | None = None,
         on_fault: FaultHandler = stop,
         *,
         offsets: bool = False,
@@ -39,10 +41,13 @@ class InputReader:
         spaCy's rules for `language` split raw text if the models have no tokenizer, or if
         `tokenizer` is `rules`. `offsets` writes each token's `TokenRange`.
         """
-        items = read_unsplit(patterns, input_format, on_fault, offsets)
-        return self.split(items, language, tokenizer)
+        ids, paths = itertools.count(1), [p for pattern in patterns for p in files.expand(pattern)]
+        inputs = (read_file(p, input_format, on_fault, offsets, ids, Progress()) for p in paths)
+        return self.split(itertools.chain.from_iterable(inputs), language, tokenizer)
 
-    def split(self, items: Iterable[Unsplit], language: str, tokenizer: str) -> Iterator[Sentence]:
+    def split(
+        self, items: Iterable[RawPassage | Ready], language: str | None, tokenizer: str
+    ) -> Iterator[Sentence | Ready]:
         """Replaces the passages of raw text among the items by their sentences."""
         require_tokenizer_name(tokenizer)
         with self._tokenizing() as (start, workers):

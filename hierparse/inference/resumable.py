@@ -10,6 +10,7 @@ from typing import Any, BinaryIO
 
 from hierparse import files
 from hierparse.errors import InputError
+from hierparse.files.migrations import is_output_as_written
 from hierparse.tokenization.formats import Progress
 from hierparse.treebank.sentence import Sentence
 
@@ -85,12 +86,12 @@ class ResumableOutput:
         """The target's digest, if it is as a run left it."""
         if not record or not self._target.exists():
             return []
-        digest, status = _digest(self._target), self._target.stat()
+        digest = _digest(self._target)
         if "digests" in record:
-            return [digest] if digest in record["digests"] else []
-        # Release 0.2 kept no digest, but saved its record after the last write.
-        is_older = status.st_mtime_ns <= self._record.stat().st_mtime_ns
-        return [digest] if is_older and status.st_size == record["written"][1] else []
+            is_own = digest in record["digests"]
+        else:
+            is_own = is_output_as_written(self._target, record["written"][1], self._record)
+        return [digest] if is_own else []
 
     def _refuse_replacing_changes(self) -> None:
         if self._target.exists() and _digest(self._target) not in self._digests:

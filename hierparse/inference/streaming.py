@@ -1,51 +1,47 @@
-"""Cuts a stream of sentences into windows, and has several annotated at once, in bounded memory."""
+"""Cuts a stream of sentences into windows, and has several threads annotate them at once."""
 
 import functools
-from collections import deque
+import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future
+from typing import TypeVar
 
 from hierparse.errors import FaultHandler, InputError
 from hierparse.treebank.sentence import Sentence
+from hierparse.treebank.streams import Boundary, in_batches, looking_ahead
 
 # A sentence that a model refuses comes back as the reason.
 Outcomes = Sequence[Sentence | InputError]
 AnnotateWindow = Callable[[list[Sentence]], Outcomes]
 
+Item = TypeVar("Item", bound=Sentence | Boundary)
+
+# Python's share of the work runs on one core, so further threads would only wait for it.
+_MAX_THREADS = 6
+
 
 def annotate_stream(
-    sentences: Iterable[Sentence],
+    items: Iterable[Item],
     annotate: AnnotateWindow,
     executor: Executor,
     workers: int,
     window_words: int,
     on_fault: FaultHandler,
-) -> Iterator[Sentence]:
-    """Yield in order. The caller's thread reads and writes while the executor annotates.
+) -> Iterator[Sentence | Item]:
+    """Yield in order. The caller's thread reads and writes while the executor annotates."""
 
-    All sentences before a fault come out before it is raised.
-    """
-    pending: deque[tuple[list[Sentence], Future[Outcomes]]] = deque()
+    def submit(window: list[Item]) -> Future[Outcomes] | None:
+        sentences: list[Sentence] = [item for item in window if isinstance(item, Sentence)]
+        return executor.submit(annotate, sentences) if sentences else None
 
-    def collect(keep: int) -> Iterator[Sentence]:
-        while len(pending) > keep:
-            window, future = pending.popleft()
-            for sentence, outcome in zip(window, future.result(), strict=True):
-                if isinstance(outcome, InputError):
-                    on_fault(outcome)
-                yield outcome if isinstance(outcome, Sentence) else sentence
-
-    faults: list[InputError] = []
-    try:
-        for window in _windows(sentences, window_words, faults.append):
-            pending.append((window, executor.submit(annotate, window)))
-            yield from collect(keep=workers + 1)
-        yield from collect(keep=0)
-    finally:
-        for _, future in pending:
-            future.cancel()
-    for fault in faults:
-        raise fault
+    windows = in_batches(items, _size_of, window_words)
+    for window, future in looking_ahead(windows, submit, workers + 1):
+        outcomes = iter(future.result() if future else ())
+        for item in window:
+            outcome = next(outcomes) if isinstance(item, Sentence) else None
+            if isinstance(outcome, InputError):
+                on_fault(outcome)
+            yield outcome if isinstance(outcome, Sentence) else item
 
 
 def isolating_faults(annotate: Callable[[list[Sentence]], list[Sentence]]) -> AnnotateWindow:
@@ -64,19 +60,15 @@ def isolating_faults(annotate: Callable[[list[Sentence]], list[Sentence]]) -> An
     return annotate_window
 
 
-def _windows(
-    sentences: Iterable[Sentence], size: int, on_fatal: FaultHandler
-) -> Iterator[list[Sentence]]:
-    window: list[Sentence] = []
-    words = 0
-    try:
-        for sentence in sentences:
-            window.append(sentence)
-            words += len(sentence) or len(sentence.comments) or 1
-            if words >= size:
-                yield window
-                window, words = [], 0
-    except InputError as fault:
-        on_fatal(fault)
-    if window:
-        yield window
+def _size_of(item: Sentence | Boundary) -> int:
+    return (len(item) or len(item.comments) or 1) if isinstance(item, Sentence) else 1
+
+
+def cpu_threads() -> int:
+    return min(_cores(), _MAX_THREADS)
+
+
+def _cores() -> int:
+    if (limit := os.environ.get("OMP_NUM_THREADS", "")).isdecimal() and int(limit):
+        return int(limit)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

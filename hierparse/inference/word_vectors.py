@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from hierparse.environment import require_allennlp
 from hierparse.errors import InputError
 from hierparse.evaluation.word_map import Embed
 from hierparse.files import PathLike
+from hierparse.files.vectors import look_up, read_vectors
 from hierparse.inference.archives import load_predictor
+from hierparse.inference.plugins import import_plugins
 from hierparse.treebank.sentence import Sentence
-from hierparse.vectors import look_up, read_vectors
 
 if TYPE_CHECKING:
     from torch import nn
@@ -30,8 +30,8 @@ def from_vector_file(path: PathLike) -> Embed:
 
 def from_bilm(path: PathLike, layer: int = 0) -> Embed:
     """Each word is embedded as a sentence of its own. Layer 0 is the token encoder's output."""
-    require_allennlp()
-    from hierparse.modules.bilm.formats import read_bilm
+    import_plugins()
+    from hierparse.token_embedders.bilm.pretrained import read_bilm
 
     bilm = read_bilm(path).eval()
     if not 0 <= layer <= bilm.architecture.layers:
@@ -60,17 +60,14 @@ def from_model(path: PathLike, part: str | None = None) -> Embed:
 
 def _embed(predictor: "SentencePredictor", module: "nn.Module", words: list[str]) -> np.ndarray:
     import torch
-    from allennlp.data import Batch
 
     vectors: list[np.ndarray] = []
     hook = module.register_forward_hook(lambda _, __, output: vectors.append(output[:, 0].numpy()))
     try:
         for some in _batches(words):
             sentences = [Sentence.from_words([word]) for word in some]
-            batch = Batch(list(map(predictor.to_instance, sentences)))
-            batch.index_instances(predictor.model.vocab)
             with torch.no_grad():
-                predictor.model.text_field_embedder(batch.as_tensor_dict()["words"])
+                predictor.model.text_field_embedder(predictor.scorer.to_tensors(sentences)["words"])
     finally:
         hook.remove()
     return np.concatenate(vectors)

@@ -5,8 +5,7 @@ from hierparse.models.continued import ContinuedModel
 from hierparse.models.language_model import BidirectionalLanguageModel
 from hierparse.models.segment_parser import SegmentParser
 from hierparse.models.sentence_model import Analysis, SentenceModel
-from hierparse.models.tagger import Tagger
-from hierparse.models.tagging_layer import TaggingLayer
+from hierparse.models.tagger import Tagger, TaggingLayer
 from hierparse.models.tokenizer import TokenizerModel
 
 __all__ = [

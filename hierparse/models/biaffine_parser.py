@@ -1,5 +1,7 @@
+"""The parser of Liu et al., section 3, with an optional tagger as its lowest layers."""
+
 from functools import partial
-from typing import Optional
+from typing import NamedTuple, Optional
 
 import torch
 from allennlp.common import Lazy
@@ -7,23 +9,33 @@ from allennlp.data import Vocabulary
 from allennlp.models import Model
 from allennlp.modules import Seq2SeqEncoder, TextFieldEmbedder
 from allennlp.nn import InitializerApplicator, RegularizerApplicator
-from torch import Tensor
+from torch import Tensor, nn
 
 from hierparse.annotation.annotator import Annotator
-from hierparse.models.encoders import build_encoder
 from hierparse.models.label_sets import relation_set
-from hierparse.models.sentence_model import Analysis, SentenceModel
-from hierparse.models.tagging_layer import TaggingLayer
-from hierparse.models.targets import column_targets, tree_targets
+from hierparse.models.sentence_model import Analysis, SentenceModel, build_encoder
+from hierparse.models.tagger import TaggingLayer
+from hierparse.models.targets import tree_targets
 from hierparse.modules.bfloat16 import train_in_bfloat16
 from hierparse.modules.biaffine import ArcScorer, RelationScorer
-from hierparse.networks.biaffine import BiaffineNetwork
+from hierparse.modules.dropout import SharedDropout
+from hierparse.modules.losses import cross_entropy
+from hierparse.modules.padding import length_mask, prepend_root
 from hierparse.treebank.sentence import Sentence
+
+
+class BiaffineOutputs(NamedTuple):
+    """Positions count ROOT, at 0, and words do not."""
+
+    columns: dict[str, Tensor]  # (batch, words, scores)
+    arcs: Tensor  # (batch, dependent's position, head's position)
+    states: Tensor  # (batch, positions, dim)
+    mask: Tensor  # (batch, positions)
 
 
 @Model.register("hierparse_biaffine_parser")
 class BiaffineParser(SentenceModel):
-    """The parser of Liu et al., section 3. Registered as `hierparse_biaffine_parser`.
+    """The parser of Liu et al., section 3.
 
     text_field_embedder: makes the word vectors. Add `hierparse_tags` parts to take given tags.
     encoder: puts the words in context.
@@ -37,8 +49,6 @@ class BiaffineParser(SentenceModel):
     initializer, regularizer: as in any AllenNLP model.
     bfloat16: train in bfloat16 on a processor or a GPU that has it.
     """
-
-    network: BiaffineNetwork
 
     def __init__(
         self,
@@ -64,23 +74,44 @@ class BiaffineParser(SentenceModel):
         super().__init__(vocab, text_field_embedder, annotator, ignore_punctuation, regularizer)
         self.relations = relations
         self.label_smoothing = label_smoothing
-        root = torch.randn(word_dim) * 0.5
-        upper = build_encoder(encoder, layer.output_dim if layer else word_dim)
-        state_dim = upper.get_output_dim()
-        arc_scorer = ArcScorer(state_dim, arc_dim, dropout, score_distances)
-        relation_scorer = RelationScorer(state_dim, relation_dim, len(relations), dropout)
-        self.adopt(BiaffineNetwork(root, layer, upper, arc_scorer, relation_scorer, dropout))
+        self.root = nn.Parameter(torch.randn(word_dim) * 0.5)
+        self.dropout = SharedDropout(dropout)
+        self.tagger = layer
+        self.encoder = build_encoder(encoder, layer.output_dim if layer else word_dim)
+        state_dim = self.encoder.get_output_dim()
+        self.arc_scorer = ArcScorer(state_dim, arc_dim, dropout, score_distances)
+        self.relation_scorer = RelationScorer(state_dim, relation_dim, len(relations), dropout)
         initializer(self)
         if bfloat16:
             train_in_bfloat16(self)
 
+    def score_words(self, words: Tensor, lengths: Tensor) -> BiaffineOutputs:
+        """From (batch, words, dim)."""
+        states = self.dropout(prepend_root(self.root, words))
+        mask = length_mask(lengths + 1, states.size(1))
+        columns = {}
+        if self.tagger is not None:
+            states = self.tagger.encode(states, mask)
+            columns = self.tagger(states[:, 1:])
+        states = self.dropout(self.encoder(states, mask))
+        return BiaffineOutputs(columns, self.arc_scorer(states), states, mask)
+
+    def loss(self, outputs: BiaffineOutputs, sentences: list[Sentence]) -> Tensor:
+        """A softmax over each word's heads, and one over the relations of its gold arc."""
+        gold = tree_targets(self.relations, sentences, outputs.arcs.device)
+        head_scores = outputs.arcs[:, 1:].masked_fill(~outputs.mask[:, None], -torch.inf)
+        relation_scores = self.relation_scorer(outputs.states, gold.heads.clamp(min=0))
+        total = cross_entropy(head_scores, gold.heads, self.label_smoothing)
+        total = total + cross_entropy(relation_scores, gold.relations, self.label_smoothing)
+        if self.tagger is None:
+            return total
+        return total + self.tagger.loss(outputs.columns, sentences, self.label_smoothing)
+
     def analyse(self, embedded: Tensor, lengths: Tensor, sentences: list[Sentence]) -> Analysis:
-        outputs = self.network(embedded, lengths)
-
-        def loss() -> Tensor:
-            tree = tree_targets(self.relations, sentences, lengths.device)
-            columns = column_targets(self.annotator.tags, sentences, lengths.device)
-            return self.network.loss(outputs, tree, columns, self.label_smoothing)
-
-        relations = partial(self.network.relations, outputs)
-        return Analysis(loss, outputs.columns, lambda: outputs.arcs, relations)
+        outputs = self.score_words(embedded, lengths)
+        return Analysis(
+            loss=partial(self.loss, outputs, sentences),
+            tags=outputs.columns,
+            arcs=lambda: outputs.arcs,
+            relations=partial(self.relation_scorer, outputs.states),
+        )

@@ -1,15 +1,17 @@
+from collections.abc import Hashable, Sequence
 from typing import Optional
 
 import torch
 from allennlp.common import Params
 from allennlp.data import Vocabulary
 from allennlp.models import Model, load_archive
+from allennlp.models.model import remove_keys_from_params
 from torch import Tensor, nn
 
-from hierparse.data.starting_point import starting_archive
+from hierparse.data.archive_guard import guarded
+from hierparse.data.fine_tuning import starting_archive
 from hierparse.data.vocabulary_record import read_record
 from hierparse.models.sentence_model import SentenceModel
-from hierparse.modules.growing import with_first_rows, with_named_rows
 
 _UNKNOWN = 1  # its place in every namespace with padding
 
@@ -18,7 +20,7 @@ _UNKNOWN = 1  # its place in every namespace with padding
 class ContinuedModel(SentenceModel):
     """A trained tagger or parser, grown to fit new words and labels.
 
-    Registered as `hierparse_continued`. It needs the reader and the vocabulary of that name.
+    It needs the reader and the vocabulary of that name.
 
     pretrained_file: the archive to start from, or empty for the bundled model. The new archive
         does not need it.
@@ -26,9 +28,13 @@ class ContinuedModel(SentenceModel):
 
     @classmethod
     def from_start(cls, vocab: Vocabulary, pretrained_file: Optional[str] = None) -> Model:
-        model = Model.from_params(Params(read_record(vocab).recipe["model"]), vocab=vocab)
+        original = Params(read_record(vocab).recipe["model"])
+        remove_keys_from_params(original)  # what came from pretrained files is in the archive
+        with guarded():
+            model = Model.from_params(original, vocab=vocab)
         if pretrained_file is not None:
-            trained = load_archive(starting_archive(pretrained_file)).model
+            with starting_archive(pretrained_file) as archive, guarded():
+                trained = load_archive(archive.folder).model
             model.load_state_dict(_grown_weights(model, trained), strict=False)
         return model
 
@@ -65,3 +71,22 @@ def _classifier_weights(model: SentenceModel, trained: SentenceModel) -> dict[st
                 trained_names = trained_codecs[codec.column].score_names()
                 weights[name] = with_named_rows(codec.score_names(), trained_names, rows.detach())
     return weights
+
+
+def with_first_rows(grown: Tensor, trained: Tensor, filler: Tensor) -> Tensor:
+    """The trained rows, and `filler` in each of the others."""
+    result = grown.detach().clone()
+    result[: len(trained)], result[len(trained) :] = trained, filler
+    return result
+
+
+def with_named_rows(
+    names: Sequence[Hashable], trained_names: Sequence[Hashable], trained: Tensor
+) -> Tensor:
+    """Each name's trained row. A new name gets the mean row, so it starts as a middling choice."""
+    rows = dict(zip(trained_names, trained, strict=True))
+    result = trained.mean(0).expand(len(names), *trained.shape[1:]).clone()
+    for place, name in enumerate(names):
+        if name in rows:
+            result[place] = rows[name]
+    return result

@@ -6,10 +6,10 @@ from typing import Optional
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
 
-from hierparse.annotation.labels import RelationSet
-from hierparse.codecs import CODECS, codec_from_settings
-from hierparse.codecs.codec import Codec
-from hierparse.data.sentence_field import UNDER_ROOT, UNDER_WORD, label_namespace
+from hierparse.annotation.codecs import CODECS, codec_from_settings
+from hierparse.annotation.codecs.codec import Codec
+from hierparse.annotation.codecs.labels import RelationSet
+from hierparse.data.fields import UNDER_ROOT, UNDER_WORD, label_namespace
 from hierparse.data.vocabulary_record import read_record
 
 

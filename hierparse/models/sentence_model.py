@@ -1,29 +1,31 @@
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Optional
 
 import numpy as np
 import torch
-from allennlp.common.checks import ConfigurationError
-from allennlp.data import Batch, Instance, TextFieldTensors, Vocabulary
+from allennlp.common import Lazy
+from allennlp.common.checks import ConfigurationError, check_dimensions_match
+from allennlp.data import TextFieldTensors, Vocabulary
 from allennlp.models import Model
-from allennlp.modules import TextFieldEmbedder
+from allennlp.modules import Seq2SeqEncoder, TextFieldEmbedder
 from allennlp.nn import RegularizerApplicator
-from allennlp.nn.util import move_to_device
+from allennlp.nn.util import dist_reduce_sum, move_to_device
 from torch import Tensor
 
 from hierparse.annotation.annotator import Annotator
-from hierparse.annotation.scores import Scores, TreeScores
-from hierparse.codecs.arrays import ScoreArray, on_host
-from hierparse.data.tag_indexer import require_given_tags
-from hierparse.data.vocabulary_record import update_record
-from hierparse.decoding import DECODERS
+from hierparse.annotation.codecs.codec import ScoreArray, on_host
+from hierparse.annotation.decoding import DECODERS
+from hierparse.annotation.network_scores import Scores, Temperatures, TreeScores
+from hierparse.data.indexers import require_given_tags
+from hierparse.data.vocabulary_record import read_record, update_record
+from hierparse.evaluation.alignment import Alignment
 from hierparse.evaluation.metrics import COLUMNS_OF_METRIC
-from hierparse.models.metrics import RunningScores
-from hierparse.models.temperature_record import recorded_temperatures
+from hierparse.evaluation.scores import mark, percentage
 from hierparse.modules.losses import checked_loss
-from hierparse.modules.transfer import to_device
-from hierparse.treebank.sentence import BLANK, Sentence
+from hierparse.modules.padding import to_device
+from hierparse.treebank.layout import BLANK
+from hierparse.treebank.sentence import Sentence
 
 
 @dataclass
@@ -53,24 +55,15 @@ class SentenceModel(Model):
         if annotator.decoder not in DECODERS:
             raise ConfigurationError(f"decoder must be one of {DECODERS}: {annotator.decoder!r}")
         self.text_field_embedder = text_field_embedder
-        self.annotator = replace(annotator, temperatures=recorded_temperatures(vocab))
+        calibration = read_record(vocab).calibration
+        temperatures = Temperatures(**calibration) if calibration else None
+        self.annotator = replace(annotator, temperatures=temperatures)
         update_record(vocab, **self.annotator.record_fields())
         self.columns = [tags.column for tags in annotator.tags]
         if annotator.relations is not None:
             self.columns += ["head", "deprel"]
         metrics = [m for m, needs in COLUMNS_OF_METRIC.items() if set(needs) <= set(self.columns)]
         self.scores = RunningScores(metrics, ignore_punctuation)
-
-    def adopt(self, network: torch.nn.Module) -> None:
-        """Make it `self.network`, and make the two share their layers under the same names.
-
-        As a child it would put `network.` before the name of every weight, and archives,
-        initializers and optimizers' parameter groups all go by those names.
-        """
-        for members in ("_modules", "_parameters", "_buffers"):
-            vars(self)[members].update(vars(network)[members])
-            vars(network)[members] = vars(self)[members]
-        object.__setattr__(self, "network", network)
 
     def analyse(self, embedded: Tensor, lengths: Tensor, sentences: list[Sentence]) -> Analysis:
         """Score (batch, words, dim). Only `Analysis.loss` may look at the sentences."""
@@ -85,17 +78,8 @@ class SentenceModel(Model):
         output: dict[str, Any] = {"conllu": [sentence.to_conllu() for sentence in predicted]}
         if any(set(s.column(column)) != {BLANK} for s in sentences for column in self.columns):
             output["loss"] = analysis.loss()
-            self.scores.add(sentences, predicted, self.annotator.annotated_values)
+            self.scores.add(sentences, predicted, self.annotator)
         return output
-
-    def score_instances(self, instances: list[Instance]) -> Scores:
-        """Score one batch, whatever its gold columns hold."""
-        return self.score_on_device(instances).on_host()
-
-    def score_on_device(self, instances: list[Instance]) -> Scores:
-        batch = Batch(instances)
-        batch.index_instances(self.vocab)
-        return self.score_tensors(**batch.as_tensor_dict())
 
     @torch.no_grad()
     def score_tensors(self, words: TextFieldTensors, sentences: list[Sentence]) -> Scores:
@@ -132,3 +116,40 @@ def _to_array(scores: Tensor) -> ScoreArray:
     """On a CPU, numpy is the faster at choosing labels."""
     scores = scores.detach().float()
     return scores if scores.is_cuda else scores.cpu().numpy()
+
+
+def build_encoder(encoder: Lazy[Seq2SeqEncoder], input_dim: int) -> Seq2SeqEncoder:
+    """Construct an encoder, with its input size filled in unless the config gives one."""
+    built = encoder.construct(input_dim=input_dim, input_size=input_dim)
+    check_dimensions_match(input_dim, built.get_input_dim(), "size given", "encoder's input size")
+    return built
+
+
+class RunningScores:
+    """The percentages of `hierparse evaluate` on annotated words, over batches and processes."""
+
+    def __init__(self, metrics: Sequence[str], ignore_punctuation: bool) -> None:
+        self.metrics = metrics
+        self.ignore_punctuation = ignore_punctuation
+        self.counts = np.zeros((len(metrics), 2), dtype=np.int64)
+
+    def add(
+        self, gold: Sequence[Sentence], predicted: Sequence[Sentence], annotator: Annotator
+    ) -> None:
+        marks = mark(Alignment(gold, predicted), self.ignore_punctuation)
+        for counts, metric in zip(self.counts, self.metrics, strict=True):
+            masks = [
+                [value is not None for s in gold for value in annotator.annotated_values(s, column)]
+                for column in COLUMNS_OF_METRIC[metric]
+            ]
+            words = np.all(masks, axis=0)
+            counts += marks.earned[metric][words].sum(), marks.possible[metric][words].sum()
+
+    def get(self, reset: bool) -> dict[str, float]:
+        counts = self.counts
+        if reset:
+            # Only at the end of an epoch is every process sure to be here.
+            counts = dist_reduce_sum(torch.from_numpy(counts)).cpu().numpy()
+            self.counts = np.zeros_like(counts)
+        scores = {m: percentage(*pair) for m, pair in zip(self.metrics, counts, strict=True)}
+        return {metric: score for metric, score in scores.items() if score is not None}

@@ -1,25 +1,93 @@
+"""The tagger of Liu et al., section 3, whose layers are also the lowest of the joint parser."""
+
+from functools import partial
 from typing import Optional
 
-from allennlp.common import Lazy
+import torch
+from allennlp.common import FromParams, Lazy
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
 from allennlp.models import Model
-from allennlp.modules import TextFieldEmbedder
+from allennlp.modules import Seq2SeqEncoder, TextFieldEmbedder
 from allennlp.nn import InitializerApplicator, RegularizerApplicator
-from torch import Tensor
+from torch import Tensor, nn
 
 from hierparse.annotation.annotator import Annotator
-from hierparse.models.sentence_model import Analysis, SentenceModel
-from hierparse.models.tagging_layer import TaggingLayer
+from hierparse.annotation.codecs import CODECS
+from hierparse.models.label_sets import tag_sets
+from hierparse.models.sentence_model import Analysis, SentenceModel, build_encoder
 from hierparse.models.targets import column_targets
 from hierparse.modules.bfloat16 import train_in_bfloat16
-from hierparse.networks.tagging import TaggerNetwork
-from hierparse.treebank.sentence import Sentence
+from hierparse.modules.dropout import SharedDropout
+from hierparse.modules.linear import Mlp
+from hierparse.modules.losses import decision_loss
+from hierparse.modules.padding import length_mask
+from hierparse.treebank.sentence import TAG_COLUMNS, Sentence
+
+
+class TaggingLayer(nn.Module, FromParams):
+    """An encoder with a classifier for each column: all of a tagger, or a parser's lower part.
+
+    encoder: puts the words in context.
+    columns: which of `upos`, `xpos`, `feats` and `lemma` to learn; by default the first three.
+        One that is `_` throughout the training data is left out.
+    hidden_dim: the size of each classifier's hidden layer.
+    dropout: on the encoder's output and the hidden layers, with one mask a sentence.
+    codecs: `{feats: 'features'}` learns single features as well as whole FEATS strings.
+    loss_weights: how much a column's loss counts, where that is not 1, such as `{lemma: 0.25}`.
+    """
+
+    def __init__(
+        self,
+        vocab: Vocabulary,
+        input_dim: int,
+        encoder: Lazy[Seq2SeqEncoder],
+        columns: Optional[list[str]] = None,
+        hidden_dim: int = 200,
+        dropout: float = 0.33,
+        codecs: Optional[dict[str, str]] = None,
+        loss_weights: Optional[dict[str, float]] = None,
+    ) -> None:
+        super().__init__()
+        for column, weight in (loss_weights or {}).items():
+            if column not in CODECS or not weight > 0:
+                raise ConfigurationError(
+                    f"loss_weights must be positive and for some of {tuple(CODECS)}, "
+                    f"not {column}: {weight}"
+                )
+        self.tag_sets = tag_sets(vocab, list(TAG_COLUMNS) if columns is None else columns, codecs)
+        self.loss_weights = loss_weights or {}
+        self.encoder = build_encoder(encoder, input_dim)
+        self.output_dim = self.encoder.get_output_dim()
+        self.dropout = SharedDropout(dropout)
+        self.classifiers = nn.ModuleDict()
+        for codec in self.tag_sets:
+            self.classifiers[codec.column] = nn.Sequential(
+                Mlp(self.output_dim, hidden_dim, dropout), nn.Linear(hidden_dim, len(codec))
+            )
+
+    def encode(self, inputs: Tensor, mask: Tensor) -> Tensor:
+        return self.dropout(self.encoder(inputs, mask))
+
+    def forward(self, states: Tensor) -> dict[str, Tensor]:
+        """Each column's (batch, words, scores), from what `encode` gave."""
+        return {column: classifier(states) for column, classifier in self.classifiers.items()}
+
+    def loss(
+        self, scores: dict[str, Tensor], sentences: list[Sentence], smoothing: float = 0.0
+    ) -> Tensor:
+        losses = (
+            self.loss_weights.get(codec.column, 1.0)
+            * decision_loss(scores[codec.column], decisions, smoothing)
+            for codec in self.tag_sets
+            for decisions in column_targets(codec, sentences, scores[codec.column].device)
+        )
+        return sum(losses, torch.zeros(()))
 
 
 @Model.register("hierparse_tagger")
 class Tagger(SentenceModel):
-    """The tagger of Liu et al., section 3. Registered as `hierparse_tagger`.
+    """The tagger of Liu et al., section 3.
 
     text_field_embedder: makes the word vectors.
     tagger: the encoder and the classifiers; see `TaggingLayer`.
@@ -27,8 +95,6 @@ class Tagger(SentenceModel):
     initializer, regularizer: as in any AllenNLP model.
     bfloat16: train in bfloat16 on a processor or a GPU that has it.
     """
-
-    network: TaggerNetwork
 
     def __init__(
         self,
@@ -48,16 +114,17 @@ class Tagger(SentenceModel):
         super().__init__(
             vocab, text_field_embedder, Annotator(layer.tag_sets), regularizer=regularizer
         )
-        self.adopt(TaggerNetwork(layer, dropout))
+        self.dropout = SharedDropout(dropout)
+        self.tagger = layer
         initializer(self)
         if bfloat16:
             train_in_bfloat16(self)
 
+    def score_words(self, words: Tensor, lengths: Tensor) -> dict[str, Tensor]:
+        """From (batch, words, dim) to each column's (batch, words, scores)."""
+        mask = length_mask(lengths, words.size(1))
+        return self.tagger(self.tagger.encode(self.dropout(words), mask))
+
     def analyse(self, embedded: Tensor, lengths: Tensor, sentences: list[Sentence]) -> Analysis:
-        scores = self.network(embedded, lengths)
-
-        def loss() -> Tensor:
-            targets = column_targets(self.annotator.tags, sentences, lengths.device)
-            return self.network.loss(scores, targets)
-
-        return Analysis(loss, scores)
+        scores = self.score_words(embedded, lengths)
+        return Analysis(partial(self.tagger.loss, scores, sentences), scores)

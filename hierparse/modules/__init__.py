@@ -1,1 +1,1 @@
-"""Plain torch modules."""
+"""torch layers, which take tensors and return tensors."""

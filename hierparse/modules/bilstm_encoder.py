@@ -10,7 +10,7 @@ from hierparse.modules.lstm import BiLstm
 
 @Seq2SeqEncoder.register("hierparse_bilstm")
 class BiLstmEncoder(Seq2SeqEncoder):
-    """A stacked BiLSTM on torch's fused kernels. Registered as `hierparse_bilstm`.
+    """A stacked BiLSTM on torch's fused kernels.
 
     input_dim: the size of its input. Our models fill it in.
     hidden_dim: the size of each direction.

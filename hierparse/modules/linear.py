@@ -1,4 +1,4 @@
-"""Matrix products through oneDNN, which on AMD processors is twice as fast as torch's default."""
+"""Linear layers and MLPs through oneDNN, which on AMD processors is twice as fast as torch's."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from hierparse.modules.bfloat16 import MayUseBfloat16
+from hierparse.modules.dropout import SharedDropout
 
 _WIDENING = 4
 
@@ -36,3 +37,13 @@ class Linear(nn.Linear, MayUseBfloat16):
 
     def _is_widening(self) -> bool:
         return self.out_features > _WIDENING * self.in_features
+
+
+class Mlp(nn.Sequential):
+    """One leaky-ReLU layer over (batch, words, dim), with dropout on its output."""
+
+    def __init__(self, input_dim: int, output_dim: int, dropout: float) -> None:
+        linear = Linear(input_dim, output_dim)
+        nn.init.orthogonal_(linear.weight)
+        nn.init.zeros_(linear.bias)
+        super().__init__(linear, nn.LeakyReLU(0.1), SharedDropout(dropout))

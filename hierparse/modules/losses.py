@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from hierparse.codecs.codec import NO_LABEL, Decisions
+from hierparse.annotation.codecs.codec import NO_LABEL, Decisions
 from hierparse.errors import DivergedError
 
 

@@ -1,4 +1,4 @@
-"""Our LSTMs as ONNX's operator, which takes lengths and runs both directions."""
+"""An LSTM as ONNX's operator has it: the order of its weights, and its place in a traced graph."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -11,7 +11,7 @@ _TORCH_GATES, _ONNX_GATES = "ifco", "iofc"
 
 
 def onnx_weights(directions: Sequence[Any]) -> tuple[Tensor, Tensor, Tensor]:
-    """The input weights, the recurrent weights and the biases."""
+    """For ONNX's operator, which runs both directions: input weights, recurrent weights, biases."""
 
     def stacked(name: str) -> Tensor:
         weights = torch.stack([getattr(direction, f"{name}_l0") for direction in directions])

@@ -1,5 +1,6 @@
-"""Padded batches of sentences."""
+"""Padded batches of sentences, and their way to the device."""
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -12,3 +13,11 @@ def length_mask(lengths: Tensor, size: int | None = None) -> Tensor:
 
 def prepend_root(root: Tensor, words: Tensor) -> Tensor:
     return torch.cat([root.expand(words.size(0), 1, -1), words], 1)
+
+
+def to_device(values: np.ndarray | Tensor, device: torch.device) -> Tensor:
+    """From the host. A plain copy to a GPU would wait for all the work that is queued there."""
+    tensor = torch.as_tensor(values)
+    if device.type == "cuda" and not tensor.is_cuda:
+        tensor = tensor.contiguous().pin_memory()
+    return tensor.to(device, non_blocking=device.type == "cuda")

@@ -1,16 +1,16 @@
 """Feeds sentences to an archive's model."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
-from allennlp.data import DatasetReader, Instance
+from allennlp.data import Batch, DatasetReader, Instance
 from torch import nn
 
 from hierparse.annotation.batching import sorted_batches, window_words
-from hierparse.annotation.scores import Scores
-from hierparse.data.batch_indexing import featurised_column, leaves
-from hierparse.data.continued_reader import ContinuedReader
+from hierparse.annotation.network_scores import Scores
+from hierparse.data.fields import featurised_column, leaves, word_tensors
+from hierparse.data.fine_tuning import ContinuedReader
 from hierparse.data.treebank_reader import TreebankReader
-from hierparse.data.words_field import word_tensors
 from hierparse.models.sentence_model import SentenceModel
 from hierparse.treebank.sentence import Sentence
 
@@ -40,10 +40,15 @@ class ModelScorer:
         self._reader.apply_token_indexers(instance)
         return instance
 
+    def to_tensors(self, sentences: Sequence[Sentence]) -> dict[str, Any]:
+        batch = Batch(list(map(self.to_instance, sentences)))
+        batch.index_instances(self._model.vocab)
+        return batch.as_tensor_dict()
+
     def _score_batch(self, sentences: list[Sentence]) -> Scores:
         if self._needs_instances:
-            return self._model.score_on_device(list(map(self.to_instance, sentences)))
-        words = word_tensors(sentences, self._reader.token_indexers, self._model.vocab)
+            return self._model.score_tensors(**self.to_tensors(sentences))
+        words = word_tensors(sentences, self._reader.token_indexers, self._model.vocab, {})
         return self._model.score_tensors(words, sentences)
 
     def _batch_words(self) -> int:

@@ -1,25 +1,23 @@
 import json
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, Optional
 
 from allennlp.common.util import JsonDict
 from allennlp.data import Instance
 from allennlp.predictors import Predictor
 
+from hierparse.annotation.annotator import annotate_with, require_probabilities
+from hierparse.annotation.codecs import CODECS
 from hierparse.annotation.options import Options
-from hierparse.annotation.scorer import annotate_with, require_probabilities
-from hierparse.annotation.scores import Scores
-from hierparse.codecs import CODECS
 from hierparse.data.treebank_reader import TreebankReader
 from hierparse.data.vocabulary_record import read_record
 from hierparse.errors import InputError
 from hierparse.models.sentence_model import SentenceModel
 from hierparse.predictors.model_scorer import ModelScorer
-from hierparse.tokenization.choice import DEFAULT_LANGUAGE, Tokenizers, require_tokenizer_name
-from hierparse.tokenization.plain_text import one_sentence
-from hierparse.treebank.offsets import read_token_ranges
-from hierparse.treebank.remarks import read_confidences
-from hierparse.treebank.sentence import BLANK, Sentence
+from hierparse.tokenization.choice import Tokenizers, require_tokenizer_name
+from hierparse.tokenization.splitting import one_sentence
+from hierparse.treebank.layout import BLANK
+from hierparse.treebank.sentence import Sentence
 
 
 class _Request(dict):
@@ -31,12 +29,13 @@ class _Request(dict):
 
 @Predictor.register("hierparse")
 class SentencePredictor(Predictor):
-    """The default predictor of every tagger and parser. Registered as `hierparse`.
+    """The default predictor of every tagger and parser.
 
     Instances from the dataset reader come out as CoNLL-U. `{"sentence": "..."}` and
     `{"words": [...], "upos": [...]}` come out as JSON, with a list for each predicted column.
 
     language: whose spaCy rules split a `sentence`, if the model has no tokenizer of its own.
+        By default they are the English ones.
     tokenizer: `rules` uses them even if it has one.
     offsets: give the start and end in `sentence` of each word's token.
     options: `confidence`, `minimum_risk`, `keep_annotation` and `k_best`; see `Options`.
@@ -47,7 +46,7 @@ class SentencePredictor(Predictor):
         model: SentenceModel,
         dataset_reader: TreebankReader,
         frozen: bool = True,
-        language: str = DEFAULT_LANGUAGE,
+        language: Optional[str] = None,
         tokenizer: str = "model",
         offsets: bool = False,
         **options: Any,
@@ -62,16 +61,13 @@ class SentencePredictor(Predictor):
         self.language, self.tokenizer, self.offsets = language, tokenizer, offsets
         self._tokenizers = Tokenizers(self.record.tokenizer)
         self.options = Options(**options)
-        require_probabilities(self, self.options)
+        require_probabilities(self.scorer, self.options)
 
     def predict(self, sentence: str) -> JsonDict:
         return self.predict_json({"sentence": sentence})
 
     def annotate(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         return annotate_with(self.scorer, sentences, self.options)
-
-    def score(self, sentences: Sequence[Sentence]) -> Iterator[tuple[list[int], Scores]]:
-        return ((batch, scores.on_host()) for batch, scores in self.scorer.score(sentences))
 
     def predict_instance(self, instance: Instance) -> JsonDict:
         return self.predict_batch_instance([instance])[0]
@@ -101,10 +97,7 @@ class SentencePredictor(Predictor):
         return outputs.get("conllu") or json.dumps(outputs, ensure_ascii=False) + "\n"
 
     def _json_to_instance(self, json_dict: JsonDict) -> Instance:
-        return self.to_instance(self._to_sentence(json_dict))
-
-    def to_instance(self, sentence: Sentence) -> Instance:
-        return self.scorer.to_instance(sentence)
+        return self.scorer.to_instance(self._to_sentence(json_dict))
 
     def _to_sentence(self, request: JsonDict) -> Sentence:
         place = request if isinstance(request, _Request) else _Request()
@@ -124,11 +117,12 @@ class SentencePredictor(Predictor):
             values = sentence.column(column)
             result[column] = list(map(int, values)) if column == "head" else values
         if self.offsets:
-            result["offsets"] = read_token_ranges(sentence)
+            spans = sentence.offsets  # given words have none
+            result["offsets"] = list(map(list, spans)) if spans else [None] * len(sentence)
         if self.options.confidence:
-            result["confidence"] = read_confidences(sentence)
-        if self.options.k_best and len(sentence):
-            result["score"] = float(sentence.to_token_list().metadata["score"])
+            result["confidence"] = [round(value, 4) for value in sentence.confidences]
+        if sentence.ranking:
+            result["score"] = round(sentence.ranking.log_probability, 4)
         if sentence.alternatives:
             result["alternatives"] = list(map(self._to_json, sentence.alternatives))
         return result

@@ -1,13 +1,16 @@
 """Registered token embedders."""
 
-from hierparse.token_embedders.character_attention import CharacterAttentionEmbedder
-from hierparse.token_embedders.character_bilstm import CharacterBiLstmEmbedder
-from hierparse.token_embedders.concatenation import ConcatenationEmbedder
+from hierparse.token_embedders.character_models import (
+    CharacterAttentionEmbedder,
+    CharacterBiLstmEmbedder,
+)
+from hierparse.token_embedders.composite import (
+    ConcatenationEmbedder,
+    HierarchicalLstmEmbedder,
+    SumEmbedder,
+)
 from hierparse.token_embedders.elmo import ElmoEmbedder
-from hierparse.token_embedders.fasttext import FastTextEmbedder
-from hierparse.token_embedders.hierarchical_lstm import HierarchicalLstmEmbedder
-from hierparse.token_embedders.pretrained_vectors import PretrainedVectorEmbedder
-from hierparse.token_embedders.sum import SumEmbedder
+from hierparse.token_embedders.pretrained_vectors import FastTextEmbedder, PretrainedVectorEmbedder
 from hierparse.token_embedders.trained import TrainedEmbedder
 from hierparse.token_embedders.transformer import TransformerEmbedder
 

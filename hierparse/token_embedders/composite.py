@@ -1,9 +1,14 @@
+"""Embedders that are made of other embedders."""
+
+import torch
 from allennlp.common.checks import ConfigurationError
 from allennlp.modules import TokenEmbedder
 from allennlp.modules.text_field_embedders import BasicTextFieldEmbedder
-from torch import Tensor
+from torch import Tensor, nn
 
-from hierparse.data.bundle_indexer import keys_to_parts
+from hierparse.data.indexers import keys_to_parts
+from hierparse.modules.dropout import SharedDropout, VectorDropout
+from hierparse.modules.lstm import BiLstm
 
 
 class CompositeEmbedder(TokenEmbedder):
@@ -19,3 +24,82 @@ class CompositeEmbedder(TokenEmbedder):
     def embed_parts(self, tensors: dict[str, Tensor]) -> list[Tensor]:
         """Each part's (batch, words, dim), in the order of their names."""
         return list(self.parts(keys_to_parts(tensors)).split(list(self.part_dims.values()), -1))
+
+
+@TokenEmbedder.register("hierparse_concatenation")
+class ConcatenationEmbedder(CompositeEmbedder):
+    """Joins its parts: Liu et al., equation 1.
+
+    parts: embedders, named as in its `hierparse_bundle` indexer.
+    vector_dropout: how often training drops one part of a word whole. Its others are scaled up.
+    """
+
+    def __init__(self, parts: dict[str, TokenEmbedder], vector_dropout: float = 0.0) -> None:
+        super().__init__(parts)
+        self.dropout = VectorDropout(vector_dropout)
+
+    def get_output_dim(self) -> int:
+        return sum(self.part_dims.values())
+
+    def forward(self, word_mask: Tensor, **tensors: Tensor) -> Tensor:
+        return torch.cat(self.dropout(self.embed_parts(tensors)), -1)
+
+
+@TokenEmbedder.register("hierparse_sum")
+class SumEmbedder(CompositeEmbedder):
+    """Adds its parts: Liu et al., equations 3 and 4.
+
+    parts: embedders of one size, named as in its `hierparse_bundle` indexer.
+    """
+
+    def __init__(self, parts: dict[str, TokenEmbedder]) -> None:
+        super().__init__(parts)
+        if len(set(self.part_dims.values())) > 1:
+            raise ConfigurationError(f"the parts of a sum need one size, not {self.part_dims}")
+
+    def get_output_dim(self) -> int:
+        return max(self.part_dims.values())
+
+    def forward(self, word_mask: Tensor, **tensors: Tensor) -> Tensor:
+        return torch.stack(self.embed_parts(tensors)).sum(0)
+
+
+@TokenEmbedder.register("hierparse_hierarchical_lstm")
+class HierarchicalLstmEmbedder(CompositeEmbedder):
+    """Wang and Chang's word vectors, section 2.1.
+
+    Equation 1 maps the joined parts through a ReLU, and a word BiLSTM puts them in context. Its
+    two directions are added.
+
+    parts: embedders, named as in its `hierparse_bundle` indexer. The paper's are a character
+        BiLSTM, a word embedding and a POS embedding.
+    projection_dim: the size of equation 1's output.
+    hidden_dim: the size of each direction, and of the result.
+    layers: the depth of the word BiLSTM.
+    dropout: on the input of each BiLSTM layer. The paper has none.
+    """
+
+    def __init__(
+        self,
+        parts: dict[str, TokenEmbedder],
+        projection_dim: int = 100,
+        hidden_dim: int = 100,
+        layers: int = 2,
+        dropout: float = 0.0,
+    ) -> None:
+        super().__init__(parts)
+        self.projection = nn.Linear(sum(self.part_dims.values()), projection_dim)
+        self.dropout = SharedDropout(dropout)
+        self.context = BiLstm(projection_dim, hidden_dim, layers, dropout)
+        self.hidden_dim = hidden_dim
+
+    def get_output_dim(self) -> int:
+        return self.hidden_dim
+
+    def forward(self, word_mask: Tensor, **tensors: Tensor) -> Tensor:
+        return self.encode(torch.cat(self.embed_parts(tensors), -1), word_mask.sum(1))
+
+    def encode(self, joined_parts: Tensor, lengths: Tensor) -> Tensor:
+        outputs = self.context(self.dropout(self.projection(joined_parts).relu()), lengths)
+        forward, backward = outputs.split(self.hidden_dim, -1)
+        return forward + backward

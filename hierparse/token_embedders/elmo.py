@@ -7,15 +7,14 @@ from allennlp.data import Vocabulary
 from allennlp.modules import TokenEmbedder
 from torch import Tensor, nn
 
+from hierparse.annotation.bilm_lexicon import Lexicon
 from hierparse.data.spelling_indexer import spellings_on_host
-from hierparse.modules.bilm.architecture import Architecture
-from hierparse.modules.bilm.formats import read_bilm
-from hierparse.modules.bilm.lexicon import Lexicon
-from hierparse.modules.bilm.network import BiLm
-from hierparse.modules.sentence_cache import SentenceCache
-from hierparse.modules.standardiser import Standardiser
-from hierparse.modules.transfer import to_device
+from hierparse.modules.padding import to_device
 from hierparse.token_embedders.archived_settings import recall, remember
+from hierparse.token_embedders.bilm.architecture import Architecture
+from hierparse.token_embedders.bilm.network import BiLm
+from hierparse.token_embedders.bilm.pretrained import read_bilm
+from hierparse.token_embedders.frozen_encoders import SentenceCache, Standardiser
 from hierparse.treebank.token_lines import split_tokens
 
 Words = tuple[str, ...]
@@ -23,7 +22,7 @@ Words = tuple[str, ...]
 
 @TokenEmbedder.register("hierparse_elmo")
 class ElmoEmbedder(TokenEmbedder):
-    """Frozen ELMo, with a `hierparse_spelling` indexer. Registered as `hierparse_elmo`.
+    """Frozen ELMo, with a `hierparse_spelling` indexer.
 
     dropout(W · γ Σ softmax(s)[k] · layer[k]), as in Liu et al., equation 4. A sentence's vectors
     depend on nothing but that sentence, and the whole biLM goes into the archive.

@@ -6,12 +6,12 @@ from allennlp.data import Vocabulary
 from allennlp.modules import TokenEmbedder
 from torch import Tensor, nn
 
-from hierparse.vectors import look_up, read_vectors
+from hierparse.files.vectors import look_up, read_vectors
 
 
 @TokenEmbedder.register("hierparse_embedding")
 class TrainedEmbedder(TokenEmbedder):
-    """A trained table that also learns its unknown entry. Registered as `hierparse_embedding`.
+    """A trained table that also learns its unknown entry.
 
     embedding_dim: the size of a vector.
     vocab_namespace: the vocabulary of its indexer.

@@ -9,9 +9,7 @@ from allennlp.modules.token_embedders import PretrainedTransformerMismatchedEmbe
 from torch import Tensor, nn
 
 from hierparse.modules.bfloat16 import MayUseBfloat16
-from hierparse.modules.borrowed_weights import borrow_weights
-from hierparse.modules.sentence_cache import SentenceCache
-from hierparse.modules.standardiser import Standardiser
+from hierparse.token_embedders.frozen_encoders import SentenceCache, Standardiser, borrow_weights
 
 _PIECES_PER_WORD = 8  # stored models depend on this
 # At the recipe's learning rate, the projection's output would grow and saturate the LSTM above.
@@ -22,7 +20,7 @@ Key = tuple[tuple[int, ...], tuple[int, ...]]
 
 @TokenEmbedder.register("hierparse_transformer")
 class TransformerEmbedder(TokenEmbedder, MayUseBfloat16):
-    """A learned mix of a Hugging Face encoder's layers. Registered as `hierparse_transformer`.
+    """A learned mix of a Hugging Face encoder's layers.
 
     It wraps AllenNLP's `pretrained_transformer_mismatched`, and takes `hierparse_pieces`.
     A word is the mean of its first eight pieces, or zeros if it has none. Each feature is then

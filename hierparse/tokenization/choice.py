@@ -4,7 +4,7 @@ import functools
 import logging
 from typing import Any
 
-from hierparse.errors import HierparseError
+from hierparse.errors import HierparseError, blaming
 from hierparse.tokenization.contract import Tokenizer
 from hierparse.tokenization.guards import GuardedTokenizer
 from hierparse.tokenization.rules import guarded_rules
@@ -12,11 +12,7 @@ from hierparse.tokenization.rules import guarded_rules
 TOKENIZERS = ("model", "rules")
 
 
-class _AssumedLanguage(str):
-    """Equals its code, but shows that nobody asked for it."""
-
-
-DEFAULT_LANGUAGE: str = _AssumedLanguage("en")
+ASSUMED_LANGUAGE = "en"
 
 
 class Tokenizers:
@@ -34,13 +30,13 @@ class Tokenizers:
         """onnxruntime's sessions cannot be pickled, so a copy opens its own."""
         return {name: value for name, value in vars(self).items() if name != "_own"}
 
-    def choose(self, language: str, tokenizer: str) -> str | None:
+    def choose(self, language: str | None, tokenizer: str) -> str | None:
         """The language whose rules apply, or None for the model's own tokenizer."""
         require_tokenizer_name(tokenizer)
-        is_foreign = self._is_english and language != "en"
+        is_foreign = self._is_english and language not in (None, "en")
         if tokenizer == "model" and self.settings is not None and not is_foreign:
             return None
-        if isinstance(language, _AssumedLanguage) and self._should_warn:
+        if language is None and self._should_warn:
             self._should_warn = False
             cause = (
                 "This model has no tokenizer" if tokenizer == "model" else "No language is named"
@@ -49,7 +45,7 @@ class Tokenizers:
                 f"{cause}, so raw text is split by the rules for English. "
                 "Name its language with --language, or language= in Python."
             )
-        return str(language)
+        return ASSUMED_LANGUAGE if language is None else language
 
     def load(self, choice: str | None) -> Tokenizer:
         return self._own if choice is None else guarded_rules(choice)
@@ -59,7 +55,8 @@ class Tokenizers:
         from hierparse.tokenization.trained.runtime import TrainedTokenizer  # slow to import
 
         assert self.settings is not None
-        return GuardedTokenizer(TrainedTokenizer(self.settings))
+        with blaming("<model>", "its tokenizer is damaged"):
+            return GuardedTokenizer(TrainedTokenizer.from_settings(self.settings))
 
 
 def require_tokenizer_name(tokenizer: str) -> None:

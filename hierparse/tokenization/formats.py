@@ -2,16 +2,14 @@
 
 import itertools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from hierparse import files
-from hierparse.errors import FaultHandler, HierparseError, InputError, stop
+from hierparse.errors import FaultHandler, HierparseError, InputError
 from hierparse.files import PathLike
-from hierparse.tokenization.rules import guarded_rules
-from hierparse.tokenization.splitting import Unsplit, in_this_thread, raw_passages, split_passages
+from hierparse.tokenization.splitting import Unsplit, raw_passages
 from hierparse.treebank.conll import parse_conll
-from hierparse.treebank.sentence import Sentence
 from hierparse.treebank.token_lines import parse_tokens
 
 INPUT_FORMATS = ("conllu", "tokens", "text", "sentences")
@@ -35,32 +33,6 @@ class Progress(NamedTuple):
 
     sentences: int = 0
     characters: int = 0
-
-
-def read_sentences(
-    patterns: Iterable[PathLike],
-    input_format: str | None = None,
-    language: str = "en",
-    on_fault: FaultHandler = stop,
-) -> Iterator[Sentence]:
-    """Stream the sentences of files, globs and URLs, with spaCy's rules for raw text.
-
-    `Parser.read` uses the models' own tokenizer instead.
-    """
-    items = read_unsplit(patterns, input_format, on_fault)
-    return split_passages(items, in_this_thread(lambda: guarded_rules(language)))
-
-
-def read_unsplit(
-    patterns: Iterable[PathLike],
-    input_format: str | None = None,
-    on_fault: FaultHandler = stop,
-    offsets: bool = False,
-) -> Iterator[Unsplit]:
-    """The sentences of tokenised input and the passages of raw text, numbered throughout."""
-    ids = itertools.count(1)
-    for path in [path for pattern in patterns for path in files.expand(pattern)]:
-        yield from read_file(path, input_format, on_fault, offsets, ids, Progress())
 
 
 def read_file(

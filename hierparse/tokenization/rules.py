@@ -1,16 +1,14 @@
 """Tokens by spaCy's rules and sentences by their punctuation, which need no trained model."""
 
 import functools
-import sys
+import re
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import Any
 
 import regex
 
-from hierparse.errors import HierparseError
-from hierparse.tokenization import english
+from hierparse.errors import HierparseError, needing_extra
 from hierparse.tokenization.contract import Token
 from hierparse.tokenization.guards import GuardedTokenizer, join_at
 from hierparse.tokenization.sentence_ends import opens
@@ -28,6 +26,18 @@ _FOOTNOTES = regex.compile(rf"(?:{_FOOTNOTE})+")
 _PUNCTUATION = regex.compile(r"\p{P}+")
 _CLOSING = regex.compile(r"[\p{Pe}\p{Pf}\p{Terminal_Punctuation}]+")
 _PAUSES = regex.compile(r"[,;:，；：、]|\.\.+")
+
+# One word in UD's English treebanks: runs of punctuation, prefixed words and phone numbers.
+_UNBROKEN = re.compile(
+    r"(?<![.!?])[.!?]*[!?][.!?]*|([<>*=_])\1+"
+    r"|\b(?:e|anti|co|ex|mid|non|pre|pro|re|semi)-[^\W\d_]+|\b(?:\d+-){2,}\d+\b|\b\d{3}-\d{4}\b",
+    re.IGNORECASE,
+)
+
+# Words that spaCy takes for contractions without their apostrophe.
+_FALSE_CONTRACTIONS = frozenset("id wed whys hows whens".split())
+
+_CLITIC = re.compile(r"n['’]?t|['’]?(?:s|m|d|ll|re|ve)|not|na|ta", re.IGNORECASE)
 
 
 class RuleTokenizer:
@@ -60,27 +70,14 @@ class RuleTokenizer:
             tokens = sorted(tokens + apart)
         if self._language != "en":
             return tokens
-        matches = english.UNBROKEN.finditer(text)
+        matches = _UNBROKEN.finditer(text)
         inside = {place for match in matches for place in range(match.start() + 1, match.end())}
-        return english.join_clitics(text, join_at(tokens, inside))
+        return _join_clitics(text, join_at(tokens, inside))
 
 
 @functools.cache
 def guarded_rules(language: str) -> GuardedTokenizer:
     return GuardedTokenizer(RuleTokenizer(language))
-
-
-@contextmanager
-def keeping_torch_out() -> Iterator[None]:
-    """spaCy imports torch if it can, which takes seconds. For a process that will need none."""
-    is_ours = "torch" not in sys.modules
-    if is_ours:
-        sys.modules["torch"] = None  # type: ignore[assignment]
-    try:
-        yield
-    finally:
-        if is_ours:
-            del sys.modules["torch"]
 
 
 def _with_sentence_ends(text: str, tokens: list[Token]) -> list[Token]:
@@ -117,11 +114,8 @@ def _last_trailing(text: str, tokens: list[Token], last: int) -> int:
 
 
 def _new_pipeline(language: str) -> Any:
-    try:
+    with needing_extra("spacy", "splitting raw text by rules, and not by a trained tokenizer,"):
         import spacy  # slow to import
-    except ImportError as error:
-        cause = "raw text needs spaCy's rules if the model has no tokenizer"
-        raise HierparseError(f"{cause}: run `pip install spacy`") from error
     try:
         pipeline = spacy.blank(language)
     except ImportError as error:
@@ -135,6 +129,25 @@ def _new_pipeline(language: str) -> Any:
         pipeline.tokenizer.rules = {
             word: parts
             for word, parts in pipeline.tokenizer.rules.items()
-            if word.lower() not in english.FALSE_CONTRACTIONS
+            if word.lower() not in _FALSE_CONTRACTIONS
         }
     return pipeline
+
+
+def _join_clitics(text: str, tokens: list[Token]) -> list[Token]:
+    """Makes a multiword token, such as `don't`, of each word and the clitics written onto it."""
+    joined = tokens[:1]
+    for token in tokens[1:]:
+        host = joined[-1]
+        if host.end == token.start and _is_clitic(
+            clitic := text[token.start : token.end], form := text[host.start : host.end]
+        ):
+            words = (*(host.words or [form]), clitic)
+            joined[-1] = Token(host.start, token.end, token.sentence_end, words)
+        else:
+            joined.append(token)
+    return joined
+
+
+def _is_clitic(form: str, host: str) -> bool:
+    return host[-1].isalpha() and _CLITIC.fullmatch(form) is not None

@@ -1,20 +1,15 @@
 """Builds CoNLL-U sentences from the tokens of one passage after another."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from hierparse.errors import FaultHandler, InputError
 from hierparse.tokenization.contract import Token
-from hierparse.tokenization.normalization import Origins
-from hierparse.tokenization.passages import Passage
+from hierparse.tokenization.normalization import Origins, Passage
 from hierparse.tokenization.sentence_ends import THRESHOLD, best_cut
-from hierparse.treebank.offsets import token_range
-from hierparse.treebank.sentence import (
-    BLANK,
-    MAX_SENTENCE_WORDS,
-    MAX_WORD_CHARACTERS,
-    Row,
-    Sentence,
-)
+from hierparse.treebank.layout import BLANK, Row
+from hierparse.treebank.remarks import Span
+from hierparse.treebank.sentence import MAX_SENTENCE_WORDS, MAX_WORD_CHARACTERS, Sentence
 
 _UNANNOTATED = (BLANK,) * 7  # from LEMMA to DEPS
 
@@ -90,23 +85,22 @@ class SentenceBuilder:
         comments += [f"# sent_id = {next(self._ids)}", f"# text = {text}"]
         self._opens_paragraph = False
         rows, line = self._rows(tokens), self._origins.line(self._place + tokens[0].start)
-        sentence = Sentence(rows, comments, self._source, line, row_per_line=False)
+        sentence = Sentence.from_rows(rows, comments, self._source, line, row_per_line=False)
+        if self._offsets:
+            sentence = replace(sentence, offsets=self._spans(tokens))
         if cause := _fault(sentence, text):
             self._on_fault(InputError(self._source, line, cause))
-            return Sentence.unread([*comments, *map("\t".join, rows)])
+            return Sentence.unread(sentence.lines())
         return sentence
 
     def _rows(self, tokens: list[Token]) -> list[Row]:
-        text, place = self._text, self._place
+        text = self._text
         rows: list[Row] = []
         count = 0
         for start, end, _, words in tokens:
             form = text[start:end]
             misc = BLANK if text[end] == " " else "SpaceAfter=No"
-            if self._offsets:
-                span = token_range(*self._origins.span(place + start, place + end))
-                misc = span if misc == BLANK else f"{misc}|{span}"
-            if words and " " not in form:  # CoNLL-U allows no space in a multiword token
+            if _is_multiword(form, words):
                 rows.append([f"{count + 1}-{count + len(words)}", form, *_UNANNOTATED, misc])
                 for word in words:
                     count += 1
@@ -116,6 +110,18 @@ class SentenceBuilder:
                 rows.append([str(count), form, *_UNANNOTATED, misc])
         return rows
 
+    def _spans(self, tokens: list[Token]) -> list[Span]:
+        """For each word, where its token stands in the input."""
+        spans = []
+        for start, end, _, words in tokens:
+            span = self._origins.span(self._place + start, self._place + end)
+            spans += [span] * (len(words) if _is_multiword(self._text[start:end], words) else 1)
+        return spans
+
+
+def _is_multiword(form: str, words: tuple[str, ...]) -> bool:
+    return bool(words) and " " not in form  # CoNLL-U allows no space in a multiword token
+
 
 def _shifted(tokens: list[Token], shift: int) -> list[Token]:
     if not shift:
@@ -124,7 +130,7 @@ def _shifted(tokens: list[Token], shift: int) -> list[Token]:
 
 
 def _fault(sentence: Sentence, text: str) -> str | None:
-    if int(sentence.rows[-1][0]) > MAX_SENTENCE_WORDS:
+    if len(sentence) > MAX_SENTENCE_WORDS:
         return f"the sentence is over the limit of {MAX_SENTENCE_WORDS:,} words"
     if len(text) > MAX_WORD_CHARACTERS:
         for number, form in enumerate(sentence.column("form"), start=1):

@@ -1,18 +1,23 @@
 """From lines of raw text to sentences, with the tokenising done in batches by any workers."""
 
 import itertools
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from hierparse.errors import FaultHandler, InputError, stop
+from hierparse.errors import FaultHandler, stop
 from hierparse.files import NumberedLines
 from hierparse.tokenization.contract import Token, Tokenizer
-from hierparse.tokenization.normalization import Origins, normalize
-from hierparse.tokenization.passages import PASSAGE_CHARACTERS, Passage, cut_passages
+from hierparse.tokenization.normalization import (
+    PASSAGE_CHARACTERS,
+    Origins,
+    Passage,
+    cut_passages,
+    normalize,
+)
 from hierparse.tokenization.sentences import SentenceBuilder
 from hierparse.treebank.sentence import Sentence
+from hierparse.treebank.streams import in_batches, looking_ahead
 
 # Starts tokenising these texts.
 Submit = Callable[[Sequence[str]], Future[list[list[Token]]]]
@@ -29,6 +34,8 @@ class RawPassage(NamedTuple):
 
 
 Unsplit = Sentence | RawPassage
+# What passes through among raw text: a sentence that is tokenised already, or a boundary.
+Ready = TypeVar("Ready")
 
 
 def raw_passages(
@@ -54,62 +61,35 @@ def raw_passages(
         yield RawPassage(passage, builder)
 
 
-def split_passages(items: Iterable[Unsplit], submit: Submit, ahead: int = 0) -> Iterator[Sentence]:
-    """Replaces passages by their sentences, in order, while `ahead` more batches are tokenised.
+def split_passages(
+    items: Iterable[RawPassage | Ready], submit: Submit, ahead: int = 0
+) -> Iterator[Sentence | Ready]:
+    """Replaces passages by their sentences, in order, while `ahead` more batches are tokenised."""
 
-    All sentences before a fault in reading come out before it is raised.
-    """
-    pending: deque[tuple[list[Unsplit], Future[list[list[Token]]] | None]] = deque()
+    def size_of(item: RawPassage | Ready) -> int:
+        return len(item.passage.text) if isinstance(item, RawPassage) else _SENTENCE_CHARACTERS
 
-    def collect(keep: int) -> Iterator[Sentence]:
-        while len(pending) > keep:
-            batch, future = pending.popleft()
-            tokens = iter(future.result() if future else ())
-            for item in batch:
-                if isinstance(item, RawPassage):
-                    yield from item.builder.add(item.passage, next(tokens))
-                else:
-                    yield item
+    def tokenize(batch: list[RawPassage | Ready]) -> Future[list[list[Token]]] | None:
+        texts = [item.passage.text for item in batch if isinstance(item, RawPassage)]
+        return submit(texts) if texts else None
 
-    faults: list[InputError] = []
-    try:
-        for batch in _batches(items, faults.append):
-            texts = [item.passage.text for item in batch if isinstance(item, RawPassage)]
-            pending.append((batch, submit(texts) if texts else None))
-            is_tokenizing = any(future for _, future in pending)
-            yield from collect(keep=ahead if is_tokenizing else 0)
-        yield from collect(keep=0)
-    finally:
-        for _, future in pending:
-            if future:
-                future.cancel()
-    for fault in faults:
-        raise fault
+    batches = in_batches(items, size_of, PASSAGE_CHARACTERS, lambda i: isinstance(i, RawPassage))
+    for batch, future in looking_ahead(batches, tokenize, ahead):
+        tokens = iter(future.result() if future else ())
+        for item in batch:
+            if isinstance(item, RawPassage):
+                yield from item.builder.add(item.passage, next(tokens))
+            else:
+                yield item
 
 
-def in_this_thread(load_tokenizer: Callable[[], Tokenizer]) -> Submit:
-    """The tokenizer is loaded only if there is raw text."""
-
-    def submit(texts: Sequence[str]) -> Future[list[list[Token]]]:
-        future: Future[list[list[Token]]] = Future()
-        future.set_result(load_tokenizer().tokenize(texts))
-        return future
-
-    return submit
-
-
-def _batches(items: Iterable[Unsplit], on_fatal: FaultHandler) -> Iterator[list[Unsplit]]:
-    """A batch begins with a passage, or else is a single sentence, which need not wait."""
-    batch: list[Unsplit] = []
-    size = 0
-    try:
-        for item in items:
-            batch.append(item)
-            size += len(item.passage.text) if isinstance(item, RawPassage) else _SENTENCE_CHARACTERS
-            if size >= PASSAGE_CHARACTERS or isinstance(batch[0], Sentence):
-                yield batch
-                batch, size = [], 0
-    except InputError as fault:
-        on_fatal(fault)
-    if batch:
-        yield batch
+def one_sentence(
+    text: str, tokenizer: Tokenizer, source: str, line: int, offsets: bool = False
+) -> Sentence:
+    """The whole text as a sentence, whatever stops and line breaks it has."""
+    ids = itertools.count(line)
+    passages = raw_passages([(line, text)], source, ids, offsets=offsets, line_is_sentence=True)
+    for passage, builder in passages:
+        for sentence in builder.add(passage, *tokenizer.tokenize([passage.text])):
+            return sentence
+    return Sentence.from_words([], None, [f"# sent_id = {line}", "# text = "], source, line)

@@ -2,7 +2,7 @@ import copy
 import logging
 import random
 import time
-from typing import Any, Optional
+from typing import Any
 
 import torch
 from allennlp.common import Lazy, Tqdm
@@ -12,20 +12,22 @@ from allennlp.training import GradientDescentTrainer, TrainerCallback
 from allennlp.training.learning_rate_schedulers import LearningRateScheduler
 from allennlp.training.optimizers import Optimizer
 
-from hierparse.data.tokenizer_vocabulary import TokenizerVocabulary
-from hierparse.data.vocabulary_record import read_record, save_record, update_record
-from hierparse.models.tokenizer import TokenizerModel
-from hierparse.tokenization.trained.written import NO_SPACING, has_spacing
+from hierparse.data.tokenizer_data import TokenizerVocabulary
+from hierparse.data.vocabulary_record import read_record
+from hierparse.export.tokenizer_graph import continued_tokenizer, tokenizer_settings
+from hierparse.tokenization.trained.runtime import TrainedTokenizer
+from hierparse.tokenization.trained.scoring import SpanScores
+from hierparse.tokenization.trained.written import NO_SPACING, as_written, has_spacing
+from hierparse.training.after_training import AfterTraining
 
 logger = logging.getLogger(__name__)
 
 
 @TrainerCallback.register("hierparse_tokenizer_training")
-class TokenizerTraining(TrainerCallback):
+class TokenizerTraining(AfterTraining):
     """When a model has trained, trains a tokenizer on its treebank and adds that to its record.
 
-    Registered as `hierparse_tokenizer_training`. The tokenizer's scores on dev join the run's
-    metrics.
+    The tokenizer's scores on dev join the run's metrics.
 
     model: a `hierparse_tokenizer`.
     data_loader: a `hierparse_windows`.
@@ -55,16 +57,9 @@ class TokenizerTraining(TrainerCallback):
         self._seed = seed
         self._adapt = adapt
 
-    def on_end(
-        self,
-        trainer: GradientDescentTrainer,
-        metrics: Optional[dict[str, Any]] = None,
-        epoch: Optional[int] = None,
-        is_primary: bool = True,
-        **kwargs: Any,
-    ) -> None:
+    def finish(self, trainer: GradientDescentTrainer, metrics: dict[str, Any]) -> None:
         inherited = read_record(trainer.model.vocab).tokenizer if self._adapt else None
-        if metrics is None or not is_primary or (self._adapt and inherited is None):
+        if self._adapt and inherited is None:
             return
         started = time.monotonic()
         reader = _unsharded(trainer.data_loader.reader)
@@ -77,20 +72,21 @@ class TokenizerTraining(TrainerCallback):
         random.seed(self._seed)
         torch.manual_seed(self._seed)
         if inherited:
-            tokenizer = TokenizerModel.continued(inherited, sentences)
+            tokenizer = continued_tokenizer(inherited, sentences)
         else:
             vocab = TokenizerVocabulary.from_treebank(loader.iter_instances())
             tokenizer = self._model.construct(vocab=vocab)
         self._train(tokenizer, loader, trainer.cuda_device)
-        update_record(trainer.model.vocab, tokenizer=tokenizer.settings())
-        save_record(trainer.model.vocab, self.serialization_dir)
+        settings = tokenizer_settings(tokenizer)
+        self.add_to_record(trainer, tokenizer=settings)
         metrics["tokenizer_training_seconds"] = round(time.monotonic() - started)
         if (dev := trainer._validation_data_loader) is not None:
             instances = _unsharded(dev.reader).read(dev.data_path)
             sentences = [instance["sentences"].metadata for instance in instances]
+            scores = SpanScores()
             if has_spacing(sentences):
-                tokenizer(sentences=sentences)
-            for name, score in tokenizer.get_metrics().items():
+                scores.add(TrainedTokenizer.from_settings(settings), as_written(sentences))
+            for name, score in scores.percentages().items():
                 metrics[f"tokenizer_validation_{name}"] = score
 
     def _train(self, model: Model, loader: DataLoader, device: torch.device) -> None:

@@ -1,9 +1,11 @@
 """CoNLL-U, CoNLL-U Plus and CoNLL-X. Lines are split here, as `conllu.parse` loses them."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import repeat
 from operator import itemgetter
+from typing import NamedTuple
 
 from conllu.exceptions import ParseException
 from conllu.parser import parse_id_value
@@ -11,22 +13,26 @@ from conllu.parser import parse_id_value
 from hierparse import files
 from hierparse.errors import FaultHandler, InputError, stop
 from hierparse.files import NumberedLines, PathLike
-from hierparse.treebank.blocks import ID_AND_FORM, MAX_SENTENCE_LINES, layout_of, split_blocks
-from hierparse.treebank.cells import WIDTH, Cells
-from hierparse.treebank.layout import STANDARD, Layout, Row
+from hierparse.treebank.layout import STANDARD, WIDTH, Cells, Layout, Row
 from hierparse.treebank.sentence import MAX_SENTENCE_WORDS, MAX_WORD_CHARACTERS, Sentence
 
-__all__ = [
-    "MAX_SENTENCE_LINES",
-    "parse_block",
-    "parse_conll",
-    "read_treebank",
-    "row_faults",
-    "split_blocks",
-    "write_treebank",
-]
-
 _WORD_IDS = list(map(str, range(1, MAX_SENTENCE_WORDS + 1)))
+
+# Words, ranges, empty nodes and comments together.
+MAX_SENTENCE_LINES = 5 * MAX_SENTENCE_WORDS
+
+# Of a file that has two columns and no header. It is written out as ordinary CoNLL-U.
+ID_AND_FORM = Layout(("ID", "FORM"))
+
+_ID_AND_FORM_LINE = re.compile(r"\d+([-.]\d+)?\t[^\t]+\s*")
+
+
+class Block(NamedTuple):
+    """A sentence's comments, its numbered token lines, and the layout of its file."""
+
+    comments: list[str]
+    lines: list[tuple[int, str]]
+    layout: Layout
 
 
 def read_treebank(pattern: PathLike) -> Iterator[Sentence]:
@@ -38,30 +44,60 @@ def read_treebank(pattern: PathLike) -> Iterator[Sentence]:
 def write_treebank(sentences: Iterable[Sentence], path: PathLike) -> None:
     """Write CoNLL-U. An earlier file stays whole until the new one is complete."""
     with files.open_output(path) as stream:
-        for sentence in _declaring_columns(sentences):
+        for sentence in _declaring_columns(map(Sentence.with_numbers_as_text, sentences)):
             stream.write(sentence.to_conllu())
 
 
 def parse_conll(
     lines: NumberedLines, source: str, on_fault: FaultHandler = stop
 ) -> Iterator[Sentence]:
-    for comments, block in split_blocks(lines, source):
+    for block in split_blocks(lines, source):
         try:
-            sentence = parse_block(comments, block, source)
+            sentence = parse_block(block, source)
         except InputError as fault:
             on_fault(fault)
             layout = STANDARD if block.layout is ID_AND_FORM else block.layout
-            sentence = Sentence.unread([*comments, *(line for _, line in block)], layout)
+            sentence = Sentence.unread(
+                [*block.comments, *(line for _, line in block.lines)], layout
+            )
         yield sentence
 
 
-def parse_block(comments: list[str], block: list[tuple[int, str]], source: str) -> Sentence:
-    layout, rows = layout_of(block), []
-    if layout is STANDARD and (cells := _plain_words(block)):
-        return Sentence([], comments, source, block[0][0]).with_cells(cells)
-    id_column = layout.keys.index("id")
+def split_blocks(lines: NumberedLines, source: str) -> Iterator[Block]:
+    """A `# global.columns` holds until the next, since files get joined."""
+    comments: list[str] = []
+    rows: list[tuple[int, str]] = []
+    layout: Layout | None = None
+    last_comment = 0
+    for number, line in lines:
+        if not line or line.isspace():
+            if rows:
+                layout = layout or _undeclared_layout(rows)
+                yield Block(comments, rows, layout)
+                comments, rows = [], []
+        elif line[0] == "#" and not rows and not _is_row(line, layout):
+            comments.append(line.rstrip("\t"))
+            last_comment = number
+            layout = _declared_layout(line, source, number) or layout
+        else:
+            rows.append((number, line))
+        if len(comments) + len(rows) > MAX_SENTENCE_LINES:
+            cause = f"over {MAX_SENTENCE_LINES:,} lines without a blank line between sentences"
+            raise InputError(source, number, cause)
+    if rows:
+        yield Block(comments, rows, layout or _undeclared_layout(rows))
+    elif not all(map(Layout.declared_by, comments)):
+        raise InputError(source, last_comment, "the file ends with a comment and no sentence")
+
+
+def parse_block(block: Block, source: str) -> Sentence:
+    comments, lines, layout = block
+    if layout is STANDARD and (cells := _plain_words(lines)):
+        return Sentence(cells, comments, source, lines[0][0])
+
+    id_column, rows = layout.keys.index("id"), []
     words = range_end = 0
-    for number, line in block:
+    for number, line in lines:
         row = _split_row(line)
         if cause := _row_fault(row, layout):
             raise InputError(source, number, cause)
@@ -75,15 +111,15 @@ def parse_block(comments: list[str], block: list[tuple[int, str]], source: str) 
         rows.append(row)
     if words == 0 or range_end > words:
         cause = f"the sentence ends before word {max(range_end, 1)}"
-        raise InputError(source, block[-1][0], cause)
-    sentence = Sentence(rows, comments, source, block[0][0]).laid_out_as(layout)
+        raise InputError(source, lines[-1][0], cause)
+    sentence = Sentence.from_rows(rows, comments, source, lines[0][0], layout)
     return replace(sentence, layout=STANDARD, extras=()) if layout is ID_AND_FORM else sentence
 
 
-def row_faults(block: list[tuple[int, str]], source: str) -> Iterator[InputError]:
+def row_faults(block: Block, source: str) -> Iterator[InputError]:
     """Every line of a block that is not a row of the file's columns."""
-    for number, line in block:
-        if cause := _row_fault(_split_row(line), layout_of(block)):
+    for number, line in block.lines:
+        if cause := _row_fault(_split_row(line), block.layout):
             yield InputError(source, number, cause)
 
 
@@ -101,9 +137,9 @@ def _declaring_columns(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
         yield sentence
 
 
-def _plain_words(block: list[tuple[int, str]]) -> Cells | None:
+def _plain_words(numbered: NumberedLines) -> Cells | None:
     """Most sentences have only words and no fault, and need no look at each line."""
-    lines = list(map(str.rstrip, map(itemgetter(1), block), repeat(" \t")))
+    lines = list(map(str.rstrip, map(itemgetter(1), numbered), repeat(" \t")))
     text = "\t".join(lines)
     cells = text.split("\t")
     is_whole = set(map(str.count, lines, repeat("\t"))) == {WIDTH - 1} and all(cells)
@@ -151,3 +187,23 @@ def _check_other_id(text: str, words: int, range_end: int, source: str, number: 
             return range_end
     hint = "; is a blank line missing before it?" if text == "1" else ""
     raise InputError(source, number, f"expected the ID {words + 1}, found {text[:20]!r}{hint}")
+
+
+def _declared_layout(comment: str, source: str, number: int) -> Layout | None:
+    layout = Layout.declared_by(comment)
+    if layout and (cause := layout.fault()):
+        raise InputError(source, number, cause)
+    return layout
+
+
+def _undeclared_layout(first: NumberedLines) -> Layout:
+    """The first sentence decides, so that a file cut off in a later one is still refused."""
+    has_two_columns = all(_ID_AND_FORM_LINE.fullmatch(line) for _, line in first)
+    return ID_AND_FORM if has_two_columns else STANDARD
+
+
+def _is_row(line: str, layout: Layout | None) -> bool:
+    """Where ID is not the first column, a row can start with `#`."""
+    if layout is None or layout.keys[0] == "id":
+        return False
+    return line.rstrip("\t").count("\t") == len(layout.keys) - 1

@@ -1,13 +1,16 @@
-"""Which columns a file has, and in which order. CoNLL-U Plus names them in `# global.columns`."""
+"""A sentence's columns: which ones a file has, and how their cells are held."""
 
+import itertools
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
+from typing import NamedTuple
 
 from conllu.parser import DEFAULT_FIELDS
 
-Row = list[str]
+Row = Sequence[str]
 
 BLANK = "_"
 
@@ -17,7 +20,7 @@ _OLD_NAMES = {"upostag": "upos", "xpostag": "xpos"}
 
 @dataclass(frozen=True)
 class Layout:
-    """`names` are as the file spells them."""
+    """CoNLL-U Plus names its columns in `# global.columns`. `names` are as the file spells them."""
 
     names: tuple[str, ...]
 
@@ -57,7 +60,7 @@ class Layout:
         return row, [by_key[key] for key in self.extra_keys]
 
     def join(self, row: Row, extra: Row) -> Row:
-        by_key = dict(zip([*DEFAULT_FIELDS, *self.extra_keys], row + extra, strict=True))
+        by_key = dict(zip([*DEFAULT_FIELDS, *self.extra_keys], [*row, *extra], strict=True))
         return [by_key[key] for key in self.keys]
 
     def including(self, keys: Iterable[str]) -> "Layout":
@@ -71,3 +74,52 @@ class Layout:
 
 
 STANDARD = Layout(tuple(key.upper() for key in DEFAULT_FIELDS))
+
+WIDTH = len(STANDARD.names)
+
+
+class Cells(NamedTuple):
+    """One flat list, so that filling a column makes no object for each word.
+
+    words: the ten cells of one word after another.
+    others: the rows of multiword tokens and empty nodes, each with its position among all rows.
+    """
+
+    words: list[str]
+    others: tuple[tuple[int, Row], ...] = ()
+
+    @classmethod
+    def of(cls, rows: Sequence[Row]) -> "Cells":
+        if "".join(map(itemgetter(0), rows)).isdigit():
+            return cls(list(itertools.chain.from_iterable(rows)))
+        is_word = list(map(str.isdigit, map(itemgetter(0), rows)))
+        words = itertools.chain.from_iterable(itertools.compress(rows, is_word))
+        others = itertools.filterfalse(is_word.__getitem__, range(len(rows)))
+        return cls(list(words), tuple((position, tuple(rows[position])) for position in others))
+
+    @classmethod
+    def blank(cls, columns: Mapping[int, Sequence[str]]) -> "Cells":
+        """Numbered words with `_` outside these columns."""
+        words = max(map(len, columns.values()))
+        cells = [BLANK] * (WIDTH * words)
+        cells[::WIDTH] = map(str, range(1, words + 1))
+        return cls(cells).with_columns(columns)
+
+    def column(self, index: int) -> list[str]:
+        return self.words[index::WIDTH]
+
+    def with_columns(self, columns: Mapping[int, Sequence[str]]) -> "Cells":
+        words = self.words.copy()
+        for index, values in columns.items():
+            words[index::WIDTH] = values
+        return Cells(words, self.others)
+
+    def word_rows(self) -> list[Row]:
+        # `zip` takes ten cells at a time from the one iterator.
+        return list(zip(*[iter(self.words)] * WIDTH, strict=True))
+
+    def rows(self) -> list[Row]:
+        rows = self.word_rows()
+        for position, row in self.others:
+            rows.insert(position, row)
+        return rows

@@ -1,20 +1,18 @@
 """A sentence that keeps every line it was read from."""
 
-import itertools
-import operator
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import NamedTuple
 
 from conllu.models import TokenList
 from conllu.parser import DEFAULT_FIELDS
 
 from hierparse.errors import InputError
-from hierparse.treebank import token_lists
-from hierparse.treebank.cells import WIDTH, Cells
-from hierparse.treebank.layout import BLANK, STANDARD, Layout, Row
+from hierparse.treebank import remarks, token_lists
+from hierparse.treebank.layout import BLANK, STANDARD, WIDTH, Cells, Layout, Row
+from hierparse.treebank.remarks import Span
 
 COLUMNS: dict[str, int] = {name: index for index, name in enumerate(DEFAULT_FIELDS)}
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
@@ -28,13 +26,11 @@ _ANNOTATION_COLUMNS = ("lemma", "upos", "xpos", "feats", "head", "deprel")
 _NOT_IN_A_COLUMN = re.compile("[\t\n\r\x00\ud800-\udfff]")
 
 
-class _RowsOnDemand:
-    """The `rows` of a sentence that was made from `Cells`. Once asked for, they take over."""
+class Ranking(NamedTuple):
+    """Where a tree stands among the k best of its sentence."""
 
-    def __get__(self, sentence: "Sentence | None", owner: type) -> list[Row]:
-        if sentence is None:
-            raise AttributeError  # which tells `dataclass` that the field has no default
-        return vars(sentence).setdefault("rows", sentence._cells.rows())
+    rank: int
+    log_probability: float
 
 
 @dataclass(frozen=True)
@@ -42,10 +38,11 @@ class Sentence:
     """Comment lines and ten-column rows, as written. `line` is where the first row stood.
 
     Rows are in the standard order whatever the file's `layout`. For CoNLL-U Plus, `extras` holds
-    each row's other columns.
+    each row's other columns. `offsets` and `confidences` are empty, or have an entry for each word.
+    They and the `ranking` become text only when the sentence is written.
     """
 
-    rows: list[Row] = _RowsOnDemand()  # type: ignore[assignment]
+    cells: Cells
     comments: list[str] = field(default_factory=list)
     source: str = field(default="<input>", compare=False)
     line: int = field(default=1, compare=False)
@@ -54,6 +51,26 @@ class Sentence:
     layout: Layout = STANDARD
     extras: Sequence[Row] = ()
     unannotated: tuple[str, ...] = field(default=(), compare=False)  # columns that its file lacks
+    offsets: Sequence[Span] = ()  # of each word's token in the input text
+    confidences: Sequence[float] = ()
+    ranking: Ranking | None = None
+
+    @classmethod
+    def from_rows(
+        cls,
+        rows: Sequence[Row],
+        comments: list[str],
+        source: str,
+        line: int,
+        layout: Layout = STANDARD,
+        row_per_line: bool = True,
+    ) -> "Sentence":
+        """The rows have the columns of `layout`."""
+        if layout.is_standard:
+            return cls(Cells.of(rows), comments, source, line, row_per_line)
+        parts = list(map(layout.split, rows))
+        cells, extras = Cells.of([row for row, _ in parts]), [extra for _, extra in parts]
+        return cls(cells, comments, source, line, row_per_line, layout=layout, extras=extras)
 
     @classmethod
     def from_words(
@@ -67,15 +84,15 @@ class Sentence:
         """A sentence of these words, blank but for `columns`, such as `{"upos": [...]}`."""
         given = {"form": words, **(columns or {})}
         for name, values in given.items():
-            if cause := _column_fault("words" if name == "form" else name, values, words):
+            if cause := column_fault("words" if name == "form" else name, values, words):
                 raise InputError(source, line, cause)
-        sentence = cls([], list(comments), source, line, row_per_line=False)
-        return sentence.with_cells(_blank_cells(given))
+        cells = Cells.blank({COLUMNS[name]: values for name, values in given.items()})
+        return cls(cells, list(comments), source, line, row_per_line=False)
 
     @classmethod
     def unread(cls, lines: list[str], layout: Layout = STANDARD) -> "Sentence":
         """Lines to write out as they are. It has no words, so models leave it alone."""
-        return cls([], lines, layout=layout)
+        return cls(Cells([]), lines, layout=layout)
 
     @classmethod
     def from_token_list(cls, tokens: TokenList, source: str, line: int) -> "Sentence":
@@ -87,33 +104,26 @@ class Sentence:
             raise InputError(source, line, "every token needs an id of its own")
         lines = [list(token.values()) for token in token_lists.renumber(cells)]
         comments = layout.restate(token_lists.to_comments(tokens.metadata))
-        sentence = cls(lines, comments, source, line, row_per_line=False).laid_out_as(layout)
+        sentence = cls.from_rows(lines, comments, source, line, layout, row_per_line=False)
         forms = sentence.column("form")
-        if cause := _column_fault("words", forms, forms):
+        if cause := column_fault("words", forms, forms):
             raise InputError(source, line, cause)
         return sentence
 
-    def laid_out_as(self, layout: Layout) -> "Sentence":
-        """The sentence that these rows stand for, if their columns are those of `layout`."""
-        if layout.is_standard:
-            return self
-        parts = [layout.split(cells) for cells in self.rows]
-        rows, extras = [row for row, _ in parts], [extra for _, extra in parts]
-        return replace(self, rows=rows, layout=layout, extras=extras)
+    @cached_property
+    def rows(self) -> list[Row]:
+        return self.cells.rows()
 
     @cached_property
     def words(self) -> list[Row]:
         """The rows of syntactic words: neither multiword ranges nor empty nodes."""
-        is_word = map(str.isdigit, map(operator.itemgetter(ID), self.rows))
-        return list(itertools.compress(self.rows, is_word))
+        return self.cells.word_rows()
 
     def __len__(self) -> int:
-        return len(self.words) if "rows" in vars(self) else len(self._cells.words) // WIDTH
+        return len(self.cells.words) // WIDTH
 
     def column(self, name: str) -> list[str]:
-        if "rows" in vars(self):
-            return list(map(operator.itemgetter(COLUMNS[name]), self.words))
-        return self._cells.column(COLUMNS[name])
+        return self.cells.column(COLUMNS[name])
 
     def line_of(self, word: int) -> int:
         """The line of the word with this zero-based position."""
@@ -129,56 +139,73 @@ class Sentence:
         new basic arc. Empty nodes keep theirs, which leaves the graph connected. Columns that
         the file lacks are added after its own.
         """
-        cells = self._cells.with_columns({COLUMNS[name]: new for name, new in columns.items()})
+        cells = self.cells.with_columns({COLUMNS[name]: new for name, new in columns.items()})
         if "head" in columns and _has_enhanced_graph(cells):
             arcs = zip(cells.column(HEAD), cells.column(DEPREL), strict=True)
             cells = cells.with_columns({DEPS: list(map(":".join, arcs))})
         if self.layout.is_standard:
-            return self.with_cells(cells)
+            return replace(self, cells=cells, alternatives=())
         layout = self.layout.including([*_ANNOTATION_COLUMNS, *columns])
-        return self.with_cells(cells, layout=layout, comments=layout.restate(self.comments))
+        comments = layout.restate(self.comments)
+        return replace(self, cells=cells, alternatives=(), layout=layout, comments=comments)
+
+    def without_remarks(self) -> "Sentence":
+        """Without what an earlier parse said about its tree, which a new tree makes stale."""
+        sentence, comments = self, remarks.without_scores(self.comments)
+        if comments != self.comments or self.confidences or self.ranking:
+            sentence = replace(self, comments=comments, confidences=(), ranking=None)
+        if remarks.CONFIDENCE not in "".join(misc := self.column("misc")):
+            return sentence
+        return sentence.with_columns({"misc": list(map(remarks.without_confidence, misc))})
+
+    def ranked(self, ranking: Ranking) -> "Sentence":
+        comments = remarks.comments_for_rank(self.comments, ranking.rank, self.line)
+        return replace(self, comments=comments, ranking=ranking)
+
+    def with_numbers_as_text(self) -> "Sentence":
+        """With the offsets, the confidences and the ranking in MISC and in comments."""
+        if not (self.offsets or self.confidences or self.ranking):
+            return self
+        sentence = replace(self, offsets=(), confidences=(), ranking=None)
+        values = {}
+        if self.offsets:
+            rows = remarks.with_token_ranges(self.rows, self.offsets)
+            sentence = replace(sentence, cells=Cells.of(rows))
+        if self.confidences:
+            misc = map(remarks.with_confidence, sentence.column("misc"), self.confidences)
+            sentence = sentence.with_columns({"misc": list(misc)})
+            values["confidence"] = f"{sum(self.confidences) / len(self):.4f}"
+        if self.ranking:
+            values["rank"] = str(self.ranking.rank)
+            values["score"] = f"{self.ranking.log_probability:.4f}"
+        comments = remarks.with_comments(sentence.comments, values)
+        return replace(sentence, comments=comments, alternatives=self.alternatives)
+
+    def lines(self) -> list[str]:
+        written = self.with_numbers_as_text()
+        rows = written.cells.rows()
+        if written.extras:
+            rows = list(map(written.layout.join, rows, written.extras))
+        return [*written.comments, *map("\t".join, rows)]
 
     def to_conllu(self) -> str:
-        if self.extras:
-            lines = list(map("\t".join, map(self.layout.join, self.rows, self.extras)))
-        else:
-            lines = list(map("\t".join, self.rows)) if "rows" in vars(self) else self._cells.lines()
-        text = "\n".join([*self.comments, *lines]) + "\n\n"
+        text = "\n".join(self.lines()) + "\n\n"
         return text + "".join(map(Sentence.to_conllu, self.alternatives))
 
     def to_token_list(self) -> TokenList:
         """The sentence with its fields parsed as the `conllu` package parses them."""
-        lines = map(operator.add, self.rows, self.extras) if self.extras else self.rows
-        return token_lists.to_token_list(lines, self.comments, self.layout)
-
-    @property
-    def _cells(self) -> Cells:
-        return Cells.of(self.rows) if "rows" in vars(self) else vars(self)["cells"]
-
-    def with_cells(self, cells: Cells, **changes: Any) -> "Sentence":
-        """A copy with these in place of its rows."""
-        copy = object.__new__(type(self))
-        vars(copy).update(vars(self), cells=cells, alternatives=(), **changes)
-        for stale in ("rows", "words"):
-            vars(copy).pop(stale, None)
-        return copy
-
-
-def blank_rows(columns: Mapping[str, Sequence[str]]) -> list[Row]:
-    """Numbered rows with `_` outside these columns, of which `form` must be one."""
-    return _blank_cells(columns).rows()
-
-
-def _blank_cells(columns: Mapping[str, Sequence[str]]) -> Cells:
-    by_index = {COLUMNS[name]: values for name, values in columns.items()}
-    return Cells.blank(len(columns["form"])).with_columns(by_index)
+        written = self.with_numbers_as_text()
+        rows = written.cells.rows()
+        if written.extras:
+            rows = [[*row, *extra] for row, extra in zip(rows, written.extras, strict=True)]
+        return token_lists.to_token_list(rows, written.comments, written.layout)
 
 
 def _has_enhanced_graph(cells: Cells) -> bool:
     return ":" in "".join([*cells.column(DEPS), *(row[DEPS] for _, row in cells.others)])
 
 
-def _column_fault(name: str, values: Sequence[str], words: Sequence[str]) -> str | None:
+def column_fault(name: str, values: Sequence[str], words: Sequence[str]) -> str | None:
     if not isinstance(values, list | tuple) or not all(isinstance(v, str) for v in values):
         return f"{name} must be a list of strings"
     if len(values) != len(words):

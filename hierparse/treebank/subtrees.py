@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from hierparse.treebank.sentence import COLUMNS, DEPREL, FEATS, HEAD, UPOS, XPOS, Row, Sentence
+from hierparse.treebank.layout import Row
+from hierparse.treebank.sentence import COLUMNS, DEPREL, FEATS, HEAD, UPOS, XPOS, Sentence
 from hierparse.treebank.trees import gold_heads, has_tree
 
 # Which of these words stands in a place often decides the tree around it.
@@ -80,8 +81,8 @@ def _subtrees(sentence: Sentence) -> Iterator[Subtree]:
 
 def _moved(new: Subtree, old: Subtree) -> list[Row]:
     """The rows of `new`, with the heads that they have in the place of `old`."""
-    rows = [new.sentence.words[position].copy() for position in new.span]
+    rows = [list(new.sentence.words[position]) for position in new.span]
     for row in rows:
         row[HEAD] = str(int(row[HEAD]) + old.span.start - new.span.start)
     rows[new.top - new.span.start][HEAD] = old.sentence.words[old.top][HEAD]
-    return rows
+    return list(rows)

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from hierparse import files
 from hierparse.errors import FaultHandler, InputError, stop
 from hierparse.files import NumberedLines, PathLike
-from hierparse.treebank.offsets import token_range
-from hierparse.treebank.sentence import BLANK, Sentence, blank_rows
+from hierparse.treebank.layout import Cells
+from hierparse.treebank.sentence import FORM, Sentence, column_fault
 
 _TOKEN = re.compile(r"[^ \t]+")
 # A form may hold other white space, but neither at its edges nor twice in a row.
@@ -44,16 +44,18 @@ def parse_tokens(
     for number, line in lines:
         if matches := list(_FORM.finditer(line, int(line.startswith("\ufeff")))):
             words = [_REPEATED_SPACE.sub("", unicodedata.normalize("NFC", m[0])) for m in matches]
-            misc = [
-                token_range(offset + match.start(), offset + match.end()) if offsets else BLANK
-                for match in matches
-            ]
+            spans = [(offset + match.start(), offset + match.end()) for match in matches]
             comments = [f"# sent_id = {next(ids)}", f"# text = {' '.join(words)}"]
-            try:
-                sentence = Sentence.from_words(words, {"misc": misc}, comments, source, number)
-            except InputError as fault:
-                on_fault(fault)
-                rows = blank_rows({"form": words, "misc": misc})
-                sentence = Sentence.unread([*comments, *map("\t".join, rows)])
+            sentence = Sentence(
+                Cells.blank({FORM: words}),
+                comments,
+                source,
+                number,
+                row_per_line=False,
+                offsets=spans if offsets else (),
+            )
+            if cause := column_fault("words", words, words):
+                on_fault(InputError(source, number, cause))
+                sentence = Sentence.unread(sentence.lines())
             yield sentence
         offset += len(line)

@@ -1,7 +1,7 @@
 """Between the `conllu` package's tokens and the text of their columns."""
 
 from collections.abc import Iterable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from itertools import repeat
 from typing import Any
 
@@ -9,17 +9,17 @@ from conllu.models import Metadata, Token, TokenList
 from conllu.parser import DEFAULT_FIELD_PARSERS
 from conllu.serializer import serialize_field
 
-from hierparse.memo import Memo
 from hierparse.treebank.layout import BLANK, STANDARD, Layout, Row
+from hierparse.treebank.remarks import split_comment
 
-Cells = dict[str, str]
+Fields = dict[str, str]
 
 
 def _parse_field(name: str, text: str) -> Any:
     return DEFAULT_FIELD_PARSERS[name]([text], 0)
 
 
-_PARSED = {name: Memo(partial(_parse_field, name)) for name in DEFAULT_FIELD_PARSERS}
+_PARSERS = {name: lru_cache(50_000)(partial(_parse_field, name)) for name in DEFAULT_FIELD_PARSERS}
 
 
 def layout_of(tokens: TokenList) -> Layout:
@@ -32,7 +32,7 @@ def layout_of(tokens: TokenList) -> Layout:
     )
 
 
-def to_cells(token: Token, layout: Layout) -> Cells:
+def to_cells(token: Token, layout: Layout) -> Fields:
     return {key: serialize_field(token.get(key)) for key in layout.keys}
 
 
@@ -45,14 +45,14 @@ def to_token_list(lines: Iterable[Row], comments: Sequence[str], layout: Layout)
     layout = STANDARD.including(layout.extra_keys)
     metadata = Metadata()
     for comment in layout.restate(comments):
-        key, _, value = comment[1:].partition("=")
-        metadata[key.strip()] = value.strip() or None
+        key, value = split_comment(comment)
+        metadata[key] = value or None
     columns = map(_parsed_column, layout.keys, zip(*lines, strict=True))
     fields = map(zip, repeat(layout.keys), zip(*columns, strict=True))
     return TokenList(list(map(Token, fields)), metadata)
 
 
-def renumber(tokens: list[Cells]) -> list[Cells]:
+def renumber(tokens: list[Fields]) -> list[Fields]:
     """Count the words from 1, as a filtered list does not. What needs a word that is gone, goes."""
     word_ids = [token["id"] for token in tokens if token["id"].isdigit()]
     if word_ids == [str(number) for number in range(1, len(word_ids) + 1)]:
@@ -94,9 +94,9 @@ def _new_ids(ids: list[str]) -> dict[str, str]:
 
 
 def _parsed_column(name: str, texts: Sequence[str]) -> Sequence[Any]:
-    if name not in _PARSED:
+    if name not in _PARSERS:
         return texts
-    values = list(map(_PARSED[name].__getitem__, texts))
+    values = list(map(_PARSERS[name], texts))
     if name in ("feats", "deps", "misc") and any(values):  # each token may change its own
         return [value.copy() if isinstance(value, dict | list) else value for value in values]
     return values

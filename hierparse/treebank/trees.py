@@ -1,10 +1,11 @@
 """Checks and properties of trees. `heads[i]` is the head of word i + 1, and 0 is ROOT."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from hierparse.errors import InputError
-from hierparse.memo import Memo
-from hierparse.treebank.sentence import BLANK, Sentence
+from hierparse.treebank.layout import BLANK
+from hierparse.treebank.sentence import Sentence
 
 UNANNOTATED = -1
 
@@ -18,7 +19,7 @@ def gold_heads(sentence: Sentence) -> list[int]:
 
 def annotated_heads(sentence: Sentence) -> list[int]:
     """As `gold_heads`, but a head may be `_`, which becomes `UNANNOTATED`."""
-    if (heads := _HEADS_IF_SOUND[tuple(sentence.column("head"))]) is None:
+    if (heads := _heads_if_sound(tuple(sentence.column("head")))) is None:
         raise next(tree_faults(sentence, several_roots=True, partial=True))
     return list(heads)
 
@@ -59,16 +60,13 @@ def _read_heads(sentence: Sentence) -> list[int]:
     return [numbers.get(text, UNANNOTATED) for text in sentence.column("head")]
 
 
+@lru_cache(50_000)  # training asks for a sentence's heads in every epoch
 def _heads_if_sound(column: tuple[str, ...]) -> list[int] | None:
     numbers = {str(number): number for number in range(len(column) + 1)} | {BLANK: UNANNOTATED}
     if not numbers.keys() >= set(column):
         return None
     heads = list(map(numbers.__getitem__, column))
     return None if any(_cycles(heads)) else heads
-
-
-# Training asks for a sentence's heads in every epoch, and they are checked once.
-_HEADS_IF_SOUND = Memo(_heads_if_sound)
 
 
 def _range_faults(

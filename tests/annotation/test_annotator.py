@@ -2,8 +2,9 @@ import numpy as np
 
 from hierparse.annotation.annotator import Annotator
 from hierparse.annotation.batching import batch_by_cost
-from hierparse.annotation.labels import NO_LABEL, LabelSet, RelationSet
-from hierparse.annotation.scores import Scores, TreeScores
+from hierparse.annotation.codecs.codec import NO_LABEL
+from hierparse.annotation.codecs.labels import LabelSet, RelationSet
+from hierparse.annotation.network_scores import Scores, TreeScores
 from tests.oracles import is_tree
 from tests.support import sentence
 

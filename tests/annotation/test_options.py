@@ -9,12 +9,11 @@ from scipy.special import softmax
 
 from hierparse.annotation.annotator import Annotator
 from hierparse.annotation.calibration import fit_temperatures
-from hierparse.annotation.labels import LabelSet, RelationSet
+from hierparse.annotation.codecs.labels import LabelSet, RelationSet
+from hierparse.annotation.network_scores import Scores, Temperatures, TreeScores
 from hierparse.annotation.options import Options
-from hierparse.annotation.scores import Scores, Temperatures, TreeScores
 from hierparse.errors import InputError
-from hierparse.evaluation.reliability import reliability
-from hierparse.treebank.remarks import read_confidences
+from hierparse.evaluation.breakdowns import read_confidences, reliability
 from tests.oracles import all_trees, random_tree
 from tests.support import conllu, read, sentence
 
@@ -103,7 +102,7 @@ def test_confidence_and_the_k_best():
     best = annotate(given, Options(confidence=True, k_best=100), temperatures=Temperatures(0.5, 2))
     results = [best, *best.alternatives]
     assert (
-        best.column("misc")[0].startswith("A=b|Confidence=")
+        best.with_numbers_as_text().column("misc")[0].startswith("A=b|Confidence=")
         and best.to_conllu().count("newdoc") == 1
     )
     for rank, (result, k) in enumerate(zip(results, np.argsort(-probabilities), strict=True), 1):

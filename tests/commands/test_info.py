@@ -4,11 +4,8 @@ import pytest
 
 import hierparse
 from hierparse.commands import main
-from hierparse.inference.records import read_model_record
 from hierparse.treebank.conll import read_treebank
-from tests.support import ROOT, TINY, TRAIN, metrics_of, run, train
-
-STORED = ROOT / "fixtures/stored"
+from tests.support import ROOT, STORED, TINY, TRAIN, metrics_of, record_of, run, train
 
 
 def info(capsys, *model):
@@ -30,7 +27,7 @@ def test_a_model_says_how_it_was_trained_and_names_no_folder(joint_archive, caps
     assert set(found["labels"]["upos"]) == {
         t for s in read_treebank(TRAIN) for t in s.column("upos")
     }
-    assert str(ROOT) not in read_model_record(joint_archive).to_line()
+    assert str(ROOT) not in record_of(joint_archive).to_line()
     assert main(["info", str(joint_archive.parent)]) == 0
     assert "predicts      upos, xpos, feats, lemma, head, deprel\n" in capsys.readouterr().out
 

@@ -3,9 +3,8 @@ import sys
 
 import pytest
 
-from hierparse import environment
-from hierparse.commands import main
-from tests.support import CONFIGS, DEV, run
+from hierparse.commands import main, setup
+from tests.support import CONFIGS, DEV, STORED, run
 
 
 def test_light_commands_load_neither_torch_nor_allennlp():
@@ -15,6 +14,51 @@ def test_light_commands_load_neither_torch_nor_allennlp():
         "assert not {'torch', 'allennlp', 'spacy'} & set(sys.modules)"
     )
     assert "100.00" in run("python", "-c", script).stdout
+
+
+# Runs each command as if only the plain install's packages were there, and prints its status.
+PLAIN_INSTALL = """
+import shlex, sys
+extras = "allennlp cached_path distributed gensim matplotlib onnx scipy sklearn spacy torch"
+sys.modules.update(dict.fromkeys(extras.split()))
+from hierparse import Parser
+from hierparse.commands import main
+assert "nsubj" in Parser.load().parse_text("Dogs bark.")[0].to_svg()
+for command in sys.argv[1:]:
+    print(main(shlex.split(command)), file=sys.stderr)
+"""
+WITHOUT_EXTRAS = [
+    "parse text.txt --confidence --k-best 2 --output-dir parsed",
+    "evaluate dev dev",
+    "check dev",
+    "report dev dev --train dev --json",
+    "info archive",
+]
+EXTRA_OF_COMMAND = {
+    "parse text.txt --tokenizer rules": "hierparse[spacy]",
+    "parse http://127.0.0.1/text.txt": "hierparse[urls]",
+    "parse dev --workers 1": "hierparse[dask]",
+    "calibrate dev -o out": "hierparse[calibration]",
+    "report dev dev --train dev -o out": "hierparse[report]",
+    "tsne dev --train dev --vectors dev -o out.svg": "hierparse[report]",
+    "correlate --treebank a dev dev dev dev": "hierparse[report]",
+    "parse dev -m archive": "hierparse setup",
+    "export archive -o out": "hierparse setup",
+    "jackknife dev --train dev --dev dev -o out": "hierparse setup",
+}
+
+
+def test_the_plain_install_works_or_names_its_extra_in_one_line(tmp_path):
+    (tmp_path / "dev").symlink_to(DEV)
+    (tmp_path / "archive").symlink_to(STORED / "lemmas.tar.gz")
+    (tmp_path / "text.txt").write_text("dogs bark and " * 30)  # long enough for matrix products
+    commands = *WITHOUT_EXTRAS, *EXTRA_OF_COMMAND
+    lines = run("python", "-c", PLAIN_INSTALL, *commands, cwd=tmp_path).stderr.splitlines()
+    for command in WITHOUT_EXTRAS:
+        assert lines.pop(0) == "0", command
+    for command, extra in EXTRA_OF_COMMAND.items():
+        message, status, *lines = lines
+        assert extra in message and "hierparse setup" in message and status == "1", command
 
 
 def test_configs_are_written_and_edits_are_kept(tmp_path, capsys):
@@ -41,7 +85,7 @@ def installs(monkeypatch, tmp_path):
         return subprocess.CompletedProcess(command, 0)
 
     monkeypatch.setattr(sys, "prefix", str(tmp_path))
-    monkeypatch.setattr(environment.shutil, "which", lambda name: name)
+    monkeypatch.setattr(setup.shutil, "which", lambda name: name)
     monkeypatch.setattr(subprocess, "run", record)
     return commands
 
@@ -75,12 +119,14 @@ def test_setup_adds_allennlp_without_its_pins(absent, expected, installs, monkey
     ],
 )
 def test_setup_adds_what_training_lacks_and_keeps_torch(versions, expected, installs, monkeypatch):
-    installed = environment._installed_version
+    installed = setup._installed_version
     monkeypatch.setattr(
-        environment, "_installed_version", lambda name: versions.get(name, installed(name))
+        setup, "_installed_version", lambda name: versions.get(name, installed(name))
     )
     assert main(["setup"]) == 0
-    assert installs == [f"-m pip install {expected}"]
+    (command,) = installs
+    assert {*expected.split(), "huggingface-hub<1", "matplotlib>=3.7"} <= set(command.split())
+    assert sum(word.startswith(("torch<", "torch=")) for word in command.split()) == 1
 
 
 def test_setup_says_when_torchvision_does_not_fit_torch(monkeypatch, tmp_path, capsys):

@@ -1,5 +1,3 @@
-import sys
-
 import pytest
 
 from hierparse.commands import main
@@ -66,9 +64,3 @@ def test_the_real_command_is_a_quiet_utf8_filter(joint_archive, tmp_path):
     )
     assert result.stdout.startswith("# newpar\n# sent_id = 1\n# text = Árvíz 語.\n1\tÁrvíz\t")
     assert result.stderr == ""
-
-
-def test_without_allennlp_it_says_what_to_run(joint_archive, monkeypatch, capsys):
-    monkeypatch.setitem(sys.modules, "allennlp", None)
-    assert parse(joint_archive, DEV) == 1
-    assert "run `hierparse setup`" in capsys.readouterr().err

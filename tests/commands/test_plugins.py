@@ -37,3 +37,8 @@ def test_an_archive_with_a_users_embedder(way, tmp_path, monkeypatch, capsys):
         (tmp_path / ".allennlp_plugins").write_text("my_parts\n")
     assert main(command) == 0 and capsys.readouterr().out.count("\troot\t") == 8
     del Registrable._registry[TokenEmbedder]["my_embedding"], sys.modules["my_parts"]
+
+
+def test_an_export_needs_no_package(capsys):
+    assert main(["parse", str(DEV), "--include-package", "no_such_package"]) == 0
+    assert capsys.readouterr().out.count("\troot\t") == 8

@@ -4,13 +4,11 @@ import shutil
 import pytest
 
 from hierparse import Parser
-from hierparse.codecs import CODECS
+from hierparse.annotation.codecs import CODECS
 from hierparse.commands import main
-from hierparse.evaluation.reliability import reliability
-from hierparse.inference.stages import load_stage
+from hierparse.evaluation.breakdowns import read_confidences, reliability
 from hierparse.treebank.conll import read_treebank, write_treebank
-from hierparse.treebank.remarks import read_confidences
-from tests.support import DEV, TRAIN, allennlp, assert_valid, metrics_of, sentence, train
+from tests.support import DEV, TRAIN, allennlp, assert_valid, metrics_of, record_of, sentence, train
 
 
 @pytest.fixture(params=["joint_archive", "segment_archive", "joint_export"])
@@ -40,7 +38,7 @@ def test_the_options_together_give_valid_trees_around_the_input(model, tmp_path,
     hierparse(
         "parse", "-m", model, given, "-o", out, "--confidence", "--keep-annotation", "--k-best", 2
     )
-    if "segment" not in str(model):  # which leaves the tags blank
+    if "wang_chang" not in str(model):  # which leaves the tags blank
         assert_valid(out)
     assert "not calibrated" not in caplog.text
     inputs = {tuple(s.column("form")): s for s in read_treebank(given)}
@@ -51,7 +49,7 @@ def test_the_options_together_give_valid_trees_around_the_input(model, tmp_path,
         for old, new, confidence in zip(
             before, result.words, read_confidences(result), strict=True
         ):
-            assert "segment" in str(model) or new[2] != "_"
+            assert "wang_chang" in str(model) or new[2] != "_"
             assert new[6] != "_" and (old[6] == "_" or (old[:9], confidence) == (new[:9], 1))
 
 
@@ -59,7 +57,7 @@ def test_calibration_is_redone_in_place_and_changes_no_tree(model, tmp_path):
     copy = tmp_path / model.name
     shutil.copy(model, copy)
     hierparse("calibrate", TRAIN, "-m", copy, "-o", copy)
-    before, after = (load_stage(path, -1).scorer.annotator.temperatures for path in (model, copy))
+    before, after = (record_of(path).calibration for path in (model, copy))
     assert None not in (before, after) and before != after
     assert Parser.load(copy).parse_text("Owls eat it.") == Parser.load(model).parse_text(
         "Owls eat it."

@@ -37,6 +37,15 @@ def test_a_vector_file_places_the_words_it_has(tmp_path, capsys):
     assert (tmp_path / "map.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_a_png_is_refused_if_no_font_can_draw_a_label(tmp_path, capsys):
+    unassigned, vectors, plot = "\u0378", tmp_path / "vectors.txt", tmp_path / "map.png"
+    words = [unassigned, *sorted(UNKNOWN)[-4:]]
+    vectors.write_text("".join(f"{word} 1 {k}\n" for k, word in enumerate(words)), "utf-8")
+    assert tsne("--vectors", vectors, "-o", plot, "--prototypes", unassigned) == 1
+    assert f"no installed font has {unassigned!r}" in capsys.readouterr().err
+    assert not plot.exists()
+
+
 def test_a_bilm_places_every_unknown_word_by_a_layer_that_it_has(bilm_archive, tmp_path, capsys):
     options = "--elmo", bilm_archive, "-o", tmp_path / "map.svg"
     assert tsne(*options) == 0

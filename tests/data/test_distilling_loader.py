@@ -5,8 +5,8 @@ from allennlp.common import Params
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import DataLoader, Vocabulary
 
+from hierparse.data.treebank_reader import TreebankReader
 from hierparse.errors import InputError
-from hierparse.plugin import TreebankReader
 from hierparse.treebank.sentence import Sentence
 from tests.support import TRAIN, conllu
 

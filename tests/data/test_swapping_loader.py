@@ -6,7 +6,7 @@ from allennlp.common import Params
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import DataLoader, Vocabulary
 
-from hierparse.plugin import TreebankReader
+from hierparse.data.treebank_reader import TreebankReader
 from hierparse.treebank.conll import read_treebank
 from tests.support import TRAIN
 

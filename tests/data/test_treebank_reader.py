@@ -7,7 +7,8 @@ import pytest
 from allennlp.common.checks import ConfigurationError
 from allennlp.data.dataset_readers import WorkerInfo
 
-from hierparse.plugin import CostBatchSampler, TreebankReader
+from hierparse.data.loaders import CostBatchSampler
+from hierparse.data.treebank_reader import TreebankReader
 from tests.support import DEV, ROOT, TRAIN
 
 

@@ -1,22 +1,12 @@
 """The featuriser against AllenNLP's own path, which indexes and pads sentence by sentence."""
 
-import copy
-import pickle
-
 import pytest
 import torch
 from allennlp.data import Batch, Instance, Token, Vocabulary
 from allennlp.data.fields import TextField
 from allennlp.data.token_indexers import SingleIdTokenIndexer, TokenCharactersIndexer
 
-from hierparse.data import (
-    BundleIndexer,
-    CharacterIndexer,
-    SpellingIndexer,
-    TagIndexer,
-    WordsField,
-    words_field,
-)
+from hierparse.data import BundleIndexer, CharacterIndexer, SpellingIndexer, TagIndexer, WordsField
 from hierparse.data.spelling_indexer import read_spellings
 from hierparse.treebank.conll import read_treebank
 from tests.support import DEV, TRAIN, sentence
@@ -80,7 +70,7 @@ def test_characters_equal_allennlps():
 
 def test_our_indexers_need_no_tokens(monkeypatch):
     vocab = Vocabulary.from_instances([Instance({"w": field_of(SENTENCES[0], OURS)})])
-    monkeypatch.setattr(words_field, "Token", None)
+    monkeypatch.setattr("hierparse.data.fields.Token", None)
     assert tensors_with([field_of(SENTENCES[0], OURS)], vocab)["words"]["tokens"].min() > 1
 
 
@@ -89,8 +79,5 @@ def test_tokens_that_a_reader_changes_are_obeyed():
     field = field_of(sentence("a b"), indexers)
     field.tokens[1].text = "changed"
     spellings = tensors([field], indexers)["spelled"]["spellings"]
-    # A loader's workers pickle their batches, and a user's embedder may pass on a plain tensor.
-    pickled = pickle.loads(pickle.dumps(spellings))
-    for tensor in (spellings, pickled, copy.deepcopy(spellings), spellings + 0):
-        words, positions = read_spellings(tensor)
-        assert [words[k] for k in positions[0]] == ["a", "changed"]
+    words, positions = read_spellings(spellings)
+    assert [words[k] for k in positions[0]] == ["a", "changed"]

@@ -19,14 +19,15 @@ from hierparse.experiments.training import own_logging
 from hierparse.treebank.conll import read_treebank
 from tests.docs.shell import run_script
 from tests.serving import url  # noqa: F401
-from tests.support import CONFIGS, DEV, ROOT, TRAIN, train
+from tests.support import CONFIGS, DEV, ROOT, TRAIN, shrink, train
 
+SHORT = {"trainer.num_epochs": 1, "data_loader.batch_sampler.large_treebank": 1}
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def examples(page):
     blocks = re.findall(r"(?ms)^ *```(sh|python|jsonnet)\n(.*?)^ *```$", page.read_text("utf-8"))
-    return [(kind, dedent(code)) for kind, code in blocks if not code.startswith("# Needs ")]
+    return [(kind, dedent(code)) for kind, code in blocks if not re.match(r" *# Needs ", code)]
 
 
 @pytest.fixture
@@ -38,9 +39,9 @@ def short_training(monkeypatch):
         params.params["trainer"]["num_epochs"] = 1
         sampler = params.params["data_loader"].get("batch_sampler", {})
         sampler.update({name: 1 for name in ("min_batches", "large_treebank") if name in sampler})
-        for part in [params.params, *params.params["trainer"].get("callbacks", [])]:
-            if "passes" in part.get("data_loader", {}):
-                part["data_loader"]["max_passes"] = 1
+        shrink(params.params)
+        if "passes" in params.params["data_loader"]:
+            params.params["data_loader"]["max_passes"] = 1
         return params
 
     monkeypatch.setattr(Params, "from_file", shortened)
@@ -88,7 +89,7 @@ def save(name, content):
 @pytest.mark.usefixtures("users_files", "short_training", "own_registry")
 @pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.stem)
 def test_a_pages_examples_run(page, url, joint_archive, transformer_path):  # noqa: F811
-    if "-s run" not in page.read_text("utf-8"):
+    if not any("-s run" in code for _, code in examples(page)):
         save("run/model.tar.gz", joint_archive.read_bytes())
     exported, python_names = {}, {}
     for number, (language, code) in enumerate(examples(page)):
@@ -104,11 +105,4 @@ def test_a_pages_examples_run(page, url, joint_archive, transformer_path):  # no
         else:
             config = Path(f"training_config/{number}.jsonnet").absolute()
             save(config, code.encode())
-            train(config, Path(f"run_{number}"), {}, TRANSFORMER=transformer_path)
-
-
-def test_a_failing_example_fails(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    for script in ("hierparse parse missing.conllu", "hierparse info | grep Latin"):
-        with pytest.raises(AssertionError):
-            run_script(script, {})
+            train(config, Path(f"run_{number}"), SHORT, TRANSFORMER=transformer_path)

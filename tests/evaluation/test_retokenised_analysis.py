@@ -6,8 +6,8 @@ import random
 import pytest
 
 from hierparse.evaluation.analysis import analyse
-from hierparse.evaluation.arc_diagram import lay_out
 from hierparse.evaluation.correlation import Trial, correlate
+from hierparse.evaluation.report.arc_diagram import lay_out
 from hierparse.evaluation.scores import evaluate
 from hierparse.evaluation.significance import Bootstrap
 from tests.evaluation.retokenising import random_sentences

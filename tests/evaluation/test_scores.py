@@ -5,9 +5,9 @@ import pytest
 from udtools import udeval
 
 from hierparse.commands import main
-from hierparse.evaluation.marks import mark
+from hierparse.evaluation.alignment import Alignment
 from hierparse.evaluation.metrics import METRICS, WORD_METRICS
-from hierparse.evaluation.scores import evaluate
+from hierparse.evaluation.scores import evaluate, mark
 from hierparse.treebank.conll import read_treebank, write_treebank
 from tests.oracles import random_tree
 from tests.support import DEV, TRAIN, conllu, sentence
@@ -96,7 +96,9 @@ def test_upos_decides_punctuation_outside_the_papers_tags(upos, xpos, is_scored)
     gold = sentence("go x", upos=f"VERB {upos}", xpos=f"_ {xpos}", head="0 1")
     penn = sentence("Go .", upos="VERB PUNCT", xpos="VB .", head="0 1")
     for batch in ([gold], [gold, penn]):
-        assert mark(batch, batch, ignore_punctuation=True).possible["UAS"][1] == is_scored
+        assert (
+            mark(Alignment(batch, batch), ignore_punctuation=True).possible["UAS"][1] == is_scored
+        )
 
 
 @pytest.mark.parametrize(("options", "expected"), [([], 100), (["--subtypes"], 50)])

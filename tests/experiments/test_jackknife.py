@@ -5,7 +5,7 @@ import pytest
 
 from hierparse.commands import main
 from hierparse.treebank.conll import read_treebank
-from tests.support import CONFIGS, DEV, QUICK, TRAIN
+from tests.support import DEV, QUICK, TINY, TRAIN
 
 
 def jackknife(folder, train=TRAIN, folds=2):
@@ -14,7 +14,7 @@ def jackknife(folder, train=TRAIN, folds=2):
     return main(
         [
             "jackknife",
-            str(CONFIGS / "default.jsonnet"),
+            str(TINY),
             *arguments,
             "--overrides",
             json.dumps(QUICK),

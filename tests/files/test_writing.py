@@ -11,7 +11,8 @@ import pytest
 
 from hierparse import files
 from hierparse.errors import InputError
-from hierparse.exports.file import Export, write_export
+from hierparse.inference.model_file import write_export
+from hierparse.record import Record
 from tests.support import DEV
 
 HIERPARSE = Path(sys.executable).with_name("hierparse")
@@ -23,7 +24,7 @@ def write_text(path):
 
 
 def write_model(path):
-    write_export(Export({}, {"graph": b"weights"}), path)
+    write_export(Record(), {"graph": b"weights"}, path)
 
 
 def shell(script, folder):

@@ -7,9 +7,9 @@ import re
 import pytest
 
 from hierparse import Parser
-from hierparse.bundled import BUNDLED_ARCHIVE, BUNDLED_MODEL
 from hierparse.commands import main
 from hierparse.evaluation.scores import evaluate
+from hierparse.files.locations import BUNDLED_ARCHIVE, BUNDLED_MODEL
 from hierparse.treebank.conll import read_treebank
 from tests.oracles import is_tree
 from tests.support import assert_valid, conllu, read

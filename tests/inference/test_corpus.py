@@ -9,6 +9,7 @@ import pytest
 from hierparse import Parser
 from hierparse.commands import main
 from hierparse.inference.corpus import parse_corpus
+from hierparse.treebank.sentence import Sentence
 from tests.support import DEV, TRAIN, conllu
 
 
@@ -56,7 +57,7 @@ def test_a_killed_run_neither_loses_nor_repeats_a_sentence(parse, joint_export):
         return parser.annotate((parsed.append(s) or s for s in sentences), on_fault)
 
     parse_corpus(annotate, [joint_export], ["?.conllu"], "out")
-    assert {sentence.source[-8:] for sentence in parsed if sentence.rows} == {"b.conllu"}
+    assert {s.source[-8:] for s in parsed if isinstance(s, Sentence)} == {"b.conllu"}
     assert len(parsed) < 30 * 150
     assert parse(TRAIN, "-o", "once") == 0
     assert Path("out/b.conllu").read_bytes() == Path("once").read_bytes() * 150

@@ -14,9 +14,8 @@ from hierparse.commands import main
 from hierparse.inference import resumable
 from hierparse.inference.corpus import parse_corpus
 from hierparse.tokenization.rules import RuleTokenizer
-from tests.support import ROOT
+from tests.support import STORED
 
-STORED = ROOT / "fixtures/stored"
 MODEL = STORED / "export.hierparse"
 
 

@@ -11,12 +11,11 @@ import pytest
 from hierparse import Parser
 from hierparse.commands import main
 from hierparse.errors import HierparseError
-from hierparse.exports.file import Export, read_export, write_export
 from hierparse.inference.corpus import parse_corpus
-from hierparse.inference.records import read_model_record
+from hierparse.inference.model_file import open_model
 from hierparse.record import ARCHIVE_PATH
 from hierparse.treebank.conll import read_treebank
-from tests.support import ROOT, allennlp, assert_valid, conllu, train
+from tests.support import ROOT, allennlp, assert_valid, conllu, record_of, train
 
 PARSER = ROOT / "fixtures/stored/export.hierparse"
 TEXT = "fin du jour; fin du jour;"
@@ -36,9 +35,9 @@ def tokenizer(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def parser_with_tokenizer(tokenizer):
-    export, path = read_export(PARSER), tokenizer.with_name("both.hierparse")
-    record = replace(export.record, tokenizer=read_model_record(tokenizer).tokenizer)
-    write_export(Export(record.to_settings(), export.graphs), path)
+    path = tokenizer.with_name("both.hierparse")
+    with open_model(PARSER) as export:
+        export.save_with(replace(export.record, tokenizer=record_of(tokenizer).tokenizer), path)
     return path
 
 
@@ -96,7 +95,7 @@ def test_select_corpora_and_workers_use_it(parser_with_tokenizer, text, tmp_path
 def test_allennlp_predict_uses_it(tokenizer, tmp_path):
     folder = tmp_path / "tagger"
     shutil.unpack_archive(ROOT / "fixtures/stored/tagger.tar.gz", folder)
-    record = replace(read_model_record(folder), tokenizer=read_model_record(tokenizer).tokenizer)
+    record = replace(record_of(folder), tokenizer=record_of(tokenizer).tokenizer)
     (folder / ARCHIVE_PATH).write_text(record.to_line() + "\n")
     (tmp_path / "in").write_text(json.dumps({"sentence": TEXT}))
     allennlp("predict", folder, tmp_path / "in", "--silent", "--output-file", tmp_path / "out")

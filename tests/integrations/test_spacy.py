@@ -1,6 +1,7 @@
 """The real spaCy, with `Parser` as the oracle. Nothing here imports the component."""
 
 import shutil
+from dataclasses import replace
 
 import pytest
 import spacy
@@ -60,17 +61,17 @@ def test_spacys_tokens_and_sentence_starts_are_kept():
 
 
 def test_a_multiword_token_that_its_words_do_not_spell_stays_one_token():
-    from hierparse.spacy_pipe.annotation import annotate_doc
-    from hierparse.spacy_pipe.tokens import retokenized
+    from hierparse.inference.spacy_docs import annotate_doc, retokenized
 
     rows = [
-        "1 Vois _ VERB _ _ 0 root _ TokenRange=0:4",
-        "2-3 duquel _ _ _ _ _ _ _ TokenRange=5:11",
+        "1 Vois _ VERB _ _ 0 root",
+        "2-3 duquel",
         "2 de _ ADP _ _ 3 case",
         "3 lequel _ PRON _ _ 1 obl",
-        "4 seul _ ADJ _ _ 2 amod _ TokenRange=12:16",
+        "4 seul _ ADJ _ _ 2 amod",
     ]
-    doc = annotate_doc(*retokenized(spacy.blank("xx")("Vois duquel seul"), read(conllu(*rows))))
+    split = replace(*read(conllu(*rows)), offsets=[(0, 4), (5, 11), (5, 11), (12, 16)])
+    doc = annotate_doc(*retokenized(spacy.blank("xx")("Vois duquel seul"), [split]))
     assert [(t.text, t.pos_, t.head.i, t.dep_) for t in doc] == [
         ("Vois", "VERB", 0, "ROOT"),
         ("duquel", "PRON", 0, "obl"),

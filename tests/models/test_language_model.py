@@ -6,9 +6,9 @@ import pytest
 import torch
 from allennlp.models import load_archive
 
+from hierparse.data.corpus_reader import CorpusReader
 from hierparse.errors import InputError
-from hierparse.modules.bilm.window_softmax import WindowSoftmax
-from hierparse.plugin import CorpusReader
+from hierparse.models.language_model import WindowSoftmax
 from tests.support import metrics_of
 
 

@@ -5,8 +5,8 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
 from torch.nn.functional import cross_entropy
 
-from hierparse.data.sentence_field import label_namespace
-from hierparse.models.tagging_layer import TaggingLayer
+from hierparse.data.fields import label_namespace
+from hierparse.models.tagger import TaggingLayer
 from tests.support import sentence
 
 

@@ -2,10 +2,9 @@ import pytest
 import torch
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
-from hierparse.annotation.labels import NO_LABEL
+from hierparse.annotation.codecs.codec import NO_LABEL
 from hierparse.modules.bfloat16 import processor_has_bfloat16, train_in_bfloat16
-from hierparse.modules.biaffine import ArcScorer, RelationScorer
-from hierparse.modules.distances import DistanceScorer
+from hierparse.modules.biaffine import ArcScorer, DistanceScorer, RelationScorer
 from hierparse.modules.dropout import SharedDropout, VectorDropout
 from hierparse.modules.losses import cross_entropy
 from hierparse.modules.lstm import BiLstm, Lstm, run_both_ways, run_both_ways_at_once

@@ -4,7 +4,8 @@ import random
 import pytest
 import torch
 
-from hierparse.modules.margin_loss import margin_loss
+from hierparse.models.segment_parser import margin_loss
+from hierparse.models.targets import TreeTargets
 from hierparse.modules.segment_scorer import SegmentScorer
 from tests.oracles import all_trees, has_crossing_arcs, random_tree
 
@@ -82,7 +83,9 @@ def test_the_loss_and_its_gradients_equal_enumeration(decoder, seed):
         heads[3], relations[3, 1:] = torch.tensor([3, -1, 0, -1]), -1
     states = (3 * torch.randn(4, 5, 5)).double().requires_grad_()
 
-    found = margin_loss(scorer, scorer(states, lengths), heads, relations, lengths, MARGIN, decoder)
+    found = margin_loss(
+        scorer, scorer(states, lengths), TreeTargets(heads, relations), lengths, MARGIN, decoder
+    )
     expected = torch.stack(
         [
             enumerated_loss(
@@ -115,7 +118,14 @@ def test_what_a_step_keeps_for_its_gradient_is_linear_in_length():
             lambda t: sizes.append(t.numel()) or t, lambda t: t
         ):
             terms = scorer(torch.randn(1, words + 1, 5).double(), lengths)
-            margin_loss(scorer, terms, torch.arange(words)[None], zeros, lengths, MARGIN, "eisner")
+            margin_loss(
+                scorer,
+                terms,
+                TreeTargets(torch.arange(words)[None], zeros),
+                lengths,
+                MARGIN,
+                "eisner",
+            )
         return sum(sizes)
 
     assert kept_values(200) < 2.1 * kept_values(100)

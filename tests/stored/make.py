@@ -12,12 +12,11 @@ import numpy as np
 
 from hierparse import Parser
 from hierparse.inference.archives import export_archive
-from hierparse.modules.bilm.formats import read_bilm
+from hierparse.token_embedders.bilm.pretrained import read_bilm
 from hierparse.treebank.conll import read_treebank, write_treebank
 from tests.pretrained import make_fasttext, make_transformer
-from tests.support import DEV, ROOT, TRAIN, train
+from tests.support import DEV, FULL_WIDTH, STORED, TRAIN, train
 
-STORED = ROOT / "fixtures/stored"
 WORDS = ["The", "zebra", "sleeps", "."]
 
 # Each model's file, and the options that its stored output was made with.
@@ -89,7 +88,9 @@ def write_archive(name, train_path="train.conllu", dev_path="dev.conllu"):
     if name == "fine_tuned":  # on dev, which has new words
         shutil.copy(STORED / "lemmas.tar.gz", ".")
         variables |= {"MODEL_PATH": "lemmas.tar.gz", "TRAIN_PATH": dev_path, "DEV_PATH": train_path}
-    archive = train(Path(__file__).with_name("tiny.jsonnet"), Path(name), {}, **variables)
+    archive = train(
+        Path(__file__).with_name("tiny.jsonnet"), Path(name), {}, width=FULL_WIDTH, **variables
+    )
     shutil.copy(archive, STORED / f"{name}.tar.gz")
 
 

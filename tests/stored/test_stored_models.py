@@ -5,10 +5,14 @@ import re
 import numpy as np
 import pytest
 import spacy
+import torch
+from allennlp.models import load_archive
 
-from hierparse.inference.archives import export_archive, load_predictor
-from hierparse.modules.bilm.formats import read_bilm
-from tests.stored.make import MODELS, STORED, TEXT, WORDS, annotated_by, output_of
+from hierparse.files.model_archive import unpacked_archive
+from hierparse.inference.archives import export_archive
+from hierparse.token_embedders.bilm.pretrained import read_bilm
+from tests.stored.make import MODELS, TEXT, WORDS, annotated_by, output_of
+from tests.support import STORED
 
 CONFIDENCE = re.compile(r"(?i)confidence ?= ?([\d.]+)")
 
@@ -33,14 +37,12 @@ def test_a_stored_archive_still_exports(tmp_path):
     assert_annotates_as(tmp_path / "export", "recipe.tar.gz")
 
 
-def test_a_models_layers_keep_their_released_names():
-    biaffine, segment = (
-        load_predictor(STORED / f"{name}_parser.tar.gz").model for name in ("biaffine", "segment")
-    )
-    assert segment.encoder is None and segment.scorer is segment.network.scorer
-    assert {name.partition(".")[0] for name, _ in biaffine.named_parameters()} == {
-        *("root", "text_field_embedder", "tagger", "encoder", "arc_scorer", "relation_scorer")
-    }
+@pytest.mark.parametrize("name", ["tagger", "lemmas", "segment_parser", "tokenizer"])
+def test_weights_keep_their_names_and_their_order(name):
+    """Parameter groups go by their names, and a checkpoint's optimiser state by their order."""
+    with unpacked_archive(STORED / f"{name}.tar.gz") as archive:
+        model, stored = load_archive(archive.folder).model, torch.load(archive.weights)
+    assert list(model.state_dict()) == list(stored)
 
 
 def test_a_stored_bilm_embeds_as_it_did():

@@ -7,7 +7,7 @@ from allennlp.common import Params
 from allennlp.data import Batch, TokenIndexer, Vocabulary
 from allennlp.modules import TextFieldEmbedder
 
-from hierparse.plugin import TreebankReader
+from hierparse.data.treebank_reader import TreebankReader
 from hierparse.treebank.sentence import Sentence
 from tests.support import CONFIGS, TRAIN
 

@@ -2,7 +2,7 @@ import pytest
 import torch
 from allennlp.common.checks import ConfigurationError
 
-from hierparse.modules.bilm.formats import read_bilm
+from hierparse.token_embedders.bilm.pretrained import read_bilm
 from tests.token_embedders.embedding import Input
 
 
@@ -68,7 +68,7 @@ def test_vectors_depend_on_neither_batch_nor_history(bilm_archive, options):
 
 
 def test_a_warm_start_is_the_state_after_the_warm_up_text(bilm_archive):
-    from hierparse.modules.bilm.lexicon import SENTENCE_END, SENTENCE_START
+    from hierparse.annotation.bilm_lexicon import SENTENCE_END, SENTENCE_START
 
     before = [SENTENCE_START, "Dogs", "bark", SENTENCE_END]
     words = [SENTENCE_START, "Owls", "sing", SENTENCE_END]

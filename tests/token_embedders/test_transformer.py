@@ -160,5 +160,5 @@ def test_a_moved_folder_is_blamed(transformer_path, tmp_path, monkeypatch):
     archive = train("transformer.jsonnet", tmp_path / "run", QUICK, TRANSFORMER=folder)
     folder.rename(tmp_path / "moved")
     monkeypatch.setattr(cached_transformers, "_tokenizer_cache", {})
-    with pytest.raises(InputError, match=f"the model is whole, but .*transformer.*{folder}"):
+    with pytest.raises(InputError, match=f"cannot open .* a transformer.*{folder}"):
         Parser.load(archive)

@@ -1,13 +1,17 @@
 import pytest
 
 from hierparse.errors import HierparseError, InputError
-from hierparse.tokenization.formats import read_sentences, read_unsplit
+from hierparse.inference.reader import InputReader
+from hierparse.tokenization.choice import Tokenizers
 from tests.support import conllu
 
 
 def forms(text, tmp_path, input_format=None, name="input", **options):
     (tmp_path / name).write_text(text, encoding="utf-8")
-    return [s.column("form") for s in read_sentences([tmp_path / name], input_format, **options)]
+    sentences = InputReader(Tokenizers(None, is_english=True)).read(
+        [tmp_path / name], input_format, **options
+    )
+    return [s.column("form") for s in sentences]
 
 
 def test_conllu_is_recognised_by_content(tmp_path):
@@ -80,7 +84,7 @@ def test_tables_lists_and_examples_are_text(text, tmp_path):
 @pytest.mark.parametrize("offsets", [False, True])
 def test_fewer_columns_are_conllu(text, offsets, tmp_path):
     (tmp_path / "input").write_bytes(text.encode())
-    (sentence,) = read_unsplit([tmp_path / "input"], offsets=offsets)
+    (sentence,) = InputReader(Tokenizers(None)).read([tmp_path / "input"], offsets=offsets)
     assert sentence.column("form")[0] == "Owls"
 
 

@@ -1,6 +1,8 @@
 import pytest
 
-from hierparse.tokenization.plain_text import parse_text, split_sentences, split_words
+from hierparse.tokenization.rules import guarded_rules
+from hierparse.tokenization.splitting import one_sentence, raw_passages
+from tests.support import conllu, split_by
 
 # Sentences are parted by |, and the text is what remains without it.
 SENTENCES = [
@@ -18,7 +20,9 @@ SENTENCES = [
 
 
 def split(text, language="en"):
-    return list(parse_text(enumerate(text.split("\n"), 1), "text", language))
+    return list(
+        split_by(guarded_rules(language), raw_passages(enumerate(text.split("\n"), 1), "text"))
+    )
 
 
 @pytest.mark.parametrize(("language", "marked"), SENTENCES)
@@ -50,8 +54,22 @@ def test_a_line_break_within_chinese_is_no_space():
     assert "# text = 猫在2020年睡了 a b" in sentence.comments
 
 
-def test_the_released_functions_keep_their_results():
-    first, second = split_sentences("I can't. Go", "en")
-    assert first == (0, "I can't.", ["I", "ca", "n't", "."], [True, False, False, True])
-    assert second == (9, "Go", ["Go"], [True])
-    assert split_words("I can't. Go", "en").words == [*first.words, "Go"]
+@pytest.mark.parametrize(
+    "expected",
+    ["an e-mail to a non-member", "really ?!", "call 555-010-0199", "well - known", "stop !!!"],
+)
+def test_words_follow_ud(expected):
+    text = expected.replace(" - ", "-").replace(" ?", "?").replace(" !", "!")
+    assert one_sentence(text, guarded_rules("en"), "text", 1).column("form") == expected.split()
+
+
+def test_a_contraction_is_a_multiword_token():
+    assert one_sentence("I can't!", guarded_rules("en"), "text", 1).to_conllu() == conllu(
+        "# sent_id = 1",
+        "# text = I can't!",
+        "1 I",
+        "2-3 can't _ _ _ _ _ _ _ SpaceAfter=No",
+        "2 ca",
+        "3 n't",
+        "4 !",
+    )

@@ -14,13 +14,13 @@ import regex
 
 from hierparse import Parser
 from hierparse.errors import InputError
-from hierparse.tokenization import passages
+from hierparse.tokenization import normalization
 from hierparse.tokenization.contract import Token
 from hierparse.tokenization.guards import GuardedTokenizer
 from hierparse.tokenization.rules import guarded_rules
-from hierparse.tokenization.splitting import in_this_thread, raw_passages, split_passages
+from hierparse.tokenization.splitting import raw_passages
 from hierparse.treebank.conll import write_treebank
-from tests.support import assert_valid
+from tests.support import assert_valid, split_by
 
 PIECES = [
     *"aI.!?'\"-(#_=|é語。“”« \n\t\u00a0\u2028\u200b\u200d\u00ad\u0301\u0600\ufeff😀🇭",
@@ -47,7 +47,7 @@ CHARACTERS = GuardedTokenizer(ByPattern(r"\S", lambda form: zlib.crc32(form.enco
 
 def stream(lines, tokenizer=WORDS, **options):
     found = raw_passages(enumerate(lines, 1), "text", **options)
-    return split_passages(found, in_this_thread(lambda: tokenizer))
+    return split_by(tokenizer, found)
 
 
 def split(text, tokenizer=WORDS, **options):
@@ -68,7 +68,7 @@ def solid(text):
 @pytest.fixture
 def short_passages(monkeypatch):
     for name, size in {"PASSAGE": 70, "_CONTEXT": 40, "_REACH": 5}.items():
-        monkeypatch.setattr(passages, f"{name}_CHARACTERS", size)
+        monkeypatch.setattr(normalization, f"{name}_CHARACTERS", size)
 
 
 @pytest.mark.parametrize("name", ["characters", "rules"])
@@ -79,6 +79,7 @@ def test_any_text_is_kept_whole_located_and_valid(name, without, short_passages,
     sentences = split(
         text, CHARACTERS if name == "characters" else guarded_rules("en"), offsets=True
     )
+    sentences = [sentence.with_numbers_as_text() for sentence in sentences]
     tokens = [row for s in sentences for row in s.rows if "TokenRange" in row[9]]
     spans = [tuple(map(int, row[9].rpartition("=")[2].split(":"))) for row in tokens]
     assert "".join(solid(row[1]) for row in tokens) == solid(text)

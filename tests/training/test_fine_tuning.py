@@ -6,14 +6,13 @@ import torch
 from allennlp.predictors import Predictor
 
 from hierparse import Parser
+from hierparse.commands.info import describe
 from hierparse.errors import InputError
+from hierparse.export.tokenizer_graph import continued_tokenizer, tokenizer_settings
 from hierparse.inference.archives import export_archive, load_predictor
-from hierparse.inference.description import describe
-from hierparse.models import TokenizerModel
 from hierparse.tokenization.trained.runtime import TrainedTokenizer
 from hierparse.treebank.conll import read_treebank
-from tests.stored.make import STORED
-from tests.support import DEV, conllu, metrics_of, read, train
+from tests.support import DEV, STORED, conllu, metrics_of, read, train
 
 # New words, characters, tags, features, edits, relations and multiword tokens.
 NEW = conllu(
@@ -42,7 +41,7 @@ def fine_tune(start, folder, overrides, treebank=NEW, **options):
 def named_scores(archive):
     """All of a model's scores for the first dev sentence, by what they stand for."""
     predictor = load_predictor(archive)
-    ((_, scores),) = predictor.score([next(read_treebank(DEV))])
+    ((_, scores),) = predictor.scorer.score([next(read_treebank(DEV))])
     named = {}
     for codec in predictor.annotator.tags:
         for name, values in zip(codec.score_names(), scores.tags[codec.column][0].T, strict=True):
@@ -113,10 +112,12 @@ def test_a_column_that_the_new_data_lacks_is_not_unlearned(joint_archive, tmp_pa
 
 def test_a_tokenizer_goes_on_from_its_stored_weights(joint_archive):
     settings = load_predictor(joint_archive).record.tokenizer
-    continued = TokenizerModel.continued(settings, read(NEW)).settings()
+    continued = tokenizer_settings(continued_tokenizer(settings, read(NEW)))
     assert len(continued["inventory"]["edits"]) > len(settings["inventory"]["edits"])
     text = "The cat sleeps in the barn. Owls hunt at night."
-    before, after = (TrainedTokenizer(s).tokenize([text])[0] for s in (settings, continued))
+    before, after = (
+        TrainedTokenizer.from_settings(s).tokenize([text])[0] for s in (settings, continued)
+    )
     assert [token[:2] for token in after] == [token[:2] for token in before]
     ends = [[token.sentence_end for token in tokens] for tokens in (before, after)]
     np.testing.assert_allclose(*ends, atol=1e-3)
@@ -125,14 +126,14 @@ def test_a_tokenizer_goes_on_from_its_stored_weights(joint_archive):
 def test_a_tokenizers_new_edit_never_starts_as_the_best(joint_archive):
     settings = load_predictor(joint_archive).record.tokenizer
     trained = len(settings["inventory"]["edits"])
-    output = TokenizerModel.continued(settings, read(NEW)).network.output
+    output = continued_tokenizer(settings, read(NEW)).network.output
     states = torch.randn(1000, output.in_features, generator=torch.Generator().manual_seed(0))
     assert output(100 * states)[:, 2:].argmax(-1).max() < trained
 
 
 def test_what_cannot_be_fine_tuned_is_refused(joint_export, bilm_archive, tmp_path):
     for start, cause in [
-        (tmp_path / "missing", "no such archive"),
+        (tmp_path / "missing", "no such model"),
         (joint_export, "this is an export"),
         (bilm_archive, "not trained with hierparse_treebank"),
     ]:

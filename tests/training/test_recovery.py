@@ -8,9 +8,7 @@ import pytest
 import torch
 from allennlp.training import Checkpointer
 
-from hierparse.inference.records import read_model_record
-from hierparse.modules.bilm.weight_files import read_tensors
-from tests.support import TINY, metrics_of, train
+from tests.support import TINY, metrics_of, record_of, train
 
 LAST_IS_BEST = {"trainer.validation_metric": "-loss"}
 FIRST_IS_BEST = {"trainer.validation_metric": "+loss"}
@@ -37,12 +35,12 @@ def killed_after_checkpoint(epochs, batches=0):
 
 def weights_of(archive):
     with tarfile.open(archive) as members:
-        return read_tensors(members.extractfile("weights.th"))
+        return dict(torch.load(members.extractfile("weights.th")))
 
 
 def assert_same_result(found, expected):
     torch.testing.assert_close(weights_of(found), weights_of(expected), rtol=0, atol=0)
-    assert read_model_record(found) == read_model_record(expected)
+    assert record_of(found) == record_of(expected)
     scores = [
         {k: v for k, v in metrics_of(archive).items() if "epoch" in k or "validation" in k}
         for archive in (found, expected)

@@ -2,10 +2,10 @@
 
 import pytest
 
+from hierparse.commands.info import describe
 from hierparse.data import TreebankReader
 from hierparse.errors import InputError
 from hierparse.inference.archives import load_predictor
-from hierparse.inference.description import describe
 from hierparse.treebank.conll import read_treebank, write_treebank
 from hierparse.treebank.sampling import hold_out
 from tests.support import DEV, QUICK, TINY, TRAIN, conllu, metrics_of, train

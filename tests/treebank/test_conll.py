@@ -129,4 +129,4 @@ def test_a_new_tree_leaves_an_enhanced_graph_valid(tmp_path):
 
 def test_a_new_tree_keeps_the_last_columns_of_conll_x():
     (old,) = read(conllu("1 Go _ V V _ 0 ROOT 0 ROOT"))
-    assert old.with_columns({"head": ["0"], "deprel": ["x"]}).rows[0][8:] == ["0", "ROOT"]
+    assert old.with_columns({"head": ["0"], "deprel": ["x"]}).rows[0][8:] == ("0", "ROOT")

@@ -1,7 +1,8 @@
 import re
+from dataclasses import replace
 
 from hierparse.commands import main
-from hierparse.treebank.remarks import with_confidence, with_rank, without_remarks
+from hierparse.treebank.sentence import Ranking
 from tests.support import DEV, assert_valid, conllu, read
 
 
@@ -9,12 +10,15 @@ def test_only_the_parsers_own_remarks_are_dropped():
     rows = "1 a _ _ _ _ _ _ _ SpaceAfter=No", "2 b"
     (plain,) = read(conllu("# sent_id = s-2", *rows))
     (unranked,) = read(conllu("# sent_id = s", *rows))
-    assert without_remarks(with_rank(with_confidence(unranked, [0.5, 1]), 2, -3.5)) == plain
+    parsed = replace(unranked, confidences=[0.5, 1]).ranked(Ranking(2, -3.5))
+    (written,) = read(parsed.to_conllu())
+    assert written.comments[1:] == ["# confidence = 0.7500", "# rank = 2", "# score = -3.5000"]
+    assert parsed.without_remarks() == written.without_remarks() == plain
 
     (foreign,) = read(
         conllu("# score = 4", "# confidence = low", "1 a _ _ _ _ _ _ _ Confidence=low")
     )
-    assert without_remarks(foreign) == foreign
+    assert foreign.without_remarks() == foreign
 
 
 def test_k_best_leaves_valid_input_valid(tmp_path):

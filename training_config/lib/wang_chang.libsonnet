@@ -13,13 +13,9 @@ local inputs = import 'inputs.libsonnet';
   row:: error 'set `row`',
 
   // As in every config, `parts` maps names to inputs: `parts::` replaces the row's, and `parts+::`
-  // adds to them. The first release took a list of names there, and that is still accepted.
-  local named(names) = { [name]: $.available[name] for name in names },
-  local on_top_of(row) = ({ parts:: row } + $).parts,
-  local parts =
-    if !('parts' in $) then named($.row)
-    else if std.isArray($.parts) then named(on_top_of($.row))
-    else on_top_of(named($.row)),
+  // adds to them.
+  local row = { [name]: $.available[name] for name in $.row },
+  local parts = ({ parts:: row } + $).parts,
   input:: inputs.hierarchical_lstm(parts, { projection_dim: 100, hidden_dim: 100, layers: 2 }),
 
   local uniform(range) = { type: 'uniform', a: -range, b: range },

@@ -5,6 +5,8 @@ import unicodedata
 
 import numpy as np
 
+from hierparse.tokenization.normalization import lower
+
 OTHER, SPACE, LOWER, UPPER, CASELESS, DIGIT, MARK, FORMAT, OPENING, CLOSING, PUNCTUATION = range(11)
 SHAPES = PUNCTUATION + 1
 
@@ -44,11 +46,6 @@ def code_points(text: str) -> np.ndarray:
 def fold(text: str) -> str:
     """In lower case, with every digit 0 and plain punctuation. The length stays the same."""
     return "".join(map(_fold_character, text))
-
-
-def lower(text: str) -> str:
-    """Unlike `str.lower`, it keeps the length."""
-    return "".join(character.lower()[0] for character in text)
 
 
 @functools.lru_cache(maxsize=1 << 16)

@@ -7,12 +7,10 @@ from random import Random
 
 import numpy as np
 
-from hierparse.tokenization.trained.augmentation import augment
-from hierparse.tokenization.trained.edits import find_edits
+from hierparse.tokenization.trained.augmentation import augment, find_inner_stops
+from hierparse.tokenization.trained.expansion import find_edits
 from hierparse.tokenization.trained.features import Featuriser
-from hierparse.tokenization.trained.inner_stops import find_inner_stops
-from hierparse.tokenization.trained.inventory import Inventory
-from hierparse.tokenization.trained.lexicon import build_lexicon, count_sightings
+from hierparse.tokenization.trained.inventory import Inventory, build_lexicon, count_sightings
 from hierparse.tokenization.trained.written import PARAGRAPH_BREAK, Placed, WrittenSentence, lay_out
 
 # The columns of the targets. Predicting the tag teaches the network what words are.

@@ -12,8 +12,7 @@ from hierparse.tokenization.trained.characters import (
     run_bounds,
     shape,
 )
-from hierparse.tokenization.trained.edits import KEEP, find_edits
-from hierparse.tokenization.trained.lexicon import build_lexicon, count_sightings
+from hierparse.tokenization.trained.expansion import KEEP, find_edits
 from hierparse.tokenization.trained.written import (
     PARAGRAPH_BREAK,
     WrittenSentence,
@@ -22,6 +21,17 @@ from hierparse.tokenization.trained.written import (
 )
 
 _MAX_EMBEDDINGS, _MAX_TAGS, _MAX_EDITS = 12_000, 30, 200
+
+MULTIWORD = "multiword"  # the tag of a multiword token as a whole
+
+# A word that is capitalised only to open a sentence is a strong sign that one has just ended.
+SEEN_IN_LOWER_CASE, SEEN_CAPITALISED_INSIDE = 1, 2
+CASINGS = 4
+
+_MAX_WORDS = 60_000
+
+# How often each folded form was seen with a tag and a casing.
+Sightings = Counter[tuple[str, str, int]]
 
 
 @dataclass(frozen=True)
@@ -115,3 +125,34 @@ def _inner_spaces(tokens: list[WrittenToken]) -> list[list[int]]:
         for before, after in itertools.pairwise(token.form.split(" "))
     }
     return [list(pair) for pair in sorted(pairs)]
+
+
+def count_sightings(sentences: Iterable[WrittenSentence]) -> Sightings:
+    sightings: Sightings = Counter()
+    for sentence in sentences:
+        is_inside = False
+        for token in sentence.tokens:
+            forms = list(zip(token.words or [token.form], token.tags, strict=True))
+            for form, tag in [*forms, (token.form, MULTIWORD)] if token.words else forms:
+                sightings[fold(form), tag, _casing(form, is_inside)] += 1
+            is_inside = is_inside or token.form[0].isalpha()
+    return sightings
+
+
+def build_lexicon(sightings: Sightings, tags: Sequence[str]) -> dict[str, int]:
+    """The training words, each with its usual tag and the casings that it was seen in.
+
+    An entry is `CASINGS` times the number of its tag, from 1, plus its casing.
+    """
+    numbers = {tag: number for number, tag in enumerate(tags, start=1)}
+    lexicon: dict[str, int] = {}
+    for (form, tag, casing), _ in sightings.most_common():
+        if form in lexicon or len(lexicon) < _MAX_WORDS:
+            lexicon[form] = lexicon.get(form, CASINGS * numbers.get(tag, 1)) | casing
+    return lexicon
+
+
+def _casing(form: str, is_inside: bool) -> int:
+    if form[:1].islower():
+        return SEEN_IN_LOWER_CASE
+    return SEEN_CAPITALISED_INSIDE if is_inside and form[:1].isupper() else 0

@@ -1,44 +1,55 @@
-"""Runs a trained tokenizer on onnxruntime, for archives and exports alike."""
+"""Runs a trained tokenizer in overlapping windows, for archives and exports alike."""
 
 import base64
+import itertools
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from hierparse.onnx_sessions import open_session
+from hierparse.files.onnx_sessions import open_session
 from hierparse.tokenization.contract import Token
 from hierparse.tokenization.trained.characters import FORMAT, MARK, code_points, fold, shape
 from hierparse.tokenization.trained.expansion import Expander
 from hierparse.tokenization.trained.features import Featuriser
 from hierparse.tokenization.trained.inventory import Inventory
-from hierparse.tokenization.trained.windows import score_in_windows
 from hierparse.tokenization.trained.written import PARAGRAPH_BREAK
+from hierparse.treebank.streams import in_batches
 
 # The columns of the graph's output: two logits, then a score for each edit.
 _TOKEN_END, _SENTENCE_END, _EDITS = 0, 1, slice(2, None)
 _GROUP_CHARACTERS = 100_000  # texts are featurised together until they reach this
 
+# A text is scored STRIDE characters at a time, read with up to MARGIN more on either side.
+STRIDE, MARGIN = 400, 40
+_BATCH_CHARACTERS = 6_000
 
-def tokenizer_settings(inventory: Inventory, graph: bytes) -> dict[str, Any]:
-    return {"inventory": asdict(inventory), "graph": base64.b64encode(graph).decode("ascii")}
+# From features (characters, batch, features) and lengths to scores (characters, batch, columns).
+Network = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 
 class TrainedTokenizer:
-    """A `Tokenizer`, built from the `tokenizer` entry of a model's record."""
-
-    def __init__(self, settings: dict[str, Any]) -> None:
-        inventory = Inventory(**settings["inventory"])
-        self._session = open_session(base64.b64decode(settings["graph"]))
+    def __init__(self, inventory: Inventory, network: Network) -> None:
+        self._network = network
         self._featuriser = Featuriser(inventory)
-        self._expander = Expander(inventory)
+        self._expander = Expander(inventory.edits, inventory.expansions)
         self._characters = set(inventory.characters)
         self._inner_spaces = {tuple(pair) for pair in inventory.inner_spaces}
 
+    @classmethod
+    def from_settings(cls, settings: dict[str, Any]) -> "TrainedTokenizer":
+        """From the `tokenizer` entry of a model's record, on onnxruntime."""
+        session = open_session(base64.b64decode(settings["graph"]))
+
+        def network(features: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+            return session.run(None, {"features": features, "lengths": lengths})[0]
+
+        return cls(Inventory(**settings["inventory"]), network)
+
     def tokenize(self, texts: Sequence[str]) -> list[list[Token]]:
-        return [tokens for group in _groups(texts) for tokens in self._tokenize_group(group)]
+        groups = in_batches(texts, len, _GROUP_CHARACTERS)
+        return [tokens for group in groups for tokens in self._tokenize_group(group)]
 
     def _tokenize_group(self, texts: list[str]) -> Iterator[list[Token]]:
         shown = [self._shown_places(text) for text in texts]
@@ -48,7 +59,7 @@ class TrainedTokenizer:
         ]
         # No feature looks across a paragraph break, other than the bigram that starts at one.
         features = self._featuriser("".join(framed) + PARAGRAPH_BREAK)
-        scored = score_in_windows(self._session, features, [len(text) for text in framed])
+        scored = score_in_windows(self._network, features, [len(text) for text in framed])
         for text, places, scores in zip(texts, shown, scored, strict=True):
             yield self._tokens(text, _spread(scores[1:-1], places, text))
 
@@ -86,18 +97,6 @@ class TrainedTokenizer:
         return tokens
 
 
-def _groups(texts: Sequence[str]) -> Iterator[list[str]]:
-    group, size = [], 0
-    for text in texts:
-        group.append(text)
-        size += len(text)
-        if size >= _GROUP_CHARACTERS:
-            yield group
-            group, size = [], 0
-    if group:
-        yield group
-
-
 def _take(text: str, places: np.ndarray) -> str:
     return text if len(places) == len(text) else "".join(text[place] for place in places.tolist())
 
@@ -113,3 +112,42 @@ def _spread(scores: np.ndarray, places: np.ndarray, text: str) -> np.ndarray:
     next_space = spaces[np.searchsorted(spaces, places)]
     spread[np.maximum(np.minimum(next_shown, next_space) - 1, places)] = scores
     return spread
+
+
+class _Window(NamedTuple):
+    """It reads from `start` to `end`, and keeps the scores from `first` up to `stop`."""
+
+    start: int
+    first: int
+    stop: int
+    end: int
+
+
+def score_in_windows(
+    network: Network, features: np.ndarray, sizes: Sequence[int]
+) -> list[np.ndarray]:
+    """The scores of each text. `features` has their rows one after another; no window spans two."""
+    bounds = [0, *itertools.accumulate(sizes)]
+    windows = [
+        _Window(
+            max(first - MARGIN, start),
+            first,
+            min(first + STRIDE, end),
+            min(first + STRIDE + MARGIN, end),
+        )
+        for start, end in itertools.pairwise(bounds)
+        for first in range(start, end, STRIDE)
+    ]
+    windows.sort(key=lambda window: window.start - window.end)
+    kept = {}
+    done = 0
+    while done < len(windows):
+        width = windows[done].end - windows[done].start
+        batch = windows[done : done + _BATCH_CHARACTERS // width]
+        done += len(batch)
+        starts, _, _, ends = np.array(batch).T
+        rows = np.minimum(starts + np.arange(width)[:, None], ends - 1)  # (characters, batch)
+        scores = network(features[rows], (ends - starts).astype(np.int32))
+        for number, (start, first, stop, _) in enumerate(batch):
+            kept[first] = scores[first - start : stop - start, number]
+    return np.split(np.concatenate([kept[first] for first in sorted(kept)]), bounds[1:-1])

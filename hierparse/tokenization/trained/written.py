@@ -4,7 +4,9 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from hierparse.treebank.sentence import BLANK, FORM, ID, MISC, UPOS, Row, Sentence
+from hierparse.treebank.layout import BLANK, Row
+from hierparse.treebank.remarks import split_comment
+from hierparse.treebank.sentence import FORM, ID, MISC, UPOS, Sentence
 
 PARAGRAPH_BREAK = "\n"
 
@@ -93,11 +95,8 @@ def _spaced_as_in(text: str, tokens: list[WrittenToken]) -> list[WrittenToken]:
 
 
 def _text(sentence: Sentence) -> str:
-    for comment in sentence.comments:
-        key, _, value = comment[1:].partition("=")
-        if key.strip() == "text":
-            return _normalised(value)
-    return ""
+    comments = map(split_comment, sentence.comments)
+    return next((_normalised(value) for key, value in comments if key == "text"), "")
 
 
 def _is_glued(row: Row) -> bool:

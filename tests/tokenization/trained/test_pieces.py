@@ -5,14 +5,11 @@ from random import Random
 import numpy as np
 import pytest
 
-from hierparse.tokenization.trained.augmentation import augment
+from hierparse.tokenization.trained.augmentation import augment, find_inner_stops
 from hierparse.tokenization.trained.characters import code_points, fold
-from hierparse.tokenization.trained.edits import KEEP, apply_edits, find_edits
-from hierparse.tokenization.trained.expansion import Expander
-from hierparse.tokenization.trained.features import Featuriser, feature_sizes
-from hierparse.tokenization.trained.inner_stops import find_inner_stops
+from hierparse.tokenization.trained.expansion import KEEP, Expander, apply_edits, find_edits
+from hierparse.tokenization.trained.features import Featuriser, Substrings, Table, feature_sizes
 from hierparse.tokenization.trained.inventory import Inventory
-from hierparse.tokenization.trained.lookup import Substrings, Table
 from hierparse.tokenization.trained.written import (
     WrittenSentence,
     WrittenToken,
@@ -87,7 +84,9 @@ def test_only_an_edit_of_many_tokens_rewrites_an_unseen_one():
 
     def expanded_like(form, seen):
         edits = [inventory.edits.index(edit) for edit in find_edits(seen, expansions[seen])]
-        return Expander(inventory).words(form, np.eye(len(inventory.edits))[edits])
+        return Expander(inventory.edits, inventory.expansions).words(
+            form, np.eye(len(inventory.edits))[edits]
+        )
 
     assert expanded_like("bzo", "bka") == ("b", "h_", "zo")
     assert expanded_like("du", "du") == ("de", "le")

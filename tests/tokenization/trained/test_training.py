@@ -11,7 +11,7 @@ from allennlp.models import load_archive
 from udtools import udeval
 
 from hierparse import Parser
-from hierparse.data.tokenizer_vocabulary import read_inventory
+from hierparse.data.tokenizer_data import read_inventory
 from hierparse.data.vocabulary_record import read_record
 from hierparse.tokenization.trained.features import Featuriser
 from hierparse.tokenization.trained.runtime import TrainedTokenizer
@@ -79,7 +79,7 @@ def model(archive):
 
 @pytest.fixture(scope="module")
 def tokenizer(model):
-    return TrainedTokenizer(read_record(model.vocab).tokenizer)
+    return TrainedTokenizer.from_settings(read_record(model.vocab).tokenizer)
 
 
 def words_of(tokenizer, text):
@@ -151,20 +151,24 @@ def stored_tokenizer(archive):
 
 
 def test_a_parser_gets_the_same_tokenizer_whatever_its_seed_and_on_recovery(tmp_path):
-    archive = train("compact.jsonnet", tmp_path / "run")
+    overrides = QUICK | {"trainer.callbacks.2.data_loader.max_passes": 30}
+    archive = train("compact.jsonnet", tmp_path / "run", overrides)
     settings = stored_tokenizer(archive)
     expected = ["The", "dog", "sleeps", "."]
-    assert words_of(TrainedTokenizer(settings), "The dog sleeps.") == expected
+    assert words_of(TrainedTokenizer.from_settings(settings), "The dog sleeps.") == expected
     assert metrics_of(archive)["tokenizer_validation_Words"] > 90
     archive.unlink()
-    assert stored_tokenizer(train("compact.jsonnet", archive.parent, recover=True)) == settings
-    seeds = QUICK | {"random_seed": 5, "pytorch_seed": 5}
+    assert (
+        stored_tokenizer(train("compact.jsonnet", archive.parent, overrides, recover=True))
+        == settings
+    )
+    seeds = overrides | {"random_seed": 5, "pytorch_seed": 5}
     assert stored_tokenizer(train("compact.jsonnet", tmp_path / "other", seeds)) == settings
 
 
 def test_a_treebank_without_spacing_gets_no_tokenizer(tmp_path):
     path = tmp_path / "train.conllu"
-    text = "".join(Sentence(sentence.rows).to_conllu() for sentence in read_treebank(TRAIN))
+    text = "".join(Sentence(sentence.cells).to_conllu() for sentence in read_treebank(TRAIN))
     path.write_text(text.replace("SpaceAfter=No", "_"))
     with pytest.raises(ConfigurationError, match="neither SpaceAfter=No nor"):
         train("tokenizer.jsonnet", tmp_path / "alone", {}, TRAIN_PATH=path)

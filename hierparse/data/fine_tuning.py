@@ -1,0 +1,121 @@
+"""The archive that fine-tuning starts from, and the reader and vocabulary that go on from it."""
+
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple, Optional
+
+from allennlp.common import Params
+from allennlp.data import DatasetReader, Instance, Vocabulary
+from allennlp.models.model import remove_keys_from_params
+
+from hierparse import files
+from hierparse.data.archive_guard import guarded, is_guarding
+from hierparse.data.fields import UNDER_ROOT, UNDER_WORD
+from hierparse.data.treebank_reader import TreebankReader
+from hierparse.data.vocabulary_record import read_record, update_record
+from hierparse.errors import HierparseError, InputError
+from hierparse.files import PathLike
+from hierparse.files.locations import BUNDLED_ARCHIVE
+from hierparse.files.model_archive import VOCABULARY, UnpackedArchive, find_model, unpacked_archive
+from hierparse.record import ARCHIVE_PATH, Settings
+
+logger = logging.getLogger(__name__)
+
+_NAMES = {
+    "tokens": "words",
+    "token_characters": "characters",
+    "lemma_labels": "pairs of a word and its lemma",
+    "deprel_labels": "relations",
+}
+_MOST_LISTED = 12
+
+
+class StartingPoint(NamedTuple):
+    """`recipe` is all of the archive's config that its fine-tuned descendants need."""
+
+    vocab: Vocabulary
+    recipe: Settings
+
+
+@contextmanager
+def starting_archive(path: PathLike) -> Iterator[UnpackedArchive]:
+    """An empty path stands for the bundled model."""
+    if is_guarding.get():
+        raise HierparseError("it is a fine-tuned model without the recipe of its original")
+    archive = find_model(path or BUNDLED_ARCHIVE)
+    if files.is_zip(archive):
+        raise InputError(path, None, "this is an export; name the model.tar.gz that it came from")
+    with unpacked_archive(archive) as unpacked:
+        yield unpacked
+
+
+def read_starting_point(path: PathLike) -> StartingPoint:
+    with starting_archive(path) as archive:
+        vocab = Vocabulary.from_files(archive.folder / VOCABULARY)
+    return StartingPoint(vocab, read_record(vocab).recipe or _recipe(archive.config))
+
+
+def _recipe(config: Settings) -> Settings:
+    model = Params(config["model"])
+    remove_keys_from_params(model)  # they are private, and no longer needed
+    return {
+        "reader": config.get("validation_dataset_reader", config["dataset_reader"]),
+        "model": model.as_dict(quiet=True),
+        "min_count": config.get("vocabulary", {}).get("min_count"),
+        "validation_metric": config["trainer"].get("validation_metric", "-loss"),
+    }
+
+
+@DatasetReader.register("hierparse_continued")
+class ContinuedReader(TreebankReader):
+    """A `hierparse_treebank` with the indexers of the model that is fine-tuned.
+
+    pretrained_file: the archive to start from. The new archive does not need it.
+    """
+
+    def __init__(
+        self, pretrained_file: str, serialization_dir: Optional[str] = None, **kwargs: Any
+    ) -> None:
+        if serialization_dir is not None and Path(serialization_dir, ARCHIVE_PATH).exists():
+            vocab = Vocabulary.from_files(Path(serialization_dir, "vocabulary"))
+            recipe = read_record(vocab).recipe
+        else:
+            recipe = read_starting_point(pretrained_file).recipe
+        with guarded():
+            original = DatasetReader.from_params(Params(recipe["reader"]))
+        if type(original) is not TreebankReader:
+            raise InputError(pretrained_file, None, "it was not trained with hierparse_treebank")
+        kwargs["token_indexers"] = original.token_indexers
+        super().__init__(**kwargs)
+
+
+@Vocabulary.register("hierparse_continued", constructor="from_start")
+class ContinuedVocabulary(Vocabulary):
+    """An archive's vocabulary, followed by what the new data adds.
+
+    pretrained_file: the archive to start from.
+    """
+
+    @classmethod
+    def from_start(cls, instances: Iterable[Instance], pretrained_file: str) -> Vocabulary:
+        vocab, recipe = read_starting_point(pretrained_file)
+        old_sizes = {name: vocab.get_vocab_size(name) for name in vocab.get_namespaces()}
+        counts: dict[str, Counter[str]] = defaultdict(Counter)
+        for instance in instances:
+            instance.count_vocab_items(counts)
+        vocab._extend(counts, min_count=recipe["min_count"])
+        for namespace in sorted(counts.keys() - {UNDER_ROOT, UNDER_WORD}):
+            entries = list(vocab.get_token_to_index_vocabulary(namespace))
+            _log_added(namespace, entries[old_sizes.get(namespace, 0) :])
+        update_record(vocab, recipe=recipe, calibration=None)
+        return vocab
+
+
+def _log_added(namespace: str, added: list[str]) -> None:
+    if added:
+        name = _NAMES.get(namespace, namespace.replace("_", " "))
+        is_listed = len(added) <= _MOST_LISTED and namespace != "lemma_labels"
+        logger.info("New %s: %s", name, " ".join(added) if is_listed else len(added))

@@ -1,0 +1,172 @@
+"""The indexers of characters, tags and pieces, and the bundle that holds several."""
+
+from collections.abc import Mapping, Sequence
+from typing import TypeVar
+
+import numpy as np
+import torch
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import IndexedTokenList, Token, TokenIndexer, Vocabulary
+from allennlp.data.token_indexers import (
+    PretrainedTransformerMismatchedIndexer,
+    SingleIdTokenIndexer,
+)
+
+from hierparse.annotation.featuriser import character_ids, require_tags, shorten
+from hierparse.treebank.layout import BLANK
+from hierparse.treebank.sentence import Sentence
+
+TOKEN_FEATURES = {"upos": "pos_", "xpos": "tag_"}
+
+_BYTE_LEVEL_SPACE = "Ġ"
+
+Value = TypeVar("Value")
+
+
+class RaggedIndexer(TokenIndexer):
+    """The base of indexers that give each word a list of ids: (words, width), padded with 0.
+
+    `WordsField` calls `encode` once for a batch. The rest serves AllenNLP's own `TextField`.
+    """
+
+    key: str  # the embedder's argument
+
+    def encode(self, words: Sequence[str], vocab: Vocabulary) -> np.ndarray:
+        raise NotImplementedError
+
+    def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> IndexedTokenList:
+        return {self.key: self.encode([token.text for token in tokens], vocabulary)}
+
+    def get_padding_lengths(self, indexed_tokens: IndexedTokenList) -> dict[str, int]:
+        (array,) = indexed_tokens.values()
+        return {"words": len(array), "width": array.shape[1]}
+
+    def as_padded_tensor_dict(
+        self, tokens: IndexedTokenList, padding_lengths: dict[str, int]
+    ) -> dict[str, torch.Tensor]:
+        ((name, array),) = tokens.items()
+        padded = np.zeros((padding_lengths["words"], padding_lengths["width"]), dtype=np.int64)
+        padded[: len(array), : array.shape[1]] = array
+        return {name: torch.from_numpy(padded)}
+
+
+@TokenIndexer.register("hierparse_characters")
+class CharacterIndexer(RaggedIndexer):
+    """Each word's character ids.
+
+    namespace: the vocabulary of characters.
+    max_characters: a longer word loses its middle, which keeps its prefix and its suffix.
+    """
+
+    key = "token_characters"
+
+    def __init__(self, namespace: str = "token_characters", max_characters: int = 32) -> None:
+        super().__init__()
+        if max_characters < 2:
+            raise ConfigurationError(f"max_characters must be at least 2, not {max_characters}")
+        self.namespace = namespace
+        self.max_characters = max_characters
+
+    def count_vocab_items(self, token: Token, counter: dict[str, dict[str, int]]) -> None:
+        for character in shorten(token.text, self.max_characters):
+            counter[self.namespace][character] += 1
+
+    def encode(self, words: Sequence[str], vocab: Vocabulary) -> np.ndarray:
+        ids = vocab.get_token_to_index_vocabulary(self.namespace)
+        return character_ids(words, ids, ids[vocab._oov_token], self.max_characters)
+
+
+@TokenIndexer.register("hierparse_tags")
+class TagIndexer(SingleIdTokenIndexer):
+    """The tags given in the input.
+
+    column: `upos` or `xpos`. The ids are in the namespace `given_upos` or `given_xpos`.
+    """
+
+    def __init__(self, column: str) -> None:
+        if column not in TOKEN_FEATURES:
+            raise ConfigurationError(f"column must be upos or xpos, not {column!r}")
+        super().__init__(f"given_{column}", feature_name=TOKEN_FEATURES[column])
+
+
+def required_tags(vocab: Vocabulary) -> list[str]:
+    """The columns that the model takes as input, and in which every training word had a tag."""
+    given = [column for column in TOKEN_FEATURES if f"given_{column}" in vocab.get_namespaces()]
+    return [c for c in given if BLANK not in vocab.get_token_to_index_vocabulary(f"given_{c}")]
+
+
+def require_given_tags(sentences: list[Sentence], vocab: Vocabulary) -> None:
+    for column in required_tags(vocab):
+        require_tags(sentences, column)
+
+
+@TokenIndexer.register("hierparse_pieces")
+class PieceIndexer(PretrainedTransformerMismatchedIndexer):
+    """Splits words into a transformer's pieces.
+
+    It is AllenNLP's `pretrained_transformer_mismatched`, with the same arguments, except that a
+    byte-level tokenizer such as RoBERTa's gets a space before each word, as in running text.
+    `add_prefix_space` would do that for some of them, and makes other tokenizers load differently.
+
+    model_name: a name on the hub, or a folder.
+    namespace: where AllenNLP lists the pieces.
+    max_length: longer sentences are cut into segments of this many pieces.
+    tokenizer_kwargs: arguments for the Hugging Face tokenizer.
+    """
+
+    def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> IndexedTokenList:
+        if _BYTE_LEVEL_SPACE in "".join(self._tokenizer.tokenize("a a")):
+            tokens = [Token(f" {token.text}") for token in tokens]
+        return super().tokens_to_indices(tokens, vocabulary)
+
+
+@TokenIndexer.register("hierparse_bundle")
+class BundleIndexer(TokenIndexer):
+    """Several indexers as one, for an embedder made of parts.
+
+    parts: an indexer for each part of the embedder, under the same name. Bundles may nest.
+    """
+
+    def __init__(self, parts: dict[str, TokenIndexer]) -> None:
+        super().__init__()
+        if any("/" in name for name in parts):
+            raise ConfigurationError(f"the name of a part cannot hold a slash: {list(parts)}")
+        self.parts = parts
+
+    def count_vocab_items(self, token: Token, counter: dict[str, dict[str, int]]) -> None:
+        for indexer in self.parts.values():
+            indexer.count_vocab_items(token, counter)
+
+    def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> IndexedTokenList:
+        parts = {name: i.tokens_to_indices(tokens, vocabulary) for name, i in self.parts.items()}
+        return {"words": len(tokens), **parts_to_keys(parts)}
+
+    def get_padding_lengths(self, indexed_tokens: IndexedTokenList) -> dict[str, int]:
+        parts = keys_to_parts(indexed_tokens)
+        lengths = {name: i.get_padding_lengths(parts[name]) for name, i in self.parts.items()}
+        return {"words": indexed_tokens["words"], **parts_to_keys(lengths)}
+
+    def as_padded_tensor_dict(
+        self, tokens: IndexedTokenList, padding_lengths: dict[str, int]
+    ) -> dict[str, torch.Tensor]:
+        parts, lengths = keys_to_parts(tokens), keys_to_parts(padding_lengths)
+        tensors = {
+            name: indexer.as_padded_tensor_dict(parts[name], lengths[name])
+            for name, indexer in self.parts.items()
+        }
+        # First, because AllenNLP's own models take their mask from the first flat tensor.
+        word_mask = torch.arange(padding_lengths["words"]) < tokens["words"]
+        return {"word_mask": word_mask, **parts_to_keys(tensors)}
+
+
+def parts_to_keys(parts: Mapping[str, Mapping[str, Value]]) -> dict[str, Value]:
+    return {f"{name}/{key}": value for name, part in parts.items() for key, value in part.items()}
+
+
+def keys_to_parts(flat: Mapping[str, Value]) -> dict[str, dict[str, Value]]:
+    parts: dict[str, dict[str, Value]] = {}
+    for path, value in flat.items():
+        name, slash, key = path.partition("/")
+        if slash:
+            parts.setdefault(name, {})[key] = value
+    return parts

@@ -1,0 +1,198 @@
+"""Batches of sentences: from a treebank, with swapped subtrees, or with a teacher's output."""
+
+import itertools
+import math
+import random
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, Optional
+
+import torch
+from allennlp.common.checks import ConfigurationError
+from allennlp.common.util import lazy_groups_of
+from allennlp.data import DataLoader, DatasetReader, Instance, TensorDict, Vocabulary
+from allennlp.data.data_loaders import MultiProcessDataLoader
+from allennlp.data.samplers import BatchSampler
+
+from hierparse.annotation.batching import batch_by_cost
+from hierparse.treebank.subtrees import SubtreeBank
+
+
+@BatchSampler.register("hierparse_cost")
+class CostBatchSampler(BatchSampler):
+    """Batches sentences of similar length.
+
+    max_words: the budget of a batch, padding included.
+    shuffle: vary the batches and their order from epoch to epoch.
+    large_treebank: a treebank with fewer batches than this is repeated, for an epoch of the
+        geometric mean of the two numbers. One of a quarter the size gets two passes.
+    min_batches: an epoch makes whole passes over the treebank until it has this many batches.
+    """
+
+    def __init__(
+        self, max_words: int, shuffle: bool = True, min_batches: int = 1, large_treebank: int = 0
+    ) -> None:
+        if max_words < 1:
+            raise ConfigurationError(f"max_words must be positive, not {max_words}")
+        self.max_words = max_words
+        self.shuffle = shuffle
+        self.min_batches = min_batches
+        self.large_treebank = large_treebank
+
+    def get_batch_indices(self, instances: Sequence[Instance]) -> Iterator[list[int]]:
+        return iter(self._batches(instances, random.Random(random.getrandbits(64))))
+
+    def get_num_batches(self, instances: Sequence[Instance]) -> int:
+        """Exact without shuffling, and within a few batches with it."""
+        return len(self._batches(instances, random.Random(0)))
+
+    def _batches(self, instances: Sequence[Instance], generator: random.Random) -> list[list[int]]:
+        lengths = [len(instance["words"]) for instance in instances]
+        batches = self._one_pass(lengths, generator)
+        wanted = math.isqrt(len(batches) * self.large_treebank)
+        while lengths and len(batches) < self.min_batches:
+            batches += self._one_pass(lengths, generator)
+        while len(batches) < wanted:
+            batches += self._one_pass(lengths, generator)[: wanted - len(batches)]
+        return batches
+
+    def _one_pass(self, lengths: list[int], generator: random.Random) -> list[list[int]]:
+        noise = 0.1 if self.shuffle else 0.0
+        keys = [length * generator.uniform(1 - noise, 1 + noise) for length in lengths]
+        order = sorted(range(len(keys)), key=keys.__getitem__)
+        batches = batch_by_cost(lengths, order, self.max_words)
+        if self.shuffle:
+            generator.shuffle(batches)
+        return batches
+
+
+@DataLoader.register("hierparse_swapping")
+class SwappingDataLoader(MultiProcessDataLoader):
+    """Swaps subtrees between training sentences, anew for each batch.
+
+    It has the options of AllenNLP's default loader. A sentence
+    keeps its length, so batches keep their size. Dev needs a `validation_data_loader` of its own.
+
+    sentence_rate: how often a sentence is changed. The rest of the time it is read as written.
+    subtree_rate: how often each subtree of such a sentence is chosen.
+    versions: if given, a sentence has no more versions than this, the first as written, so that
+        the cache of a frozen encoder can hold them all.
+    """
+
+    collate_fn: Callable[[list[Instance]], TensorDict]
+
+    def __init__(
+        self,
+        reader: DatasetReader,
+        data_path: str,
+        sentence_rate: float = 0.8,
+        subtree_rate: float = 0.4,
+        versions: Optional[int] = None,
+        **kwargs: Any,
+    ) -> None:
+        if versions is not None and versions < 1:
+            raise ConfigurationError(f"versions must be positive, not {versions}")
+        for name, rate in {"sentence_rate": sentence_rate, "subtree_rate": subtree_rate}.items():
+            if not 0 <= rate <= 1:
+                raise ConfigurationError(f"{name} must be from 0 to 1, not {rate}")
+        if kwargs.get("max_instances_in_memory") is not None:
+            raise ConfigurationError("swapping needs every sentence; unset max_instances_in_memory")
+        super().__init__(reader, data_path, **kwargs)
+        self.sentence_rate = sentence_rate
+        self.subtree_rate = subtree_rate
+        self.versions = versions
+        self._readings: Counter[int] = Counter()
+        self._bank = SubtreeBank(i["sentences"].metadata for i in self.iter_instances())
+        self._collate, self.collate_fn = self.collate_fn, self._swap_and_collate
+
+    def _swap_and_collate(self, instances: list[Instance]) -> TensorDict:
+        return self._collate([self._swapped(instance) for instance in instances])
+
+    def _swapped(self, instance: Instance) -> Instance:
+        sentence = instance["sentences"].metadata
+        if self.versions is None:
+            version = random.getrandbits(64)
+        else:
+            # In turn, so that the encoder meets all new sentences early, in full batches.
+            version = self._readings[id(instance)] % self.versions
+            self._readings[id(instance)] += 1
+        generator = random.Random(f"{version} {sentence.column('form')}")
+        if version == 0 or generator.random() >= self.sentence_rate:
+            return instance
+        swapped = self._bank.swap(sentence, self.subtree_rate, generator)
+        return self._index_instance(self.reader.text_to_instance(swapped))
+
+
+@DataLoader.register("hierparse_distilling")
+class DistillingDataLoader(DataLoader):
+    """Streams a teacher's output, with the treebank's batches spread among its own.
+
+    An epoch is one pass over the teacher's output. The treebank is repeated as needed, with its
+    subtrees swapped, and it alone supplies the labels.
+
+    silver_path: what the teacher has parsed, as a file, a glob or a URL.
+    batch_sampler: makes the batches of both.
+    treebank_share: the treebank's share of the batches.
+    shuffled_sentences: how many of the teacher's sentences are in memory, and shuffled together.
+    counted_sentences: how many of its first sentences add their words to the vocabulary.
+    """
+
+    def __init__(
+        self,
+        reader: DatasetReader,
+        data_path: Any,
+        silver_path: str,
+        batch_sampler: BatchSampler,
+        treebank_share: float = 0.2,
+        shuffled_sentences: int = 10_000,
+        counted_sentences: int = 100_000,
+    ) -> None:
+        if not silver_path:
+            raise ConfigurationError("SILVER_PATH must name the CoNLL-U that a teacher has parsed")
+        if not 0 <= treebank_share < 1:
+            raise ConfigurationError(f"treebank_share must be from 0 to under 1: {treebank_share}")
+        self.reader, self.data_path = reader, data_path
+        self._treebank = SwappingDataLoader(reader, data_path, batch_sampler=batch_sampler)
+        self._silver = MultiProcessDataLoader(
+            reader,
+            silver_path,
+            batch_sampler=batch_sampler,
+            max_instances_in_memory=shuffled_sentences,
+            quiet=True,
+        )
+        self._sampler, self._shuffled_sentences = batch_sampler, shuffled_sentences
+        self._treebank_batches_for_each = treebank_share / (1 - treebank_share)
+        self._counted_sentences = counted_sentences
+
+    def __iter__(self) -> Iterator[TensorDict]:
+        treebank = itertools.chain.from_iterable(itertools.repeat(self._treebank))
+        taken = 0
+        for number, batch in enumerate(self._silver, start=1):
+            yield batch
+            due = round(number * self._treebank_batches_for_each)
+            yield from itertools.islice(treebank, due - taken)
+            taken = due
+
+    def __len__(self) -> int:
+        return self._silver_batches + round(self._silver_batches * self._treebank_batches_for_each)
+
+    def iter_instances(self) -> Iterator[Instance]:
+        """What the vocabulary is made from."""
+        yield from self._treebank.iter_instances()
+        for instance in itertools.islice(self._silver.iter_instances(), self._counted_sentences):
+            yield Instance({"words": instance["words"]})
+
+    def index_with(self, vocab: Vocabulary) -> None:
+        self._treebank.index_with(vocab)
+        self._silver.index_with(vocab)
+
+    def set_target_device(self, device: torch.device) -> None:
+        self._treebank.set_target_device(device)
+        self._silver.set_target_device(device)
+
+    @cached_property
+    def _silver_batches(self) -> int:
+        """Counting reads the whole file, which also finds its faults before training starts."""
+        groups = lazy_groups_of(self._silver.iter_instances(), self._shuffled_sentences)
+        return sum(map(self._sampler.get_num_batches, groups))

@@ -1,0 +1,1 @@
+"""Turns torch models into ONNX graphs."""

@@ -1,0 +1,25 @@
+"""Opens ONNX graphs on onnxruntime."""
+
+import importlib
+import os
+from collections.abc import Sequence
+from typing import Any
+
+
+def import_onnxruntime() -> Any:
+    """Its official builds report usage to Microsoft, unless this is set before the import."""
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    return importlib.import_module("onnxruntime")
+
+
+def open_session(graph: bytes, providers: Sequence[Any] = ()) -> Any:
+    """Each call of the session uses one core. What no provider takes runs on the CPU."""
+    onnxruntime = import_onnxruntime()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.enable_mem_pattern = False  # it would keep a plan for every shape of batch
+    # A graph could otherwise name a file in the working folder as its weights.
+    options.add_session_config_entry(
+        "session.model_external_initializers_file_folder_path", os.devnull
+    )
+    return onnxruntime.InferenceSession(graph, options, [*providers, "CPUExecutionProvider"])

@@ -1,0 +1,141 @@
+"""Runs an export on onnxruntime."""
+
+import itertools
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from hierparse.annotation.annotator import Annotator
+from hierparse.annotation.batching import sorted_batches, window_words
+from hierparse.annotation.featuriser import (
+    WordTypes,
+    input_from_settings,
+    length_bands,
+    needed_tags,
+    require_tags,
+)
+from hierparse.annotation.network_scores import Scores, TreeScores
+from hierparse.errors import HierparseError
+from hierparse.files.onnx_sessions import import_onnxruntime, open_session
+from hierparse.record import Record
+from hierparse.treebank.sentence import Sentence
+
+_GPU = "CUDAExecutionProvider"
+# On a CPU, small batches stay in the cache. ELMo's weights do not, so it reads them less often.
+_CPU_BATCH_WORDS, _CONTEXT_BATCH_WORDS, _GPU_BATCH_WORDS = 600, 2_000, 20_000
+_BATCH_TYPES = 256
+
+
+class ExportedModel:
+    """Each call uses one core, and any number of threads may call at once."""
+
+    def __init__(
+        self, record: Record, graphs: Mapping[str, bytes], cuda_device: int | None = None
+    ) -> None:
+        has_gpu = _GPU in import_onnxruntime().get_available_providers()
+        if cuda_device is not None and cuda_device >= 0 and not has_gpu:
+            raise HierparseError("an export needs the onnxruntime-gpu package to run on a GPU")
+        self.record = record
+        # onnxruntime has its 8-bit operators for the CPU alone.
+        self.on_gpu = has_gpu and cuda_device != -1 and not self.record.int8
+        providers = [(_GPU, {"device_id": cuda_device or 0})] if self.on_gpu else []
+        self._graphs = {name: open_session(g, providers) for name, g in graphs.items()}
+        self._arguments = record, graphs, cuda_device
+        self.annotator = Annotator.from_record(self.record)
+        self._inputs = list(map(input_from_settings, self.record.inputs))
+        self._columns = list(dict.fromkeys(["form", *(given.column for given in self._inputs)]))
+        by_batch = (graph for name, graph in graphs.items() if name != "embedder")
+        self.cpu_window_words = window_words(sum(map(len, by_batch)))  # a byte counts as a weight
+
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        """onnxruntime's sessions cannot be pickled, so a copy opens its own."""
+        return ExportedModel, self._arguments
+
+    def score(self, sentences: Sequence[Sentence]) -> Iterator[tuple[list[int], Scores]]:
+        for batch, words, lengths in self.embed(sentences):
+            yield batch, self._score(words, lengths)
+
+    def try_one_word(self) -> None:
+        """Raises if the graphs do not fit the record and each other."""
+        word = Sentence.from_words(["a"], {column: ["a"] for column in self._columns})
+        ((_, scores),) = self.score([word])
+        for codec in self.annotator.tags:
+            scores.tags[codec.column].reshape(len(codec))
+        if scores.tree and self.annotator.relations:
+            scores.tree.relations(np.zeros((1, 1), np.int64)).reshape(len(self.annotator.relations))
+
+    def embed(
+        self, sentences: Sequence[Sentence]
+    ) -> Iterator[tuple[list[int], np.ndarray, np.ndarray]]:
+        """Batch by batch: the sentences' positions, vectors (words, batch, dim) and lengths."""
+        if not any(map(len, sentences)):
+            return
+        for column in needed_tags(self._inputs):
+            require_tags(sentences, column)
+        types = WordTypes(list(map(self._keys, sentences)))
+        vectors = self._embed_types(types.values)
+        for batch in sorted_batches(sentences, self._batch_words()):
+            words, lengths = vectors[types.positions(batch).T], types.lengths[batch]
+            if "context" in self._graphs:
+                words = self._run("context", words=words, lengths=lengths)["vectors"]
+            yield batch, words, lengths
+
+    def _batch_words(self) -> int:
+        if self.on_gpu:
+            return _GPU_BATCH_WORDS
+        return _CONTEXT_BATCH_WORDS if "context" in self._graphs else _CPU_BATCH_WORDS
+
+    def _keys(self, sentence: Sentence) -> list[str]:
+        """Each word's values in the columns that the model reads, with tabs between them."""
+        return list(map("\t".join, zip(*map(sentence.column, self._columns), strict=True)))
+
+    def _embed_types(self, keys: Sequence[str]) -> np.ndarray:
+        cells = np.array("\t".join(keys).split("\t"), dtype=object).reshape(len(keys), -1)
+        columns = dict(zip(self._columns, cells.T, strict=True))
+        batches, vectors = _of_equal_length(columns["form"].tolist()), []
+        for rows in batches:
+            arrays: dict[str, np.ndarray] = {}
+            for given in self._inputs:
+                arrays |= given.arrays(columns[given.column][rows].tolist())
+            vectors.append(self._run("embedder", **arrays)["vectors"])
+        return np.concatenate(vectors)[np.concatenate(batches).argsort()]
+
+    def _score(self, words: np.ndarray, lengths: np.ndarray) -> Scores:
+        outputs = self._run("encoder", words=words, lengths=lengths)
+        if self.annotator.relations is None:
+            return Scores(outputs)
+        names = [given.name for given in self._graphs["relations"].get_inputs()]
+        encoded = {name: outputs.pop(name) for name in names if name != "heads"}
+
+        def relations(heads: np.ndarray) -> np.ndarray:
+            return self._run("relations", heads=heads[..., None], **encoded)["relations"]
+
+        arcs = outputs.pop("arcs", None)
+        if arcs is None:
+            penalties = self.annotator.relations.penalties
+            arcs = _best_relation_scores(relations, penalties, len(lengths), len(words))
+        return Scores(outputs, TreeScores(arcs, relations))
+
+    def _run(self, name: str, **arrays: np.ndarray) -> dict[str, np.ndarray]:
+        graph = self._graphs[name]
+        names = [output.name for output in graph.get_outputs()]
+        return dict(zip(names, graph.run(names, arrays), strict=True))
+
+
+def _of_equal_length(words: Sequence[str]) -> list[np.ndarray]:
+    """Batches of positions. The character models of an export know no padding."""
+    groups = length_bands(np.fromiter(map(len, words), np.int64), step=1)
+    parts = (np.split(group, range(_BATCH_TYPES, len(group), _BATCH_TYPES)) for group in groups)
+    return list(itertools.chain.from_iterable(parts))
+
+
+def _best_relation_scores(
+    relations: Callable[[np.ndarray], np.ndarray], penalties: np.ndarray, batch: int, words: int
+) -> np.ndarray:
+    """The segment parser's arcs, one head at a time, which keeps memory linear in the length."""
+    arcs = np.zeros((batch, words + 1, words + 1), np.float32)
+    for head in range(words + 1):
+        scores = relations(np.full((batch, words), head, np.int64))
+        arcs[:, 1:, head] = (scores + penalties[int(head == 0)]).max(-1)
+    return arcs

@@ -1,0 +1,83 @@
+"""`nlp.add_pipe("hierparse")`. spaCy imports this for every pipeline, so it loads nothing heavy."""
+
+import itertools
+import shutil
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Optional, Union
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.util import minibatch
+
+from hierparse.errors import HierparseError
+from hierparse.files import PathLike
+from hierparse.files.model_archive import find_model
+from hierparse.inference.spacy_docs import Alignment, annotate_doc, retokenized, with_spacys_tokens
+from hierparse.treebank.sentence import Sentence
+
+if TYPE_CHECKING:
+    from hierparse.inference.parser import Parser
+
+
+@Language.factory(
+    "hierparse",
+    default_config={"model": None, "tokens": "spacy"},
+    assigns=[f"token.{name}" for name in "lemma pos tag morph head dep is_sent_start".split()],
+)
+def make_component(
+    nlp: Language,
+    name: str,
+    model: Optional[Union[str, list[str]]],  # noqa: UP007
+    tokens: str,
+) -> Any:
+    """model: an archive or an export, or several to run in order; by default the bundled one.
+    tokens: `spacy` keeps the document's tokens, and `model` replaces them by the model's own.
+    """
+    return Component([model] if isinstance(model, str) else model or [], tokens, nlp.lang or "xx")
+
+
+class Component:
+    """Annotates spaCy documents. `language` chooses the rules for a model without a tokenizer."""
+
+    def __init__(self, models: Sequence[PathLike], tokens: str, language: str) -> None:
+        if tokens not in ("spacy", "model"):
+            raise HierparseError(f"tokens must be 'spacy' or 'model', not {tokens!r}")
+        self._models, self._tokens, self._language = models, tokens, language
+
+    @cached_property
+    def parser(self) -> "Parser":
+        """Loaded on first use, since a saved pipeline's config names files that may be gone."""
+        from hierparse.inference.parser import Parser
+
+        return Parser.load(*self._models)
+
+    def __call__(self, doc: Doc) -> Doc:
+        return next(self.pipe([doc]))
+
+    def pipe(self, docs: Iterable[Doc], batch_size: int = 1000) -> Iterator[Doc]:
+        for batch in minibatch(docs, batch_size):
+            texts = (doc.text for doc in batch)
+            split = self.parser.split_texts(texts, self._language, offsets=True)
+            aligned = list(map(self._align, batch, split))
+            parsed = self.parser.annotate(s for _, sentences, _ in aligned for s in sentences)
+            for doc, sentences, tokens in aligned:
+                yield annotate_doc(doc, list(itertools.islice(parsed, len(sentences))), tokens)
+
+    def to_disk(self, path: Path, **_: Any) -> None:
+        """The saved pipeline gets a copy of each model, so that it can be moved."""
+        path.mkdir(exist_ok=True)
+        for number, model in enumerate(map(find_model, self._models)):
+            copy = path / f"model_{number}"
+            if not (copy.exists() and copy.samefile(model)):
+                shutil.copyfile(model / "model.tar.gz" if model.is_dir() else model, copy)
+
+    def from_disk(self, path: Path, **_: Any) -> "Component":
+        self._models = [path / f"model_{number}" for number in range(len(self._models))]
+        vars(self).pop("parser", None)
+        return self
+
+    def _align(self, doc: Doc, sentences: list[Sentence]) -> Alignment:
+        align = retokenized if self._tokens == "model" else with_spacys_tokens
+        return align(doc, sentences)

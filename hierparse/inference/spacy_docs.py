@@ -1,0 +1,135 @@
+"""Between spaCy documents and sentences: which token stands for each word, and its annotation."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
+from spacy.tokens import Doc, Token
+
+from hierparse.treebank.layout import BLANK, Row
+from hierparse.treebank.remarks import Span
+from hierparse.treebank.sentence import (
+    DEPREL,
+    FEATS,
+    HEAD,
+    LEMMA,
+    MAX_SENTENCE_WORDS,
+    UPOS,
+    XPOS,
+    Sentence,
+)
+from hierparse.treebank.trees import depths, has_tree, written_heads
+
+
+class Alignment(NamedTuple):
+    """`tokens` has a token's index for each word of the sentences. Words may share a token."""
+
+    doc: Doc
+    sentences: list[Sentence]
+    tokens: list[int]
+
+
+def with_spacys_tokens(doc: Doc, split: Sequence[Sentence]) -> Alignment:
+    """Sentences start where the document says, or else where the model's tokenizer `split` them."""
+    if len(doc) > 1 and doc.has_annotation("SENT_START"):
+        starts = [sentence.start_char for sentence in doc.sents]
+    else:
+        starts = [sentence.offsets[0][0] for sentence in split]
+    words = [token for token in doc if not token.is_space]
+    groups: list[list[str]] = []
+    for token in words:
+        is_first = not groups or len(groups[-1]) == MAX_SENTENCE_WORDS
+        while starts and starts[0] <= token.idx:
+            is_first = True
+            del starts[0]
+        if is_first:
+            groups.append([])
+        groups[-1].append(" ".join(token.text.split()))
+    sentences = [Sentence.from_words(group, source="<doc>") for group in groups]
+    return Alignment(doc, sentences, [token.i for token in words])
+
+
+def retokenized(doc: Doc, split: list[Sentence]) -> Alignment:
+    """A new document with the same text. What lies between words becomes a token, as in spaCy."""
+    text = doc.text
+    spans = [span for sentence in split for span in _word_spans(sentence, text)]
+    edges = sorted({0, len(text), *itertools.chain.from_iterable(spans)})
+    words: list[str] = []
+    spaces: list[bool] = []
+    index_at: dict[int, int] = {}
+    for start, end in itertools.pairwise(edges):
+        if words and text[start] == " ":
+            spaces[-1], start = True, start + 1
+        if start < end:
+            index_at[start] = len(words)
+            words.append(text[start:end])
+            spaces.append(False)
+    new = Doc(doc.vocab, words, spaces, user_data=doc.user_data)
+    new.cats, new._context = doc.cats, getattr(doc, "_context", None)
+    return Alignment(new, split, [index_at[start] for start, _ in spans])
+
+
+def _word_spans(sentence: Sentence, text: str) -> Iterator[Span]:
+    """The words of a multiword token share its span, unless they spell it out."""
+    pairs = zip(sentence.offsets, sentence.column("form"), strict=True)
+    for (start, end), group in itertools.groupby(pairs, key=lambda pair: pair[0]):
+        forms = [form for _, form in group]
+        if "".join(forms) == text[start:end]:
+            yield from itertools.pairwise(itertools.accumulate(map(len, forms), initial=start))
+        else:
+            yield from [(start, end)] * len(forms)
+
+
+def annotate_doc(doc: Doc, sentences: Sequence[Sentence], tokens: Sequence[int]) -> Doc:
+    """`tokens` has each word's token. Of words that share one, that nearest the root counts."""
+    arcs: dict[int, tuple[int, str]] = {}
+    starts: set[int] = set()
+    first = 0
+    for sentence in sentences:
+        own, first = tokens[first : first + len(sentence)], first + len(sentence)
+        starts.add(own[0])
+        for position in _deepest_first(sentence):
+            word = sentence.words[position]
+            _set_tags(doc[own[position]], word)
+            if word[HEAD] == "0":
+                arcs[own[position]] = own[position], "ROOT"
+            elif word[HEAD] != BLANK:
+                arcs[own[position]] = own[int(word[HEAD]) - 1], word[DEPREL]
+    if arcs:
+        _set_tree(doc, arcs)
+    elif not doc.has_annotation("DEP"):
+        for token in doc[1:]:
+            token.is_sent_start = token.i in starts and token.i != tokens[0]
+    return doc
+
+
+def _deepest_first(sentence: Sentence) -> list[int]:
+    depth = depths(written_heads(sentence)) if has_tree(sentence) else [0] * len(sentence)
+    return sorted(range(len(sentence)), key=depth.__getitem__, reverse=True)
+
+
+def _set_tags(token: Token, word: Row) -> None:
+    """A column that the model does not predict stays as it was."""
+    if word[LEMMA] != BLANK:
+        token.lemma_ = word[LEMMA]
+    if word[UPOS] in UNIVERSAL_TAGS:
+        token.pos_ = word[UPOS]
+    if word[XPOS] != BLANK:
+        token.tag_ = word[XPOS]
+    if word[FEATS] != BLANK or word[UPOS] != BLANK:
+        token.set_morph(word[FEATS])
+
+
+def _set_tree(doc: Doc, arcs: dict[int, tuple[int, str]]) -> None:
+    """White space hangs from the word before it. spaCy finds the sentence starts from the heads."""
+    rows = []
+    last_word = min(arcs)
+    for index in range(len(doc)):
+        last_word = index if index in arcs else last_word
+        head, relation = arcs.get(index, (last_word, "dep"))
+        rows.append([(head - index) % 2**64, doc.vocab.strings.add(relation)])
+        if doc[index].is_space:
+            doc[index].pos_ = "SPACE"
+    doc.from_array(["HEAD", "DEP"], np.array(rows, dtype=np.uint64))

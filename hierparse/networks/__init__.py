@@ -1,1 +1,0 @@
-"""Each model's network and its loss: tensors in, tensors out, and never a wait for the device."""

@@ -1,1 +1,0 @@
-"""The larger patches to AllenNLP that `compat.apply` makes."""

@@ -1,0 +1,114 @@
+"""What a run says about itself, on the console and in the record."""
+
+import shlex
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Optional
+
+from allennlp.data import DataLoader
+from allennlp.training import GradientDescentTrainer, TrainerCallback
+
+from hierparse import __version__, files
+from hierparse.data.indexers import required_tags
+from hierparse.data.vocabulary_record import read_record
+from hierparse.models import BidirectionalLanguageModel, SentenceModel, TokenizerModel
+from hierparse.training.after_training import AfterTraining
+from hierparse.training.patches.console import is_quiet
+
+# The archived epoch's, and those of a tokenizer that was trained after it.
+_FINAL = ("best_validation_", "tokenizer_validation_")
+
+
+def dev_scores(metrics: Mapping[str, Any], prefixes: tuple[str, ...] = _FINAL) -> dict[str, float]:
+    """The trainer's metrics that have one of the prefixes, without it and without the losses."""
+    return {
+        name.removeprefix(prefix): round(value, 2)
+        for prefix in prefixes
+        for name, value in metrics.items()
+        if name.startswith(prefix) and not name.endswith("loss")
+    }
+
+
+@TrainerCallback.register("hierparse_description")
+class Description(AfterTraining):
+    """Writes what `hierparse info` shows into the record.
+
+    Every run has one. To give it options, list it last among the callbacks.
+
+    language, licence, note: any text, which `hierparse info` shows.
+    """
+
+    def __init__(
+        self,
+        serialization_dir: str,
+        language: Optional[str] = None,
+        licence: Optional[str] = None,
+        note: Optional[str] = None,
+    ) -> None:
+        super().__init__(serialization_dir)
+        self._given = {"language": language, "licence": licence, "note": note}
+
+    def finish(self, trainer: GradientDescentTrainer, metrics: dict[str, Any]) -> None:
+        model = trainer.model
+        if not isinstance(model, SentenceModel | TokenizerModel):
+            return
+        inherited = read_record(model.vocab).about  # from the original of a fine-tuned model
+        about: dict[str, Any] = {
+            **{name: inherited[name] for name in ("language", "licence") if name in inherited},
+            **{name: value for name, value in self._given.items() if value is not None},
+            "version": __version__,
+            "needs": required_tags(model.vocab),
+            "parameters": sum(parameter.numel() for parameter in model.parameters()),
+            "train": _file_names(trainer.data_loader),
+            "dev": _file_names(trainer._validation_data_loader),
+            "scores": dev_scores(metrics),
+        }
+        self.add_to_record(trainer, about=about)
+
+
+def _file_names(loader: Optional[DataLoader]) -> list[str]:
+    given = getattr(loader, "data_path", [])
+    if isinstance(given, Mapping):
+        given = given["path"]  # both parts of a split name its files
+    return list(map(files.file_name, given if isinstance(given, list) else [given]))
+
+
+class Progress(AfterTraining):
+    """Stands in for the log on the console, with a line for each epoch. Every run has one."""
+
+    def on_epoch(
+        self,
+        trainer: GradientDescentTrainer,
+        metrics: dict[str, Any],
+        epoch: int,
+        is_primary: bool = True,
+        **kwargs: Any,
+    ) -> None:
+        line = f"Epoch {epoch + 1}/{trainer._num_epochs}"
+        line += f"  {metrics['training_duration'].partition('.')[0]}"
+        if "training_loss" in metrics:
+            line += f"  loss {metrics['training_loss']:.3f}"
+        if trainer._should_validate_this_epoch and (
+            scores := dev_scores(metrics, ("validation_",))
+        ):
+            line += f"  dev: {_in_a_row(scores)}"
+        if is_primary and is_quiet():
+            print(line, file=sys.stderr)
+
+    def finish(self, trainer: GradientDescentTrainer, metrics: dict[str, Any]) -> None:
+        if not is_quiet():
+            return
+        archive, log = (Path(self.serialization_dir, name) for name in ("model.tar.gz", "out.log"))
+        lines = [f"The model is {archive}, and the full log is {log}."]
+        if scores := dev_scores(metrics):
+            lines.insert(
+                0, f"Best on dev, in epoch {metrics['best_epoch'] + 1}: {_in_a_row(scores)}"
+            )
+        if not isinstance(trainer.model, BidirectionalLanguageModel):
+            lines.append(f"Parse with it: hierparse parse -m {shlex.quote(str(archive))} FILE")
+        print("\n".join(lines), file=sys.stderr)
+
+
+def _in_a_row(scores: Mapping[str, float]) -> str:
+    return ", ".join(f"{name} {score:.2f}" for name, score in scores.items())
