@@ -123,7 +123,16 @@ ROWS = {
         "../benchmarks/teacher.jsonnet",
         "en_ewt_2.16",
         {"TRANSFORMER": "FacebookAI/roberta-base"},
-        {"trainer.num_epochs": 10, "trainer.callbacks.2.data_loader.passes": 6},
+        {
+            "trainer.num_epochs": 10,
+            "trainer.optimizer.lr": 0.005,
+            "trainer.optimizer.weight_decay": 0.3,
+            "trainer.callbacks.2.data_loader.passes": 6,
+            "model.text_field_embedder.token_embedders.tokens.parts.transformer.layers": 10,
+            # The student takes its lemmas from the treebank alone.
+            "model.tagger.columns": ["upos", "xpos", "feats"],
+            "model.tagger.loss_weights": {"feats": 0.5},
+        },
         from_text=True,
     ),
     # These need their teachers, and then benchmarks/silver.py.
