@@ -8,7 +8,7 @@ from typing import Any
 from hierparse.errors import HierparseError
 from hierparse.files import migrations
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 Settings = dict[str, Any]
 
@@ -25,6 +25,7 @@ class Record:
     codecs: one for each column that is predicted word by word.
     relations, decoder: a parser's relations, and how it finds a tree.
     calibration: the temperatures of a parser that has been calibrated.
+    agreement: what its treebank lets stand together, if its columns are to agree.
     embedders: by name, what each embedder learned from its pretrained file.
     inputs: how an export turns words into ids. An archive has its indexers for that.
     tokenizer: the trained tokenizer, whole, if there is one.
@@ -37,6 +38,7 @@ class Record:
     relations: Settings | None = None
     decoder: str = "mst"
     calibration: Settings | None = None
+    agreement: Settings | None = None
     embedders: dict[str, Settings] = field(default_factory=dict)
     inputs: list[Settings] = field(default_factory=list)
     tokenizer: Settings | None = None
@@ -70,7 +72,11 @@ class Record:
         version = fields.pop("format")
         if version > FORMAT_VERSION:
             raise HierparseError("a later hierparse wrote this model; upgrade to load it")
-        return cls(**(migrations.record_of_export(fields) if version == 1 else fields))
+        if version == 1:
+            fields = migrations.record_of_export(fields)
+        elif version == 2:
+            fields["codecs"] = list(map(migrations.codec_of_format_2, fields["codecs"]))
+        return cls(**fields)
 
     @classmethod
     def from_vocabulary(cls, entries: Mapping[str, str]) -> "Record":

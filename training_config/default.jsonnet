@@ -56,7 +56,7 @@ local adamw = {
   },
   trainer+: {
     num_epochs: 40,
-    callbacks+: [{ type: 'hierparse_validation_interval', epochs: 5 }, $.tokenizer],
+    callbacks+: [{ type: 'hierparse_validation_interval', epochs: 5 }, $.tokenizer, { type: 'hierparse_agreement' }],
     optimizer: adamw,
     learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 60 },
     grad_norm: 5,

@@ -1,20 +1,27 @@
 """The one path from a network's scores to annotated sentences."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from typing import Any, Protocol
 
 from hierparse.annotation import kept
+from hierparse.annotation.agreement import Agreement
 from hierparse.annotation.codecs import codec_from_settings
 from hierparse.annotation.codecs.codec import Codec
-from hierparse.annotation.codecs.labels import RelationSet, annotated_values
+from hierparse.annotation.codecs.labels import LabelSet, RelationSet, annotated_values
+from hierparse.annotation.featuriser import input_column
+from hierparse.annotation.labeller import AgreeingLabeller, AgreementCosts, Labeller
 from hierparse.annotation.network_scores import Scores, Temperatures
 from hierparse.annotation.options import PLAIN, Options
+from hierparse.annotation.tag_choice import Given, TagChoice, TagSets
 from hierparse.annotation.tree_finder import Tree, TreeFinder
 from hierparse.errors import HierparseError
 from hierparse.record import Record
-from hierparse.treebank.sentence import Ranking, Sentence
+from hierparse.treebank.layout import BLANK
+from hierparse.treebank.sentence import TAG_COLUMNS, Ranking, Sentence
 
 # For each column, one sentence's values. They may run on into the padding.
 Columns = Mapping[str, list[str]]
@@ -22,12 +29,13 @@ Columns = Mapping[str, list[str]]
 
 @dataclass(frozen=True)
 class Annotator:
-    """`temperatures` is None for a model that has not been calibrated."""
+    """Without `temperatures` it is not calibrated. Without `agreement` each column stands alone."""
 
     tags: Sequence[Codec] = ()
     relations: RelationSet | None = None
     decoder: str = "mst"
     temperatures: Temperatures | None = None
+    agreement: Agreement | None = None
 
     @classmethod
     def from_record(cls, record: Record) -> "Annotator":
@@ -36,6 +44,7 @@ class Annotator:
             RelationSet(**record.relations) if record.relations else None,
             record.decoder,
             Temperatures(**record.calibration) if record.calibration else None,
+            Agreement(**record.agreement) if record.agreement else None,
         )
 
     def record_fields(self) -> dict[str, Any]:
@@ -44,6 +53,7 @@ class Annotator:
             "relations": self.relations and asdict(self.relations),
             "decoder": self.decoder,
             "calibration": self.temperatures and asdict(self.temperatures),
+            "agreement": self.agreement and asdict(self.agreement),
         }
 
     def annotated_values(self, sentence: Sentence, column: str) -> list[str | None]:
@@ -57,15 +67,47 @@ class Annotator:
         self, sentences: Sequence[Sentence], scores: Scores, options: Options = PLAIN
     ) -> list[Sentence]:
         """Copies of the sentences with tags, lemmas and a tree filled in."""
-        decoded = {c.column: c.decode(scores.tags[c.column], sentences) for c in self.tags}
-        tags = [{name: rows[k] for name, rows in decoded.items()} for k in range(len(sentences))]
+        given = _given_values(sentences, options)
+        tags = TagChoice(self._tag_sets, scores.tags, sentences, given)
+        trees = self._find_trees(sentences, scores, tags, options)
+        chosen = dict(tags.values)
+        for codec in self.tags:
+            if codec.column not in chosen:
+                chosen[codec.column] = codec.decode(scores.tags[codec.column], sentences, chosen)
+        columns = [{name: rows[k] for name, rows in chosen.items()} for k in range(len(sentences))]
+        for (k, word), values in given.items() if options.lexicon else ():
+            for name, value in values.items():
+                columns[k].setdefault(name, sentences[k].column(name))[word] = value
+        if trees is None:
+            return [self._fill(*pair, options) for pair in zip(sentences, columns, strict=True)]
+        rows = zip(sentences, columns, trees, strict=True)
+        return [self._with_trees(*row, options) for row in rows]
+
+    def _find_trees(
+        self, sentences: Sequence[Sentence], scores: Scores, tags: TagChoice, options: Options
+    ) -> list[list[Tree]] | None:
         if scores.tree is None or self.relations is None:
-            return [self._fill(*pair, options) for pair in zip(sentences, tags, strict=True)]
+            return None
+        labeller = Labeller(self.relations, scores.tree)
+        if self._costs:
+            labeller = AgreeingLabeller(
+                self.relations, scores.tree, self._costs, tags, sentences, options.keep_annotation
+            )
         temperatures = self.temperatures or Temperatures()
-        trees = TreeFinder(
-            sentences, scores.tree, self.relations, self.decoder, temperatures, options
+        return TreeFinder(
+            sentences, scores.tree, labeller, self.decoder, temperatures, options
         ).find()
-        return [self._with_trees(*row, options) for row in zip(sentences, tags, trees, strict=True)]
+
+    @cached_property
+    def _tag_sets(self) -> TagSets:
+        codecs = [c for c in self.tags if isinstance(c, LabelSet) and c.column in TAG_COLUMNS]
+        return TagSets(codecs, self.agreement)
+
+    @cached_property
+    def _costs(self) -> AgreementCosts | None:
+        if self.agreement is None or self.relations is None:
+            return None
+        return AgreementCosts.of(self.agreement, self._tag_sets.upos, self.relations.labels)
 
     def _with_trees(
         self, sentence: Sentence, tags: Columns, trees: Sequence[Tree], options: Options
@@ -88,6 +130,30 @@ class Annotator:
         if options.keep_annotation:
             return kept.fill_blanks(sentence, columns, self.annotated_values)
         return sentence.with_columns(columns)
+
+
+def _given_values(sentences: Sequence[Sentence], options: Options) -> Given:
+    """The lemmas and tags of the lexicon, and over them those that are kept."""
+    given: Given = defaultdict(dict)
+    for k, sentence in enumerate(sentences if options.lexicon or options.keep_annotation else ()):
+        columns: list[tuple[str, Sequence[str | None]]] = []
+        if lexicon := options.lexicon:
+            forms = input_column(sentence, "form")
+            columns += [(column, lexicon.values(forms, column)) for column in ("lemma", "upos")]
+        if options.keep_annotation:
+            columns += [(column, sentence.column(column)) for column in TAG_COLUMNS]
+        for column, values in columns:
+            for word, value in enumerate(values):
+                if value and value != BLANK:
+                    given[k, word][column] = value
+    return given
+
+
+def with_description(record: Record, about: Mapping[str, Any]) -> Record:
+    """With this added to what it says about itself. A language brings its dictionary."""
+    about = {**record.about, **about}
+    codecs = (codec_from_settings(c).for_language(about.get("language")) for c in record.codecs)
+    return replace(record, about=about, codecs=[codec.to_settings() for codec in codecs])
 
 
 class Scorer(Protocol):

@@ -1,6 +1,7 @@
 """From words to arrays, once for each distinct word, for archives and exports alike."""
 
 import itertools
+import re
 import string
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ import numpy as np
 
 from hierparse.annotation.bilm_lexicon import Lexicon
 from hierparse.files.vectors import look_up
+from hierparse.tokenization.typography import plain_entries
 from hierparse.treebank.layout import BLANK
 from hierparse.treebank.sentence import Sentence
 
@@ -21,6 +23,16 @@ PADDING = -1
 
 # Embedders that bring their own dictionary see this many characters of a word.
 MAX_SPELLING = 64
+
+# A model of format 1 or 2 may know each of these as one character: a dash, and an ellipsis.
+LONG_MARKS = ("--", "...")
+
+_ADDRESS = re.compile(r"\w://|^www\.|\w@|@\w", re.IGNORECASE)
+
+
+def is_address(word: str) -> bool:
+    """A URL, an e-mail address or a handle. No model stores one, and each is its own lemma."""
+    return _ADDRESS.search(word) is not None
 
 
 class WordTypes(Generic[Value]):
@@ -42,6 +54,14 @@ class WordTypes(Generic[Value]):
         positions = np.full(is_word.shape, PADDING, dtype=np.int64)
         positions[is_word] = self.rows[(self._starts[batch][:, None] + steps)[is_word]]
         return positions
+
+
+def input_column(sentence: Sentence, column: str) -> list[str]:
+    """A column as models read it, in which a word that was broken across a line is whole."""
+    values = sentence.column(column)
+    if column != "form" or not sentence.spellings:
+        return values
+    return [sentence.spellings.get(place, form) for place, form in enumerate(values)]
 
 
 def with_padding(by_type: np.ndarray) -> np.ndarray:
@@ -80,8 +100,11 @@ def character_ids(
     words: Sequence[str], ids: Mapping[str, int], unknown: int, max_characters: int
 ) -> np.ndarray:
     """(words, characters), padded with 0."""
-    spellings = [shorten(word, max_characters) for word in words]
-    return _as_rows(word_ids("".join(spellings), ids, unknown), spellings)
+    spellings = [
+        [word] if word in LONG_MARKS and word in ids else shorten(word, max_characters)
+        for word in words
+    ]
+    return _as_rows(word_ids(itertools.chain.from_iterable(spellings), ids, unknown), spellings)
 
 
 def code_points(words: Sequence[str]) -> np.ndarray:
@@ -96,7 +119,7 @@ def shorten(word: str, max_characters: int) -> str:
     return word if len(word) <= max_characters else word[:half] + word[-half:]
 
 
-def _as_rows(joined: np.ndarray, spellings: Sequence[str]) -> np.ndarray:
+def _as_rows(joined: np.ndarray, spellings: Sequence[Sequence[str]]) -> np.ndarray:
     lengths = np.fromiter(map(len, spellings), np.int64)
     rows = np.zeros((len(lengths), lengths.max(initial=1)), dtype=np.int64)
     rows[np.arange(rows.shape[1]) < lengths[:, None]] = joined
@@ -126,7 +149,8 @@ class Input:
 
     @cached_property
     def _ids(self) -> Mapping[str, int]:
-        return {entry: index for index, entry in enumerate(self.entries)}
+        entries = plain_entries(self.entries) if self.column == "form" else self.entries
+        return {entry: index for index, entry in enumerate(entries)}
 
     def arrays(self, values: Sequence[str]) -> dict[str, np.ndarray]:
         if self.kind == "ids":

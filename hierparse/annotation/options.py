@@ -1,7 +1,8 @@
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from hierparse.errors import HierparseError
+from hierparse.tokenization.lexicon import Lexicon
 from hierparse.treebank.sentence import Sentence
 
 MAX_TREES = 1_000
@@ -20,12 +21,14 @@ class Options:
     minimum_risk: choose the tree with the most right heads in expectation.
     keep_annotation: keep the lemmas, tags, heads and relations that the input has.
     k_best: give this many trees for each sentence, if it has as many.
+    lexicon: lemmas and UPOS that its words get, unless annotation is kept.
     """
 
     confidence: bool = False
     minimum_risk: bool = False
     keep_annotation: bool = False
     k_best: int | None = None
+    lexicon: Lexicon | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         if self.k_best is not None and not 1 <= self.k_best <= MAX_TREES:

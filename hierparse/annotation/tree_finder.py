@@ -7,12 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from hierparse.annotation import kept
-from hierparse.annotation.codecs.codec import ScoreArray, on_host, padded_ids
-from hierparse.annotation.codecs.labels import RelationSet
-from hierparse.annotation.decoding import TreeDistribution, decode
+from hierparse.annotation.codecs.codec import on_host, padded_ids
+from hierparse.annotation.decoding import NO_HEAD, TreeDistribution, decode
+from hierparse.annotation.labeller import Labeller, Labels
 from hierparse.annotation.network_scores import Temperatures, TreeScores, softmax
 from hierparse.annotation.options import Options
 from hierparse.treebank.sentence import Sentence
+
+# Of the next best trees, so many times as many are looked at for ones that cross no more arcs.
+_LOOK_AHEAD = 5
 
 
 @dataclass(frozen=True)
@@ -30,19 +33,20 @@ class TreeFinder:
 
     sentences: Sequence[Sentence]
     scores: TreeScores
-    relations: RelationSet
+    labeller: Labeller
     decoder: str
     temperatures: Temperatures
     options: Options
 
     def find(self) -> list[list[Tree]]:
         """Each sentence's trees, the best first."""
-        if not self.options.needs_probabilities and not self.options.keep_annotation:
-            heads = decode(self.scores.arcs, list(map(len, self.sentences)), self.decoder)
+        arcs, heads = self.labeller.settle(self._arcs(), self._decode)
+        if not self.options.needs_probabilities:
             columns, _ = self._label(heads[:, 1:].clip(min=0))
             return [[Tree(of_sentence)] for of_sentence in columns]
-        distributions = self._distributions()
-        candidates = list(map(self._candidates, distributions))
+        tempered = arcs.astype(np.float64) / self.temperatures.arcs
+        distributions = list(map(self._distribution, self.sentences, tempered))
+        candidates = list(itertools.starmap(self._candidates, enumerate(distributions)))
         # Relations are scored for a whole batch, so a sentence with few trees repeats its last.
         by_rank = [
             self._describe(
@@ -53,30 +57,52 @@ class TreeFinder:
         by_sentence = zip(zip(*by_rank, strict=True), candidates, strict=True)
         return [list(trees[: len(heads)]) for trees, heads in by_sentence]
 
-    def _distributions(self) -> list[TreeDistribution]:
+    def _arcs(self) -> np.ndarray:
+        if not self.options.keep_annotation:
+            return self.scores.arcs
         arcs = self.scores.arcs.astype(np.float64)
-        if self.options.keep_annotation:
-            arcs[:, 1:] += kept.relation_costs(self.sentences, self.relations, self.scores)
-        arcs /= self.temperatures.arcs
-        return list(map(self._distribution, self.sentences, arcs))
+        arcs[:, 1:] += kept.relation_costs(self.sentences, self.labeller.relations, self.scores)
+        return arcs
+
+    def _decode(self, arcs: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        sentences = [self.sentences[row] for row in rows]
+        if not self.options.keep_annotation:
+            return decode(arcs, list(map(len, sentences)), self.decoder)
+        heads = np.full(arcs.shape[:2], NO_HEAD)
+        for row, distribution in zip(heads, map(self._distribution, sentences, arcs), strict=True):
+            row[: len(distribution.best)] = distribution.best
+        return heads
 
     def _distribution(self, sentence: Sentence, padded: np.ndarray) -> TreeDistribution:
         arcs = padded[: len(sentence) + 1, : len(sentence) + 1]
         if self.options.keep_annotation:
-            return kept.trees_around(sentence, self.relations, arcs, self.decoder)
+            return kept.trees_around(sentence, self.labeller.relations, arcs, self.decoder)
         return TreeDistribution(arcs, self.decoder)
 
-    def _candidates(self, distribution: TreeDistribution) -> list[np.ndarray]:
+    def _candidates(self, sentence: int, distribution: TreeDistribution) -> list[np.ndarray]:
+        """A tree that crosses arcs where the best does not comes in only if others are lacking."""
+        limit = self.labeller.crossing_cost(sentence, distribution.best)
         if self.options.minimum_risk:
-            return [distribution.minimum_risk()]
-        return list(itertools.islice(distribution.ranked(), self.options.k_best or 1))
+            safest = distribution.minimum_risk()
+            is_sound = self.labeller.crossing_cost(sentence, safest) <= limit
+            return [safest if is_sound else distribution.best]
+        count = self.options.k_best or 1
+        sound: list[tuple[int, np.ndarray]] = []
+        crossing: list[tuple[int, np.ndarray]] = []
+        for rank, heads in enumerate(itertools.islice(distribution.ranked(), _LOOK_AHEAD * count)):
+            is_sound = self.labeller.crossing_cost(sentence, heads) <= limit
+            (sound if is_sound else crossing).append((rank, heads))
+            if len(sound) == count:
+                break
+        return [heads for _, heads in sorted([*sound, *crossing][:count])]
 
     def _describe(
         self, trees: Sequence[np.ndarray], distributions: Sequence[TreeDistribution]
     ) -> list[Tree]:
         """One tree of each sentence, given as heads with ROOT's in front."""
-        columns, relation_scores = self._label(padded_ids([t[1:] for t in trees]).clip(min=0))
-        of_relations = softmax(on_host(relation_scores) / self.temperatures.relations).max(-1)
+        columns, labels = self._label(padded_ids([t[1:] for t in trees]).clip(min=0))
+        shares = softmax(on_host(labels.scores) / self.temperatures.relations)
+        of_relations = np.take_along_axis(shares, labels.ids[..., None], -1)[..., 0]
         described = []
         for k, (heads, distribution) in enumerate(zip(trees, distributions, strict=True)):
             confidences = log_probability = None
@@ -95,9 +121,9 @@ class TreeFinder:
         of_both = of_heads * np.where(is_kept, 1, of_relations[: len(sentence)])
         return list(self.temperatures.confidence(of_both).tolist())
 
-    def _label(self, heads: np.ndarray) -> tuple[list[dict[str, list[str]]], ScoreArray]:
-        """Each sentence's two columns for these (sentences, words), and the relations' scores."""
-        scores = self.relations.restrict(self.scores.relations(heads), heads)
+    def _label(self, heads: np.ndarray) -> tuple[list[dict[str, list[str]]], Labels]:
+        """Each sentence's two columns for these (sentences, words)."""
+        labels = self.labeller.label(heads)
         numerals = np.array(list(map(str, range(heads.shape[1] + 1))), dtype=object)
-        rows = zip(numerals[heads].tolist(), self.relations.best(scores), strict=True)
-        return [{"head": row, "deprel": labels} for row, labels in rows], scores
+        rows = zip(numerals[heads].tolist(), self.labeller.relations.named(labels.ids), strict=True)
+        return [{"head": row, "deprel": relations} for row, relations in rows], labels

@@ -11,7 +11,13 @@ from allennlp.data.token_indexers import SingleIdTokenIndexer
 from torch import Tensor
 
 from hierparse.annotation.codecs import CODECS
-from hierparse.annotation.featuriser import WordTypes, with_padding, word_ids
+from hierparse.annotation.featuriser import (
+    WordTypes,
+    input_column,
+    is_address,
+    with_padding,
+    word_ids,
+)
 from hierparse.data.indexers import (
     TOKEN_FEATURES,
     BundleIndexer,
@@ -20,8 +26,9 @@ from hierparse.data.indexers import (
     parts_to_keys,
 )
 from hierparse.data.spelling_indexer import SpellingIndexer
+from hierparse.tokenization.typography import plain
 from hierparse.treebank.layout import BLANK
-from hierparse.treebank.sentence import FORM, UPOS, XPOS, Sentence
+from hierparse.treebank.sentence import Sentence
 
 UNDER_ROOT, UNDER_WORD = "deprel_under_root_labels", "deprel_under_word_labels"
 
@@ -73,8 +80,8 @@ class WordsField(TextField):
     @property
     def tokens(self) -> list[Token]:
         if self._tokens is None:
-            words = self._sentence.words
-            self._tokens = [Token(word[FORM], pos_=word[UPOS], tag_=word[XPOS]) for word in words]
+            words = zip(*map(self.column, ("form", "upos", "xpos")), strict=True)
+            self._tokens = [Token(plain(form), pos_=upos, tag_=xpos) for form, upos, xpos in words]
         return self._tokens
 
     @tokens.setter
@@ -87,8 +94,12 @@ class WordsField(TextField):
     def column(self, name: str) -> list[str]:
         """From the tokens if anyone has asked for them, for a reader may have changed them."""
         if self._tokens is None:
-            return self._sentence.column(name)
+            return input_column(self._sentence, name)
         return [getattr(token, FEATURE_OF_COLUMN[name]) for token in self._tokens]
+
+    def count_vocab_items(self, counter: dict[str, dict[str, int]]) -> None:
+        words = [token for token in self.tokens if not is_address(token.text)]
+        TextField(words, self.token_indexers).count_vocab_items(counter)
 
     def index(self, vocab: Vocabulary) -> None:
         self._vocab = vocab
@@ -116,7 +127,7 @@ class WordsField(TextField):
 
 
 def word_tensors(
-    sentences: Sequence[Sentence | WordsField],
+    sentences: Sequence[WordsField],
     indexers: Mapping[str, TokenIndexer],
     vocab: Vocabulary,
     others: TextFieldTensors,
@@ -162,9 +173,12 @@ def leaves(indexers: Mapping[str, TokenIndexer]) -> Iterator[tuple[str, TokenInd
 
 def featurise(indexer: TokenIndexer, types: WordTypes[str], vocab: Vocabulary) -> dict[str, Tensor]:
     """The tensors that AllenNLP would make with this indexer, given its `featurised_column`."""
+    values = (
+        list(map(plain, types.values)) if featurised_column(indexer) == "form" else types.values
+    )
     if isinstance(indexer, SingleIdTokenIndexer):
         key, ids = "tokens", vocab.get_token_to_index_vocabulary(indexer.namespace)
-        by_type = word_ids(types.values, ids, ids[vocab._oov_token], indexer.lowercase_tokens)
+        by_type = word_ids(values, ids, ids[vocab._oov_token], indexer.lowercase_tokens)
     else:
-        key, by_type = indexer.key, indexer.encode(types.values, vocab)
+        key, by_type = indexer.key, indexer.encode(values, vocab)
     return {key: torch.from_numpy(with_padding(by_type)[types.positions()])}

@@ -17,6 +17,24 @@ def record_of_export(settings: Settings) -> Settings:
     return fields
 
 
+def codec_of_format_2(settings: Settings) -> Settings:
+    """Its lemmas had two bonuses where now clues have weights, and scores counted twice as much."""
+    if settings["kind"] != "lemma_rules":
+        return settings
+    fields = dict(settings)
+    weights = {
+        "is_lemma": fields.pop("known_lemma_bonus") / 2,
+        "is_lemma_of_word": fields.pop("known_pair_bonus") / 2,
+    }
+    # Of its rare edits, those that only remove an ending did more good than harm.
+    cuts = [
+        end
+        for start, new_start, end, new_end, _ in fields["edits"]
+        if not start + new_start + new_end
+    ]
+    return fields | {"weights": {"": weights}, "unscored_cost": 1000.0, "cuts": cuts}
+
+
 def graphs_of_export(record: Settings) -> list[str]:
     """Those that an export must have. Releases 0.1 and 0.2 did not list them."""
     graphs = ["embedder", "encoder"]

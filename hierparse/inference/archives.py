@@ -1,10 +1,10 @@
 """What only an archive can give, since it takes the torch model."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from hierparse import files
+from hierparse.annotation.annotator import with_description
 from hierparse.files import PathLike
 from hierparse.files.model_archive import find_model
 from hierparse.inference.model_file import open_model, write_export
@@ -33,4 +33,4 @@ def export_archive(
     record, graphs = convert(predictor)
     if int8:
         record, graphs = in_8_bits(record, graphs)
-    write_export(replace(record, about={**record.about, **(about or {})}), graphs, output)
+    write_export(with_description(record, about or {}), graphs, output)

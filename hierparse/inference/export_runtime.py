@@ -9,7 +9,9 @@ import numpy as np
 from hierparse.annotation.annotator import Annotator
 from hierparse.annotation.batching import sorted_batches, window_words
 from hierparse.annotation.featuriser import (
+    LONG_MARKS,
     WordTypes,
+    input_column,
     input_from_settings,
     length_bands,
     needed_tags,
@@ -19,6 +21,7 @@ from hierparse.annotation.network_scores import Scores, TreeScores
 from hierparse.errors import HierparseError
 from hierparse.files.onnx_sessions import import_onnxruntime, open_session
 from hierparse.record import Record
+from hierparse.tokenization.typography import plain
 from hierparse.treebank.sentence import Sentence
 
 _GPU = "CUDAExecutionProvider"
@@ -88,11 +91,13 @@ class ExportedModel:
 
     def _keys(self, sentence: Sentence) -> list[str]:
         """Each word's values in the columns that the model reads, with tabs between them."""
-        return list(map("\t".join, zip(*map(sentence.column, self._columns), strict=True)))
+        columns = [input_column(sentence, column) for column in self._columns]
+        return list(map("\t".join, zip(*columns, strict=True)))
 
     def _embed_types(self, keys: Sequence[str]) -> np.ndarray:
         cells = np.array("\t".join(keys).split("\t"), dtype=object).reshape(len(keys), -1)
         columns = dict(zip(self._columns, cells.T, strict=True))
+        columns["form"][:] = list(map(plain, columns["form"]))
         batches, vectors = _of_equal_length(columns["form"].tolist()), []
         for rows in batches:
             arrays: dict[str, np.ndarray] = {}
@@ -125,7 +130,8 @@ class ExportedModel:
 
 def _of_equal_length(words: Sequence[str]) -> list[np.ndarray]:
     """Batches of positions. The character models of an export know no padding."""
-    groups = length_bands(np.fromiter(map(len, words), np.int64), step=1)
+    lengths = [-len(word) if word in LONG_MARKS else len(word) for word in words]
+    groups = length_bands(np.array(lengths), step=1)
     parts = (np.split(group, range(_BATCH_TYPES, len(group), _BATCH_TYPES)) for group in groups)
     return list(itertools.chain.from_iterable(parts))
 

@@ -16,8 +16,8 @@ from torch import Tensor
 from hierparse.annotation.annotator import Annotator
 from hierparse.annotation.codecs.codec import ScoreArray, on_host
 from hierparse.annotation.decoding import DECODERS
-from hierparse.annotation.network_scores import Scores, Temperatures, TreeScores
-from hierparse.data.indexers import require_given_tags
+from hierparse.annotation.network_scores import Scores, TreeScores
+from hierparse.data.indexers import require_given_tags, use_plain_view
 from hierparse.data.vocabulary_record import read_record, update_record
 from hierparse.evaluation.alignment import Alignment
 from hierparse.evaluation.metrics import COLUMNS_OF_METRIC
@@ -55,9 +55,11 @@ class SentenceModel(Model):
         if annotator.decoder not in DECODERS:
             raise ConfigurationError(f"decoder must be one of {DECODERS}: {annotator.decoder!r}")
         self.text_field_embedder = text_field_embedder
-        calibration = read_record(vocab).calibration
-        temperatures = Temperatures(**calibration) if calibration else None
-        self.annotator = replace(annotator, temperatures=temperatures)
+        use_plain_view(vocab)
+        stored = Annotator.from_record(read_record(vocab))
+        self.annotator = replace(
+            annotator, temperatures=stored.temperatures, agreement=stored.agreement
+        )
         update_record(vocab, **self.annotator.record_fields())
         self.columns = [tags.column for tags in annotator.tags]
         if annotator.relations is not None:

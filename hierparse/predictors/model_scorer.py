@@ -8,7 +8,7 @@ from torch import nn
 
 from hierparse.annotation.batching import sorted_batches, window_words
 from hierparse.annotation.network_scores import Scores
-from hierparse.data.fields import featurised_column, leaves, word_tensors
+from hierparse.data.fields import WordsField, featurised_column, leaves, word_tensors
 from hierparse.data.fine_tuning import ContinuedReader
 from hierparse.data.treebank_reader import TreebankReader
 from hierparse.models.sentence_model import SentenceModel
@@ -48,7 +48,8 @@ class ModelScorer:
     def _score_batch(self, sentences: list[Sentence]) -> Scores:
         if self._needs_instances:
             return self._model.score_tensors(**self.to_tensors(sentences))
-        words = word_tensors(sentences, self._reader.token_indexers, self._model.vocab, {})
+        fields = list(map(WordsField, sentences))
+        words = word_tensors(fields, self._reader.token_indexers, self._model.vocab, {})
         return self._model.score_tensors(words, sentences)
 
     def _batch_words(self) -> int:

@@ -1,11 +1,16 @@
 """What AllenNLP's trainer is given besides the model: schedulers and callbacks."""
 
-from hierparse.training.after_training import CalibrationCallback, TokenizerStorage
+from hierparse.training.after_training import (
+    AgreementCallback,
+    CalibrationCallback,
+    TokenizerStorage,
+)
 from hierparse.training.reporting import Description, Progress
 from hierparse.training.schedules import ExponentialDecay, InheritedMetric, ValidationInterval
 from hierparse.training.tokenizer_training import TokenizerTraining
 
 __all__ = [
+    "AgreementCallback",
     "CalibrationCallback",
     "Description",
     "ExponentialDecay",

@@ -1,12 +1,13 @@
 """Callbacks that add to the record when a run has ended."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, Optional
 
 from allennlp.training import GradientDescentTrainer, TrainerCallback
 
 from hierparse import files
+from hierparse.annotation.agreement import Agreement
 from hierparse.annotation.calibration import fit_temperatures, usable_sentences
 from hierparse.data.vocabulary_record import read_record, update_record
 from hierparse.export.tokenizer_graph import tokenizer_settings
@@ -50,6 +51,29 @@ class CalibrationCallback(AfterTraining):
         if usable_sentences(dev):
             scorer = ModelScorer(trainer.model.eval(), loader.reader)
             self.add_to_record(trainer, calibration=asdict(fit_temperatures(scorer, dev)))
+
+
+@TrainerCallback.register("hierparse_agreement")
+class AgreementCallback(AfterTraining):
+    """Learns which tags and relations the treebank lets stand together, so that they agree.
+
+    Without it, each column is chosen on its own, as in the papers.
+    """
+
+    def on_start(
+        self, trainer: GradientDescentTrainer, is_primary: bool = True, **kwargs: Any
+    ) -> None:
+        model, record = trainer.model, read_record(trainer.model.vocab)
+        # A little new data says nothing about what the original's treebank allowed.
+        if record.recipe and not record.agreement:
+            return
+        instances = trainer.data_loader.iter_instances()
+        treebank = (i["sentences"].metadata for i in instances if "sentences" in i)
+        earlier = model.annotator.agreement if record.recipe else None
+        model.annotator = replace(model.annotator, agreement=Agreement.learn(treebank, earlier))
+
+    def finish(self, trainer: GradientDescentTrainer, metrics: dict[str, Any]) -> None:
+        self.add_to_record(trainer, agreement=trainer.model.annotator.record_fields()["agreement"])
 
 
 @TrainerCallback.register("hierparse_tokenizer_storage")

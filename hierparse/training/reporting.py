@@ -3,6 +3,7 @@
 import shlex
 import sys
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Optional
 
@@ -10,6 +11,7 @@ from allennlp.data import DataLoader
 from allennlp.training import GradientDescentTrainer, TrainerCallback
 
 from hierparse import __version__, files
+from hierparse.annotation.annotator import with_description
 from hierparse.data.indexers import required_tags
 from hierparse.data.vocabulary_record import read_record
 from hierparse.models import BidirectionalLanguageModel, SentenceModel, TokenizerModel
@@ -36,7 +38,8 @@ class Description(AfterTraining):
 
     Every run has one. To give it options, list it last among the callbacks.
 
-    language, licence, note: any text, which `hierparse info` shows.
+    language: its ISO 639 code, such as `hu`. Lemmas then get the help of a dictionary.
+    licence, note: any text, which `hierparse info` shows.
     """
 
     def __init__(
@@ -64,7 +67,8 @@ class Description(AfterTraining):
             "dev": _file_names(trainer._validation_data_loader),
             "scores": dev_scores(metrics),
         }
-        self.add_to_record(trainer, about=about)
+        described = with_description(replace(read_record(model.vocab), about={}), about)
+        self.add_to_record(trainer, about=about, codecs=described.codecs)
 
 
 def _file_names(loader: Optional[DataLoader]) -> list[str]:

@@ -3,7 +3,7 @@
 import dataclasses
 import itertools
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -19,6 +19,10 @@ Array = TypeVar("Array")
 # A numpy array, or a torch tensor that stays on its GPU while labels are chosen. Codecs use what
 # the two have in common, and `on_host`, `beside` and `largest` for the rest.
 ScoreArray = Any
+
+# By column, each sentence's values that have been decided already.
+Chosen = Mapping[str, Sequence[Sequence[str]]]
+NOTHING_CHOSEN: Chosen = {}
 
 
 @dataclass(frozen=True)
@@ -71,8 +75,14 @@ class Codec(ABC):
     def targets(self, sentences: Sequence[Sentence]) -> list[Decisions[np.ndarray]]: ...
 
     @abstractmethod
-    def decode(self, scores: ScoreArray, sentences: Sequence[Sentence]) -> list[list[str]]:
+    def decode(
+        self, scores: ScoreArray, sentences: Sequence[Sentence], chosen: Chosen = NOTHING_CHOSEN
+    ) -> list[list[str]]:
         """From (sentences, words, scores) to values, which may run on into the padding."""
+
+    def for_language(self, language: str | None) -> "Codec":
+        """A codec with the same scores, for a model that is known to be of this language."""
+        return self
 
     def to_settings(self) -> dict[str, Any]:
         return {"kind": self.kind, **self.__getstate__()}

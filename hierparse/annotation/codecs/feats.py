@@ -8,6 +8,8 @@ import numpy as np
 
 from hierparse.annotation.codecs.codec import (
     NO_LABEL,
+    NOTHING_CHOSEN,
+    Chosen,
     Decisions,
     ScoreArray,
     beside,
@@ -49,7 +51,13 @@ class FeatureSet(LabelSet):
         single = np.where(whole == NO_LABEL, NO_LABEL, self._choices[whole[..., 0]])
         return [Decisions(whole, np.arange(len(self.labels))), Decisions(single, self._options)]
 
-    def decode(self, scores: ScoreArray, sentences: Sequence[Sentence]) -> list[list[str]]:
+    def label_scores(self, scores: np.ndarray) -> np.ndarray:
+        whole, single = np.split(scores, [len(self.labels)])
+        return np.asarray(single @ self._values_of_labels + self.whole_weight * whole)
+
+    def decode(
+        self, scores: ScoreArray, sentences: Sequence[Sentence], chosen: Chosen = NOTHING_CHOSEN
+    ) -> list[list[str]]:
         words = scores.reshape(-1, len(self))
         whole, single = words[:, : len(self.labels)], words[:, len(self.labels) :]
         by_features = single @ beside(scores, self._values_of_labels)

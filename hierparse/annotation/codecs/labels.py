@@ -9,6 +9,8 @@ import numpy as np
 
 from hierparse.annotation.codecs.codec import (
     NO_LABEL,
+    NOTHING_CHOSEN,
+    Chosen,
     Codec,
     Decisions,
     ScoreArray,
@@ -72,20 +74,26 @@ class LabelSet(Codec):
     def targets(self, sentences: Sequence[Sentence]) -> list[Decisions[np.ndarray]]:
         return [Decisions(self.gold_ids(sentences)[..., None])]
 
-    def decode(self, scores: ScoreArray, sentences: Sequence[Sentence]) -> list[list[str]]:
-        return self.best(scores)
+    def decode(
+        self, scores: ScoreArray, sentences: Sequence[Sentence], chosen: Chosen = NOTHING_CHOSEN
+    ) -> list[list[str]]:
+        return self.named(on_host(scores.argmax(-1)))
 
-    def best(self, scores: ScoreArray) -> list[list[str]]:
-        """From (sentences, words, labels)."""
-        return list(self._labels[on_host(scores.argmax(-1))].tolist())
+    def named(self, ids: np.ndarray) -> list[list[str]]:
+        """From (sentences, words)."""
+        return list(self._labels[ids].tolist())
+
+    def label_scores(self, scores: np.ndarray) -> np.ndarray:
+        """From a word's scores to one for each of the `labels`."""
+        return scores
 
     def gold_ids(self, sentences: Sequence[Sentence]) -> np.ndarray:
         """(sentences, words), with `NO_LABEL` where there is nothing to learn."""
         values = map(self.annotated, sentences)
-        return padded_ids([list(map(self._ids.get, row, repeat(NO_LABEL))) for row in values])
+        return padded_ids([list(map(self.ids.get, row, repeat(NO_LABEL))) for row in values])
 
     @cached_property
-    def _ids(self) -> dict[str | None, int]:
+    def ids(self) -> dict[str | None, int]:
         return {label: index for index, label in enumerate(self.labels)}
 
     @cached_property

@@ -1,223 +1,329 @@
-"""Lemmas as two decisions for each word: an edit among those that fit it, and a casing."""
+"""Lemmas from a word, its tags and the network's scores of edits and casings."""
 
-import re
-from array import array
+import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from itertools import chain
-from operator import itemgetter
+from operator import mul
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from hierparse.annotation.codecs.codec import (
     NO_LABEL,
+    NOTHING_CHOSEN,
+    Chosen,
     Codec,
     Decisions,
     ScoreArray,
-    beside,
     on_host,
     padded_ids,
 )
 from hierparse.annotation.codecs.edits import Edit, EditIndex, casings, find_respellings
+from hierparse.annotation.codecs.lemma_evidence import Clues, Evidence, Example, edit_between
+from hierparse.annotation.codecs.lemma_weights import ANY_UPOS, Weights, fit_weights
+from hierparse.annotation.featuriser import input_column, is_address
 from hierparse.tokenization.normalization import lower
+from hierparse.tokenization.typography import plain
 from hierparse.treebank.layout import BLANK
-from hierparse.treebank.sentence import FORM, LEMMA, Sentence
+from hierparse.treebank.sentence import (
+    DEPREL,
+    FEATS,
+    FORM,
+    HEAD,
+    ID,
+    LEMMA,
+    MISC,
+    TAG_COLUMNS,
+    UPOS,
+    XPOS,
+    Sentence,
+)
 
 _CASINGS = len(casings("a", "a"))
-_UNCHANGED = 0  # the first edit, which fits every word
-
-# A longer word, a URL and an e-mail address are their own lemmas.
-_MAX_CHARACTERS = 64
-_ADDRESS = re.compile(r"\w://|^www\.|\w@\w+\.\w", re.IGNORECASE)
-_DIGIT = re.compile(r"\d")
+_MAX_CHARACTERS = 64  # a longer word is its own lemma, as an address is
 _REMEMBERED_WORDS = 50_000
-# What training saw of a candidate. The last fills up a table.
-_NEW_LEMMA, _KNOWN_LEMMA, _KNOWN_PAIR, _NO_CANDIDATE = range(4)
+# No scores of a network make up for so much evidence, so they need not be looked at.
+_HOPELESS = 10.0
+_KNOWN_SPELLING_BONUS = 2.0
+_NETWORK_WEIGHT = 0.5
 
 
-class _Candidates(NamedTuple):
-    """The edits that fit a word. As bytes, those of a whole batch are joined in one call."""
+class _Option(NamedTuple):
+    """`place` is that of its edit among a word's scores, if the network has one for it."""
 
-    edits: bytes  # C ints
-    familiarity: bytes
+    prior: float
+    place: int | None
+    spellings: list[tuple[float, int, str]]  # each with its prior and its casing
 
 
 @dataclass(frozen=True)
 class LemmaRules(Codec):
     """A word's scores are those of the casings, and then those of the `edits`.
 
-    Each of the `labels` is a word, a tab and its lemma. `respellings` apply before any edit.
-    In decoding, an edit gets `known_lemma_bonus` if it gives a lemma of the training data, and
-    `known_pair_bonus` on top if this very word had that lemma.
+    Each of the `labels` is an `Example`, with tabs between its fields. `respellings` apply before
+    any edit. `weights` are those of the clues, among which is the dictionary of `language`.
+    `casing_counts` say how many words of a shape and a UPOS took each casing. An edit that
+    the network lacks, such as a dictionary's, trails its favourite by `unscored_cost`.
     """
 
     kind = "lemma_rules"
 
     edits: Sequence[Sequence[Any]]
     respellings: dict[str, str]
-    known_lemma_bonus: float = 4.0
-    known_pair_bonus: float = 4.0
+    weights: Weights
+    casing_counts: dict[str, list[int]] = field(default_factory=dict)
+    unscored_cost: float = 1.0
+    cuts: Sequence[str] = ()
+    language: str | None = None
 
     @classmethod
     def entries(cls, sentence: Sentence, column: str) -> Iterable[str]:
-        words = (word for word in sentence.words if word[LEMMA] != BLANK)
-        return (f"{word[FORM]}\t{word[LEMMA]}" for word in words if not _is_fixed(word[FORM]))
+        parts = [word for word in sentence.words if word[DEPREL] == "goeswith"]
+        broken = {word[place] for word in parts for place in (ID, HEAD)}
+        for word in sentence.words:
+            form, lemma, details = plain(word[FORM]), word[LEMMA], f"{word[XPOS]} {word[FEATS]}"
+            if "CorrectForm=" in word[MISC] and "Typo=Yes" not in details:
+                details += "|Typo=Yes"
+            if (
+                lemma != BLANK
+                and word[ID] not in broken
+                and not _is_fixed(form)
+                and not is_address(lemma)
+            ):
+                yield "\t".join(Example(form, lemma, word[UPOS], details))
 
     @classmethod
     def learn(cls, column: str, labels: Sequence[str], has_upos: bool) -> "LemmaRules | None":
-        pairs = _lower_case_pairs(labels)
-        respellings = find_respellings(pairs)
-        table = str.maketrans(respellings)
-        edits = [Edit(), *(Edit.between(word.translate(table), lemma) for word, lemma in pairs)]
-        return cls(column, labels, list(dict.fromkeys(edits)), respellings) if pairs else None
+        examples = _read_examples(labels)
+        if not examples:
+            return None
+        pairs = dict.fromkeys((lower(e.form), lower(e.lemma)) for e in examples if e.is_regular)
+        draft = cls(column, labels, [], find_respellings(list(pairs)), {})
+        # The network tells apart the lemmas of one word too, however rare their edits are.
+        lemmas_of = defaultdict(list)
+        for word, lemma, _, _ in draft._lower_case:
+            lemmas_of[word].append(lemma)
+        rivals = ((w, lemma) for w, own in lemmas_of.items() if len(set(own)) > 1 for lemma in own)
+        edits = [*draft._evidence.reachable_edits(), *(edit_between(*pair) for pair in rivals)]
+        learned = replace(
+            draft, edits=[*dict.fromkeys(edits)], casing_counts=draft._count_casings()
+        )
+        return learned._weighed_for(None)
+
+    def for_language(self, language: str | None) -> "LemmaRules":
+        return self if language == self.language else self._weighed_for(language)
+
+    def _weighed_for(self, language: str | None) -> "LemmaRules":
+        return replace(self, language=language, weights=fit_weights(self._lower_case, language))
 
     def __len__(self) -> int:
         return _CASINGS + len(self.edits)
 
     def score_names(self) -> list[Hashable]:
-        return [*range(_CASINGS), *self._edits]
+        return [*range(_CASINGS), *self._places]
 
     def annotated(self, sentence: Sentence) -> list[str | None]:
         return [None if lemma == BLANK else lemma for lemma in sentence.column(self.column)]
 
     def targets(self, sentences: Sequence[Sentence]) -> list[Decisions[np.ndarray]]:
-        forms = [sentence.column("form") for sentence in sentences]
-        pairs = map(zip, forms, (sentence.column(self.column) for sentence in sentences))
-        gold = padded_ids([list(map(self._gold_of, row)) for row in pairs])
-        edits, familiarity = self._candidate_tables(forms, gold.shape[1])
-        places = np.where(familiarity == _NO_CANDIDATE, NO_LABEL, edits + _CASINGS)
-        places[..., 0] = _CASINGS + edits[..., 0]  # padding too needs one, or its softmax is NaN
-        places = places.astype(np.int64)
-        return [
-            Decisions(gold[..., :1], places[:, :, None]),
-            Decisions(gold[..., 1:], np.arange(_CASINGS)),
+        found = [
+            list(map(self._target_of, sentence.column("form"), sentence.column(self.column)))
+            for sentence in sentences
         ]
+        gold = padded_ids([[right for right, _ in row] for row in found])
+        # Padding too needs an option, or its softmax is NaN.
+        options = np.full((*gold.shape[:2], 1, max(len(p) for r in found for _, p in r)), NO_LABEL)
+        options[..., 0] = _CASINGS
+        for of_sentence, row in zip(options, found, strict=True):
+            for of_word, (_, places) in zip(of_sentence, row, strict=False):
+                of_word[0, : len(places)] = places
+        return [Decisions(gold[..., :1], options), Decisions(gold[..., 1:], np.arange(_CASINGS))]
 
-    def decode(self, scores: ScoreArray, sentences: Sequence[Sentence]) -> list[list[str]]:
-        forms = [sentence.column("form") for sentence in sentences]
-        edits, familiarity = self._candidate_tables(forms, scores.shape[1])
-        firsts = np.arange(edits[..., 0].size).reshape(*edits.shape[:2], 1) * len(self) + _CASINGS
-        totals = scores.reshape(-1)[firsts + edits] + beside(
-            scores, self._bonuses.take(familiarity)
-        )
-        chosen = np.take_along_axis(edits, on_host(totals.argmax(-1))[..., None], -1)[..., 0]
-        chosen_casings = on_host(scores[..., :_CASINGS].argmax(-1))
-        decisions = map(zip, forms, chosen.tolist(), chosen_casings.tolist())
-        return [list(map(self._lemma_of, row)) for row in decisions]
+    def decode(
+        self, scores: ScoreArray, sentences: Sequence[Sentence], chosen: Chosen = NOTHING_CHOSEN
+    ) -> list[list[str]]:
+        results = []
+        for k, (sentence, rows) in enumerate(zip(sentences, on_host(scores), strict=True)):
+            tags = (chosen[c][k] if c in chosen else sentence.column(c) for c in TAG_COLUMNS)
+            found = map(self._options_of, input_column(sentence, "form"), *tags)
+            results.append(
+                [o if isinstance(o, str) else self._best(o, rows[w]) for w, o in enumerate(found)]
+            )
+        return results
 
-    def _candidate_tables(
-        self, forms: Sequence[Sequence[str]], width: int
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """The fields of `_Candidates`, each as (sentences, width, candidates)."""
-        found = list(map(self._candidates_of, chain.from_iterable(forms)))
-        of_edits, of_familiarity = (list(map(itemgetter(field), found)) for field in (0, 1))
-        counts = np.zeros((len(forms), width), np.int32)
-        is_word = np.arange(width) < np.array(list(map(len, forms)))[:, None]
-        counts[is_word] = list(map(len, of_familiarity))
-        is_candidate = np.arange(counts.max(), dtype=np.int32) < counts[..., None]
-        edits = np.full(is_candidate.shape, _UNCHANGED, np.intc)
-        familiarity = np.full(is_candidate.shape, _NO_CANDIDATE, np.uint8)
-        for table, packed in (edits, of_edits), (familiarity, of_familiarity):
-            table[is_candidate] = np.frombuffer(b"".join(packed), table.dtype)
-        return edits, familiarity
+    def _best(self, options: Sequence[_Option], word_scores: np.ndarray) -> str:
+        score = word_scores.item
+        highest = max((score(o.place) for o in options if o.place is not None), default=0.0)
+        best = -math.inf, ""
+        for prior, place, spellings in options:
+            of_edit = highest - self.unscored_cost if place is None else score(place)
+            for of_casing, casing, spelling in spellings:
+                total = prior + _NETWORK_WEIGHT * of_edit + of_casing + score(casing)
+                best = max(best, (total, spelling))
+        return best[1]
 
-    def _candidates(self, form: str) -> _Candidates:
-        edits, lemmas = [_UNCHANGED], [form]
-        if not _is_fixed(form):
-            edits, lemmas = self._index.fitting(self._respelled(form))
-        familiarity: Iterable[int] = map(self._lemmas.__contains__, lemmas)
-        if of_word := self._lemmas_by_word.get(lower(form)):
-            familiarity = map(of_word.get, lemmas, familiarity)
-        return _Candidates(array("i", edits).tobytes(), bytes(familiarity))
+    def _options(self, written: str, upos: str, xpos: str, feats: str) -> str | list[_Option]:
+        """A word's lemma, or if the network has a say, its options."""
+        form, details = plain(written), f"{xpos} {feats}"
+        if _is_fixed(form):
+            return form
+        if not (word := self._respelled(lower(form))):
+            return form
+        known = self._known(form, upos, details)
+        if exact := list(dict.fromkeys(e.lemma for e in known if e.form == form)):
+            if len(exact) == 1:
+                return exact[0]
+            options = [self._known_option(form, lemma, rank) for rank, lemma in enumerate(exact)]
+        else:
+            lemmas = dict.fromkeys((lower(example.lemma) for example in known), 0.0)
+            lemmas = lemmas or self._weighed_candidates(word, upos, details)
+            least = max(lemmas.values()) - _HOPELESS
+            options = [
+                _Option(prior, self._place(word, lemma), self._spellings(form, lemma, upos))
+                for lemma, prior in lemmas.items()
+                if prior > least
+            ]
+        possible = {spelling for option in options for _, _, spelling in option.spellings}
+        return possible.pop() if len(possible) == 1 else options
 
-    def _lemma(self, decision: tuple[str, int, int]) -> str:
-        form, edit, casing = decision
-        lemma = form if _is_fixed(form) else self._spellings(form, edit)[casing]
-        is_known_pair = (lower(form), lower(lemma)) in self._pairs
-        is_sensible = is_known_pair or _DIGIT.findall(lemma) == _DIGIT.findall(form)
-        return lemma if is_sensible and lemma == lemma.strip() != BLANK else form
+    def _known(self, form: str, upos: str, details: str) -> list[Example]:
+        """The treebank's words that are most like this one, if any has its spelling and UPOS."""
+        alike = self._examples_of.get(self._respelled(lower(form)), [])
+        known = [e for e in alike if e.upos == upos or (e.upos and upos == BLANK)]
+        known = [e for e in known if e.is_regular or e.details == details] or known
+        known = [e for e in known if e.form == form] or known
+        return [e for e in known if e.details == details] or known
 
-    def _spellings(self, form: str, edit: int) -> tuple[str, ...]:
-        apply = self._edits[edit].apply
-        return casings(apply(self._respelled(form)), apply(form))
+    def _known_option(self, form: str, lemma: str, rank: int) -> _Option:
+        """The more frequent lemma comes first."""
+        spellings = self._casings(form, lower(lemma))
+        casing = spellings.index(lemma) if lemma in spellings else 0
+        place = self._place(self._respelled(lower(form)), lower(lemma))
+        return _Option(-float(rank), place, [(0.0, casing, lemma)])
+
+    def _weighed_candidates(self, word: str, upos: str, details: str) -> dict[str, float]:
+        named = self.weights.get(upos) or self.weights[ANY_UPOS]
+        weights = [named.get(clue, 0.0) for clue in Clues._fields]
+        candidates = self._evidence.candidates(word, upos, details)
+        return {lemma: sum(map(mul, weights, clues)) for lemma, clues in candidates.items()}
+
+    def _spellings(self, form: str, lemma: str, upos: str) -> list[tuple[float, int, str]]:
+        """Words of this shape and UPOS show how a lemma is cased."""
+        spellings = self._casings(form, lemma)
+        counts = self.casing_counts.get(f"{_shape(form)} {upos}", [0] * _CASINGS)
+        priors = [
+            math.log(counts[spellings.index(spelling)] + 0.1)
+            + _KNOWN_SPELLING_BONUS * ((spelling, upos) in self._spelled_lemmas)
+            for spelling in spellings
+        ]
+        most = max(priors)
+        found = zip((prior - most for prior in priors), range(_CASINGS), spellings, strict=True)
+        return [spelling for spelling in found if spelling[0] > -_HOPELESS / 2]
+
+    def _count_casings(self) -> dict[str, list[int]]:
+        seen: dict[str, list[int]] = defaultdict(lambda: [0] * _CASINGS)
+        for form, lemma, upos in dict.fromkeys(example[:3] for example in self._examples):
+            if self._respelled(form) and lemma in (spellings := self._casings(form, lower(lemma))):
+                seen[f"{_shape(form)} {upos}"][spellings.index(lemma)] += 1
+        return dict(seen)
+
+    def _casings(self, form: str, lemma: str) -> tuple[str, ...]:
+        edit = edit_between(self._respelled(lower(form)), lemma)
+        return casings(lemma, edit.apply(self._respelled(form)))
 
     def _respelled(self, form: str) -> str:
-        return lower(form).translate(self._respelling_table)
+        return form.translate(self._respelling_table)
 
-    def _gold(self, pair: tuple[str, str]) -> tuple[int, int]:
-        """The word's right candidate and casing."""
-        form, lemma = pair
-        edits, lemmas = self._index.fitting(self._respelled(form))
-        if lemma == BLANK or _is_fixed(form) or lower(lemma) not in lemmas:
-            return NO_LABEL, NO_LABEL
-        # A teacher's output has pairs that the treebank lacks.
-        edit = self._edit_of_pair.get((lower(form), lower(lemma)))
-        choice = lemmas.index(lower(lemma)) if edit is None else edits.index(edit)
-        spellings = self._spellings(form, edits[choice])
-        return choice, spellings.index(lemma) if lemma in spellings else NO_LABEL
+    def _scored_lemmas(self, word: str) -> dict[str, int]:
+        """What the network chooses among, each with the place of its score."""
+        places: dict[str, int] = {}
+        for edit in self._index.fitting(word):
+            lemma = edit.apply(word)
+            if lemma not in places or edit == edit_between(word, lemma):
+                places[lemma] = self._places[edit]
+        return places
+
+    def _place(self, word: str, lemma: str) -> int | None:
+        return self._scored_lemmas_of(word).get(lemma)
+
+    def _target(self, written: str, lemma: str) -> tuple[tuple[int, int], list[int]]:
+        """The word's right option and casing, and the places of its options."""
+        form = plain(written)
+        word = self._respelled(lower(form))
+        if lemma == BLANK or _is_fixed(form) or not word:
+            return (NO_LABEL, NO_LABEL), [_CASINGS]
+        places, spellings = self._scored_lemmas_of(word), self._casings(form, lower(lemma))
+        right = list(places).index(lower(lemma)) if lower(lemma) in places else NO_LABEL
+        casing = spellings.index(lemma) if lemma in spellings else NO_LABEL
+        return (right, casing), list(places.values())
 
     @cached_property
-    def _bonuses(self) -> np.ndarray:
-        """By familiarity."""
-        steps = [0, self.known_lemma_bonus, self.known_pair_bonus, -np.inf]
-        return np.cumsum(steps, dtype=np.float32)
+    def _examples(self) -> list[Example]:
+        return _read_examples(self.labels)
 
     @cached_property
-    def _index(self) -> EditIndex:
-        pairs = ((word.translate(self._respelling_table), lemma) for word, lemma in self._pairs)
-        return EditIndex(self._edits, pairs)
+    def _lower_case(self) -> list[Example]:
+        lowered = (
+            Example(self._respelled(lower(form)), lower(lemma), upos, details)
+            for form, lemma, upos, details in self._examples
+        )
+        return [example for example in lowered if example.form]
 
     @cached_property
-    def _lemmas_by_word(self) -> dict[str, dict[str, int]]:
-        by_word: dict[str, dict[str, int]] = defaultdict(dict)
-        for word, lemma in self._pairs:
-            by_word[word][lemma] = _KNOWN_PAIR
+    def _examples_of(self) -> dict[str, list[Example]]:
+        by_word = defaultdict(list)
+        for example in self._examples:
+            by_word[self._respelled(lower(example.form))].append(example)
         return by_word
 
     @cached_property
-    def _edit_of_pair(self) -> dict[tuple[str, str], int]:
-        numbers = {edit: number for number, edit in enumerate(self._edits)}
-        return {
-            (word, lemma): numbers[Edit.between(word.translate(self._respelling_table), lemma)]
-            for word, lemma in self._pairs
-        }
+    def _spelled_lemmas(self) -> set[tuple[str, str]]:
+        return {(example.lemma, example.upos) for example in self._examples}
 
     @cached_property
-    def _pairs(self) -> set[tuple[str, str]]:
-        return set(_lower_case_pairs(self.labels))
+    def _evidence(self) -> Evidence:
+        return Evidence(self._lower_case, self.language, self.cuts)
 
     @cached_property
-    def _lemmas(self) -> set[str]:
-        return {lemma for _, lemma in self._pairs}
+    def _places(self) -> dict[Edit, int]:
+        return {Edit.from_fields(edit): place for place, edit in enumerate(self.edits, _CASINGS)}
 
     @cached_property
-    def _edits(self) -> list[Edit]:
-        return [Edit(*fields) for fields in self.edits]
+    def _index(self) -> EditIndex:
+        return EditIndex(self._places)
 
     @cached_property
     def _respelling_table(self) -> dict[int, str]:
-        return str.maketrans(self.respellings)
+        capitals = {old.upper(): new.upper() for old, new in self.respellings.items()}
+        both = capitals | self.respellings
+        return {ord(old): new for old, new in both.items() if len(old) == 1 >= len(new)}
 
     @cached_property
-    def _candidates_of(self) -> Callable[[str], _Candidates]:
-        return lru_cache(_REMEMBERED_WORDS)(self._candidates)
+    def _options_of(self) -> Callable[[str, str, str, str], str | list[_Option]]:
+        return lru_cache(_REMEMBERED_WORDS)(self._options)
 
     @cached_property
-    def _lemma_of(self) -> Callable[[tuple[str, int, int]], str]:
-        return lru_cache(_REMEMBERED_WORDS)(self._lemma)
+    def _scored_lemmas_of(self) -> Callable[[str], dict[str, int]]:
+        return lru_cache(_REMEMBERED_WORDS)(self._scored_lemmas)
 
     @cached_property
-    def _gold_of(self) -> Callable[[tuple[str, str]], tuple[int, int]]:
-        return lru_cache(_REMEMBERED_WORDS)(self._gold)
+    def _target_of(self) -> Callable[[str, str], tuple[tuple[int, int], list[int]]]:
+        return lru_cache(_REMEMBERED_WORDS)(self._target)
 
 
-def _lower_case_pairs(labels: Iterable[str]) -> list[tuple[str, str]]:
-    parts = (label.partition("\t") for label in labels)
-    return list(dict.fromkeys((lower(form), lower(lemma)) for form, _, lemma in parts))
+def _read_examples(labels: Iterable[str]) -> list[Example]:
+    """Those of format 2 are not yet in the plain view, and may hold an address."""
+    examples = (label.split("\t") for label in labels)
+    return [
+        Example(plain(f), lemma, *tags) for f, lemma, *tags in examples if not is_address(lemma)
+    ]
+
+
+def _shape(form: str) -> str:
+    return "".join("aA"[part != part.lower()] for part in (form[:1], form[1:]))
 
 
 def _is_fixed(form: str) -> bool:
-    return len(form) > _MAX_CHARACTERS or _ADDRESS.search(form) is not None
+    return len(form) > _MAX_CHARACTERS or is_address(form)
