@@ -12,6 +12,8 @@ RUNTIME = [
     "onnxruntime>=1.16",
     "packaging",
     "regex",
+    "sentencex>=1.0",
+    "simplemma>=2",
     "tqdm",
 ]
 EXTRAS = {

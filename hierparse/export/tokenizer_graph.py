@@ -27,7 +27,7 @@ def tokenizer_settings(model: TokenizerModel) -> Settings:
 
 def continued_tokenizer(settings: Settings, sentences: list[Sentence]) -> TokenizerModel:
     """The tokenizer of a record, grown to fit these sentences."""
-    inventory = Inventory(**settings["inventory"]).extended(as_written(sentences))
+    inventory = Inventory.from_settings(settings["inventory"]).extended(as_written(sentences))
     vocab, weights = Vocabulary(), stored_weights(base64.b64decode(settings["graph"]))
     update_record(vocab, tokenizer={"inventory": asdict(inventory)})
     of_lstms = [matrix for matrix in weights if matrix.dim() == 3]  # two for each layer

@@ -33,6 +33,7 @@ from hierparse.inference.plugins import import_plugins
 from hierparse.inference.streaming import cpu_threads
 from hierparse.record import ARCHIVE_PATH, Record, holds_record
 from hierparse.tokenization.choice import Tokenizers
+from hierparse.tokenization.lexicon import Lexicon
 
 if TYPE_CHECKING:
     from hierparse.predictors import SentencePredictor
@@ -184,10 +185,12 @@ def open_models(
         yield models
 
 
-def tokenizers_of(models: Sequence[ModelFile]) -> Tokenizers:
-    """The first model that has a tokenizer supplies it."""
+def tokenizers_of(models: Sequence[ModelFile], lexicon: Lexicon | None = None) -> Tokenizers:
+    """The first model that has a tokenizer supplies it, and likewise the language."""
     settings = next(filter(None, (model.record.tokenizer for model in models)), None)
-    return Tokenizers(settings, is_english=all(m.path.samefile(BUNDLED_MODEL) for m in models))
+    language = next(filter(None, (model.record.about.get("language") for model in models)), None)
+    is_english = all(model.path.samefile(BUNDLED_MODEL) for model in models)
+    return Tokenizers(settings, is_english, language and str(language), lexicon)
 
 
 def write_export(record: Record, graphs: Mapping[str, bytes], output: PathLike) -> None:

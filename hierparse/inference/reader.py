@@ -9,15 +9,14 @@ from hierparse import files
 from hierparse.errors import FaultHandler, stop
 from hierparse.files import PathLike
 from hierparse.inference.streaming import cpu_threads
-from hierparse.tokenization.choice import Tokenizers, require_tokenizer_name
+from hierparse.tokenization.choice import Choice, Tokenizers, require_tokenizer_name
 from hierparse.tokenization.contract import Token
 from hierparse.tokenization.formats import Progress, read_file
 from hierparse.tokenization.splitting import RawPassage, Ready, split_passages
 from hierparse.treebank.sentence import Sentence
 
 _Tokens = list[list[Token]]
-# Takes what `Tokenizers.choose` gave, and the texts.
-StartTokenizing = Callable[[str | None, Sequence[str]], Future[_Tokens]]
+StartTokenizing = Callable[[Choice, Sequence[str]], Future[_Tokens]]
 
 
 class InputReader:
@@ -62,7 +61,7 @@ class InputReader:
         """A way to hand out texts, and how many batches of them keep the workers busy."""
         with ThreadPoolExecutor(threads := cpu_threads()) as pool:
 
-            def start(choice: str | None, texts: Sequence[str]) -> Future[_Tokens]:
+            def start(choice: Choice, texts: Sequence[str]) -> Future[_Tokens]:
                 return pool.submit(self.tokenizers.load(choice).tokenize, texts)
 
             yield start, threads

@@ -59,7 +59,9 @@ class SentencePredictor(Predictor):
         self.record = read_record(model.vocab)
         require_tokenizer_name(tokenizer)
         self.language, self.tokenizer, self.offsets = language, tokenizer, offsets
-        self._tokenizers = Tokenizers(self.record.tokenizer)
+        self._tokenizers = Tokenizers(
+            self.record.tokenizer, language=self.record.about.get("language")
+        )
         self.options = Options(**options)
         require_probabilities(self.scorer, self.options)
 

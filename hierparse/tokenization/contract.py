@@ -9,12 +9,14 @@ class Token(NamedTuple):
 
     sentence_end: the probability that a sentence ends with this token.
     words: the two or more words of a multiword token. Any other token is its own word.
+    spellings: of a token that was hyphenated across a line, its words as models should read them.
     """
 
     start: int
     end: int
     sentence_end: float = 0.0
     words: tuple[str, ...] = ()
+    spellings: tuple[str, ...] = ()
 
 
 class Tokenizer(Protocol):

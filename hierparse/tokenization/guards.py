@@ -1,99 +1,106 @@
 """What holds for the tokens of every tokenizer, whatever its rules or its treebank lacked."""
 
 import itertools
+import re
 from collections.abc import Iterator, Sequence
 
 import regex
 
+from hierparse.tokenization.abbreviations import abbreviations
+from hierparse.tokenization.addresses import address_spans, dotted_names
+from hierparse.tokenization.asides import Asides
+from hierparse.tokenization.broken_words import breaking_hyphens
 from hierparse.tokenization.contract import Token, Tokenizer
-from hierparse.tokenization.normalization import UNSPACED
-from hierparse.tokenization.sentence_ends import settle_marks
+from hierparse.tokenization.known_words import KnownWords
+from hierparse.tokenization.lexicon import Lexicon
+from hierparse.tokenization.plain_view import PlainView
+from hierparse.tokenization.sentence_ends import end_no_sentence, settle_marks
+from hierparse.tokenization.spans import Span, join_at, keep_whole, number_at, set_apart
+from hierparse.tokenization.speech_tags import tagged_speech_ends
+from hierparse.tokenization.typography import plain
 
-# Joiners inside a word are part of its spelling. No other format character matters to a boundary.
-_HIDDEN = regex.compile(r"(?<=[^ \p{Cf}])[\u200c\u200d]+(?=[^ \p{Cf}])(*SKIP)(*FAIL)|\p{Cf}+")
-_FORMAT_CHARACTER = regex.compile(r"\p{Cf}")
-_FORMS_CLUSTERS = regex.compile(r"[^\p{GCB=Other}\p{GCB=LV}\p{GCB=LVT}]")
+_FORMS_CLUSTERS = regex.compile(r"[^\p{GCB=Other}\p{GCB=LV}\p{GCB=LVT}\x00]")
 _GRAPHEME = regex.compile(r"\X")
-
-_IN_URL = rf'[^ <>()\[\]"“”„«»—…{UNSPACED}]'
-_BRACKETED = rf"\({_IN_URL}*\)|\[[a-zA-Z]*\](?==)"
-_URL = regex.compile(
-    rf"(?:(?:https?|ftps?|file)://|mailto:|(?<![a-z])www\.)(?:{_IN_URL}|{_BRACKETED})+"
-    r"(?<![\p{Terminal_Punctuation}\p{Quotation_Mark}*}])",
-    regex.IGNORECASE,
-)
-_LETTER = rf"[\w--[{UNSPACED}]]"
-_EMAIL = regex.compile(
-    rf"{_LETTER}[{_LETTER}.+%'\-]{{0,63}}@[{_LETTER}\-]+(?:\.{_LETTER}[{_LETTER}\-]*)+", regex.V1
-)
+# Other typography has one character for each of these.
+_DASH_OR_ELLIPSIS = re.compile(r"--+|\.\.\.+")
+_BRACKETS = '()[]{}"'
+_ITEM_NUMBER = re.compile(r"\d{1,2}[.)](?= )")
 
 
 class GuardedTokenizer:
-    """Puts no boundary inside a grapheme cluster, a URL or an e-mail address, makes no token of
-    format characters alone, and keeps quotes and brackets with the sentence that they belong to.
-    """
+    """Shows a tokenizer plain text without asides, and corrects the boundaries that it finds."""
 
-    def __init__(self, tokenizer: Tokenizer) -> None:
-        self._tokenizer = tokenizer
+    def __init__(
+        self, tokenizer: Tokenizer, known: KnownWords | None = None, lexicon: Lexicon | None = None
+    ) -> None:
+        self._tokenizer, self._known, self._lexicon = tokenizer, known or KnownWords(), lexicon
 
     def tokenize(self, texts: Sequence[str]) -> list[list[Token]]:
-        shown = list(map(_visible, texts))
-        found = iter(self._tokenizer.tokenize([visible for visible, _ in shown if visible]))
+        hyphens = [breaking_hyphens(text, self._known) for text in texts]
+        views = list(map(PlainView, texts, hyphens))
+        shown = [Asides(view.text, self._spans_without_asides) for view in views]
+        found = iter(self._tokenizer.tokenize([asides.text for asides in shown if asides.text]))
         results = []
-        for text, (visible, places) in zip(texts, shown, strict=True):
-            tokens = settle_marks(visible, next(found)) if visible else []
-            if places:
-                tokens = [_with_hidden(text, places, token) for token in tokens]
-            results.append(join_at(tokens, set(_unbroken_places(text))))
+        for text, hidden, view, asides in zip(texts, hyphens, views, shown, strict=True):
+            tokens = asides.restore(self._corrected(asides.text, next(found))) if view.text else []
+            tokens = _rejoined(view.text, tokens, set(map(view.place_of, hidden)))
+            results.append(join_at(view.restore(tokens), _places_inside_clusters(text)))
         return results
 
+    def _spans_without_asides(self, text: str) -> Iterator[Span]:
+        return itertools.chain(address_spans(text), self._listed(text))
 
-def join_at(tokens: list[Token], places: set[int]) -> list[Token]:
-    """Joins the tokens that touch at one of these places."""
-    if not places:
+    def _listed(self, text: str) -> list[Span]:
+        return list(self._lexicon.spans(text)) if self._lexicon else []
+
+    def _corrected(self, text: str, tokens: list[Token]) -> list[Token]:
+        """A later correction overrules an earlier one."""
+        known, listed = self._known, self._listed(text)
+        abbreviated, addresses = list(abbreviations(text, known)), list(address_spans(text))
+        set_apart(text, tokens, _entangled_dashes(text, tokens))
+        keep_whole(text, tokens, dotted_names(text, known))
+        keep_whole(text, tokens, abbreviated if known.keeps_stops else ())
+        set_apart(text, tokens, _brackets_around(text, addresses))
+        keep_whole(text, tokens, addresses)
+        keep_whole(text, tokens, listed)
+        numbered = [match.span()] if (match := _ITEM_NUMBER.match(text)) else []
+        end_no_sentence(tokens, [*abbreviated, *listed, *numbered])
+        settle_marks(text, tokens)
+        end_no_sentence(tokens, [*listed, *tagged_speech_ends(text, known)])
         return tokens
-    joined = tokens[:1]
-    for token in tokens[1:]:
-        if token.start in places and token.start == joined[-1].end:
-            joined[-1] = Token(joined[-1].start, token.end, token.sentence_end)
-        else:
-            joined.append(token)
-    return joined
 
 
-def _unbroken_places(text: str) -> Iterator[int]:
-    if not text.isascii() and _FORMS_CLUSTERS.search(text):
-        boundaries = itertools.accumulate(map(len, _GRAPHEME.findall(text)))
-        yield from set(range(1, len(text))).difference(boundaries)
-    lower = text.lower()
-    has_url = "://" in text or "www." in lower or "mailto:" in lower
-    for pattern, may_match in ((_URL, has_url), (_EMAIL, "@" in text)):
-        for match in pattern.finditer(text) if may_match else ():
-            yield from range(match.start() + 1, match.end())
+def _entangled_dashes(text: str, tokens: list[Token]) -> Iterator[Span]:
+    """The dashes and ellipses that have a boundary inside them, or share a token with a word."""
+    for match in _DASH_OR_ELLIPSIS.finditer(text) if "--" in text or "..." in text else ():
+        start, end = tokens[number_at(tokens, match.start())][:2]
+        if end < match.end() or any(map(str.isalpha, text[start:end])):
+            yield match.span()
 
 
-def _visible(text: str) -> tuple[str, list[int] | None]:
-    """The text that the tokenizer sees, and if it differs, the place of each of its characters."""
-    if text.isascii() or not _FORMAT_CHARACTER.search(text):
-        return text, None
-    hidden = {place for match in _HIDDEN.finditer(text) for place in range(*match.span())}
-    places = [place for place in range(len(text)) if place not in hidden]
-    whole = "".join(text[place] for place in places)
-    # The edge of a passage's context may have left a space outside.
-    visible = whole.strip(" ")
-    return visible, places[whole.index(visible) :][: len(visible)]
+def _brackets_around(text: str, spans: list[Span]) -> Iterator[Span]:
+    for start, end in spans:
+        while start > 0 and text[start - 1] in _BRACKETS:
+            yield start - 1, start
+            start -= 1
+        while end < len(text) and text[end] in _BRACKETS:
+            yield end, end + 1
+            end += 1
 
 
-def _with_hidden(text: str, places: list[int], token: Token) -> Token:
-    """The token in the whole text. Hidden characters go to the token that they follow, if any."""
-    after_previous = places[token.start - 1] + 1 if token.start else 0
-    follows_space = token.start == 0 or text[after_previous - 1] == " "
-    start = after_previous if follows_space else places[token.start]
-    end = places[token.end] if token.end < len(places) else len(text)
-    words = token.words
-    if end - start > token.end - token.start == sum(map(len, words)):
-        cuts = list(itertools.accumulate(map(len, words), initial=token.start))
-        if "".join(words) == "".join(text[k] for k in places[token.start : token.end]):
-            edges = [start, *(places[cut] for cut in cuts[1:-1]), end]
-            words = tuple(text[left:right] for left, right in itertools.pairwise(edges))
-    return Token(start, end, token.sentence_end, words)
+def _rejoined(text: str, tokens: list[Token], places: set[int]) -> list[Token]:
+    """No word ends where a line broke it. Models are to read it without that hyphen."""
+    tokens = join_at(tokens, places)
+    for number in (number_at(tokens, place) for place in places):
+        token = tokens[number]
+        words = token.words or [text[token.start : token.end]]
+        tokens[number] = token._replace(spellings=tuple(map(plain, words)))
+    return tokens
+
+
+def _places_inside_clusters(text: str) -> set[int]:
+    if text.isascii() or not _FORMS_CLUSTERS.search(text):
+        return set()
+    return set(range(1, len(text))).difference(
+        itertools.accumulate(map(len, _GRAPHEME.findall(text)))
+    )

@@ -11,7 +11,8 @@ import regex
 from hierparse import files
 from hierparse.errors import InputError
 from hierparse.files import PathLike
-from hierparse.tokenization.normalization import UNSPACED
+from hierparse.tokenization.scripts import LETTER
+from hierparse.tokenization.spans import Span
 from hierparse.tokenization.typography import plain
 from hierparse.treebank.layout import BLANK
 
@@ -21,7 +22,7 @@ _UNIVERSAL_TAGS = (
 )
 
 # A form is found only where it begins and ends with whole pieces, so `Inc` is not in `Inca`.
-_PIECE = regex.compile(rf"[\w--[_{UNSPACED}]]+|[^ ]", regex.V1)
+_PIECE = regex.compile(rf"[{LETTER}--_]+|[^ ]", regex.V1)
 
 # From a column to its value.
 Entry = dict[str, str]
@@ -57,7 +58,7 @@ class Lexicon:
         """Each form's `lemma` or `upos`, or None where the lexicon gives none."""
         return [self._entries.get(plain(form), {}).get(column) for form in forms]
 
-    def spans(self, text: str) -> Iterator[tuple[int, int]]:
+    def spans(self, text: str) -> Iterator[Span]:
         """Where its forms stand in plain text. Of two that overlap, the first and longest wins."""
         pieces = list(_PIECE.finditer(text))
         ends = {piece.end() for piece in pieces}
@@ -73,6 +74,10 @@ class Lexicon:
     def digest(self) -> str:
         """The same for the same entries, however their file was saved."""
         return hashlib.sha256(json.dumps(self._entries, sort_keys=True).encode()).hexdigest()
+
+
+def as_lexicon(given: PathLike | Lexicon | None) -> Lexicon | None:
+    return given if given is None or isinstance(given, Lexicon) else Lexicon.read(given)
 
 
 def _tidy(cell: str) -> str:

@@ -10,20 +10,23 @@ import regex
 
 from hierparse.errors import InputError
 from hierparse.files import NumberedLines
+from hierparse.tokenization.line_layout import Ending, with_endings
+from hierparse.tokenization.scripts import UNSPACED
+from hierparse.tokenization.typography import plain
 
 PARAGRAPH_BREAK = "\n"
-
-# The characters of Chinese and Japanese, which are written without spaces.
-UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\u3001-\u3029\u30fb\u30fc\uff01-\uff9d"
+# Stands where a line ended in a hyphen, and is never written. No input holds this character.
+JOINED_LINES = "\x00"
 
 _LINE_BREAK = "\r"  # stands for a space until the next line is known
 _BREAK_WITHOUT_SPACE = regex.compile(
-    rf"[{UNSPACED}][{UNSPACED}\d‘-”…—·]|[\d‘-”…—·][{UNSPACED}]",
+    rf"[{UNSPACED}][{UNSPACED}\d‘-”\"'…—·]|[\d‘-”\"'…—·][{UNSPACED}]",
 )
+_SOFT_HYPHEN = "\xad"
 _WORD = re.compile(r"\S+")
 _SINGLY_SPACED_WORDS = re.compile(r"\S+(?: \S+){0,1000}")
-_FORMAT_CHARACTER = regex.compile(r"\p{Cf}")
-_VISIBLE = regex.compile(r"[^\p{Cf}\s\x1c-\x1f]")
+_FORMAT_CHARACTER = regex.compile(r"[\p{Cf}\p{Variation_Selector}]")
+_VISIBLE = regex.compile(r"[^\p{Cf}\p{Variation_Selector}\s\x1c-\x1f]")
 _GRAPHEME = regex.compile(r"\X")
 _NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
 
@@ -38,12 +41,15 @@ class Origins:
     """Maps places in the normalised text to offsets and lines of the input.
 
     Between two marks, both texts advance together.
+
+    short_line_ends: the places where a line ended that may be a heading.
     """
 
     def __init__(self) -> None:
         self._places: list[int] = []
         self._offsets: list[int] = []
         self._lines: list[int] = []
+        self.short_line_ends: set[int] = set()
 
     def mark(self, place: int, offset: int, line: int) -> None:
         self._places.append(place)
@@ -66,6 +72,7 @@ class Origins:
     def forget_before(self, place: int) -> None:
         count = max(bisect_right(self._places, place) - 1, 0)
         del self._places[:count], self._offsets[:count], self._lines[:count]
+        self.short_line_ends -= {end for end in self.short_line_ends if end < place}
 
 
 def normalize(
@@ -77,8 +84,9 @@ def normalize(
     the word after them. Offsets are right if the lines have their endings.
     """
     place = offset = 0
-    separator = last_character = ""  # what comes before the next visible piece
-    for number, line in lines:
+    separator = last_piece = ""  # what comes before the next visible piece
+    ended = ((*line, Ending.BLOCK) for line in lines) if line_is_paragraph else with_endings(lines)
+    for number, line, ending in ended:
         if _NOT_TEXT.search(line):
             raise InputError(source, number, "this is not text: it holds a NUL or a lone surrogate")
         start = int(line.startswith("\ufeff"))
@@ -90,22 +98,38 @@ def normalize(
             if separator == PARAGRAPH_BREAK and has_visible:
                 yield PARAGRAPH_BREAK
                 separator = ""
-            elif separator and is_visible and _is_space(separator, last_character + piece[0]):
-                yield " "
+            elif separator and is_visible and (gap := _gap(separator, last_piece, piece)):
+                yield gap
                 place += 1
             _mark(origins, match[0], piece, place, offset + match.start(), number)
             yield piece
             place += len(piece)
             if is_visible:
-                separator, last_character = " ", piece[-1]
+                separator, last_piece = " ", piece
         if separator in (" ", _LINE_BREAK):
-            ends_paragraph = line_is_paragraph or not _WORD.search(line, start)
+            ends_paragraph = ending is Ending.BLOCK or not _WORD.search(line, start)
             separator = PARAGRAPH_BREAK if ends_paragraph else _LINE_BREAK
+        if ending is Ending.DOUBTFUL:
+            origins.short_line_ends.add(place)
         offset += len(line)
 
 
-def _is_space(separator: str, neighbours: str) -> bool:
-    return separator != _LINE_BREAK or not _BREAK_WITHOUT_SPACE.match(neighbours)
+def _gap(separator: str, before: str, after: str) -> str:
+    """What stands between two pieces: a space, `JOINED_LINES` or nothing."""
+    if separator != _LINE_BREAK:
+        return " "
+    if _BREAK_WITHOUT_SPACE.match(before[-1] + after[0]):
+        return ""
+    if after[0].isalnum() and _is_inside_word(before[-2:-1]):
+        if before[-1] == _SOFT_HYPHEN:
+            return ""
+        if plain(before[-1]) == "-":
+            return JOINED_LINES
+    return " "
+
+
+def _is_inside_word(character: str) -> bool:
+    return bool(character) and unicodedata.category(character)[0] in "LMN"
 
 
 def _mark(origins: Origins, given: str, piece: str, place: int, offset: int, line: int) -> None:
@@ -148,9 +172,16 @@ class Passage(NamedTuple):
     def closes_paragraph(self) -> bool:
         return self.stop == len(self.text)
 
+    @property
+    def characters(self) -> int:
+        """How many of the user's characters other than spaces the passage has."""
+        return len(self.own_text.replace(" ", "").replace(JOINED_LINES, ""))
+
     def without_first(self, characters: int) -> "Passage":
         """The passage less this many characters other than spaces."""
-        places = [k for k in range(self.start, self.stop) if self.text[k] != " "]
+        places = [
+            k for k in range(self.start, self.stop) if self.text[k] not in (" ", JOINED_LINES)
+        ]
         return self._replace(start=places[characters])
 
 

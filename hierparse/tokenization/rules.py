@@ -10,22 +10,32 @@ import regex
 
 from hierparse.errors import HierparseError, needing_extra
 from hierparse.tokenization.contract import Token
-from hierparse.tokenization.guards import GuardedTokenizer, join_at
-from hierparse.tokenization.sentence_ends import opens
+from hierparse.tokenization.guards import GuardedTokenizer
+from hierparse.tokenization.known_words import KnownWords
+from hierparse.tokenization.lexicon import Lexicon
+from hierparse.tokenization.marks import Marks
+from hierparse.tokenization.scripts import UNSPACED
+from hierparse.tokenization.spans import join_at, number_at
 
 # spaCy remembers every word that it has seen, so a pipeline is replaced after this many.
 _MAX_STRINGS = 100_000
 
-_FOOTNOTE = r"\[\d{1,3}\]"
 _EMOJI = r"(?=[\p{Extended_Pictographic}\p{Regional_Indicator}])\X"
-_OTHER_STOP = r"[\p{SB=STerm}\u0f0d--!?]|．(?!\d)"
+_OTHER_STOP = r"[\p{SB=STerm}\u0f0d--!?]"
+# spaCy finds a Latin stop only after the letters of some scripts, and only before a space.
+_OTHER_LETTER = r"[\p{L}--\p{Latin}--\p{Cyrillic}--\p{Greek}]\p{M}*"
+_STOP_AFTER_OTHER_SCRIPT = (
+    rf"[.!?](?<=[{UNSPACED}].)(?![.\d])|\.(?<=(?<![\w.])(?:\w*{_OTHER_LETTER}).)(?![.\w])"
+)
 # Kept from spaCy, which would leave them inside a word or cut them up.
-_SET_APART = regex.compile(rf"{_FOOTNOTE}|(?=[^\x00-\x7f])(?:{_EMOJI}|{_OTHER_STOP})", regex.V1)
+_SET_APART = regex.compile(
+    rf"{_STOP_AFTER_OTHER_SCRIPT}|(?=[^\x00-\x7f])(?:{_EMOJI}|{_OTHER_STOP})", regex.V1
+)
 _STOPS = regex.compile(r"[\p{Sentence_Terminal}\u0f0d]+")
-_FOOTNOTES = regex.compile(rf"(?:{_FOOTNOTE})+")
 _PUNCTUATION = regex.compile(r"\p{P}+")
-_CLOSING = regex.compile(r"[\p{Pe}\p{Pf}\p{Terminal_Punctuation}]+")
-_PAUSES = regex.compile(r"[,;:，；：、]|\.\.+")
+_CLOSING = regex.compile(r"[\p{Pe}\p{Terminal_Punctuation}]+")
+_CAPITALISED_AFTER_WORD = regex.compile(r" (?<=\w )(\p{Lu}\p{Ll}+)")
+_PAUSES = regex.compile(r"[,;:、]|\.\.+")
 
 # One word in UD's English treebanks: runs of punctuation, prefixed words and phone numbers.
 _UNBROKEN = re.compile(
@@ -37,7 +47,7 @@ _UNBROKEN = re.compile(
 # Words that spaCy takes for contractions without their apostrophe.
 _FALSE_CONTRACTIONS = frozenset("id wed whys hows whens".split())
 
-_CLITIC = re.compile(r"n['’]?t|['’]?(?:s|m|d|ll|re|ve)|not|na|ta", re.IGNORECASE)
+_CLITIC = re.compile(r"n'?t|'?(?:s|m|d|ll|re|ve)|not|na|ta", re.IGNORECASE)
 
 
 class RuleTokenizer:
@@ -47,23 +57,32 @@ class RuleTokenizer:
         self._language = language
         self._pipeline = _new_pipeline(language)
         self._lock = threading.Lock()
+        stop_words = frozenset(self._pipeline.Defaults.stop_words)
+        self.known_words = KnownWords(language, common_words=stop_words, function_words=stop_words)
 
     def tokenize(self, texts: Sequence[str]) -> list[list[Token]]:
         with self._lock:  # threads would gain nothing, and not every language allows them
             if len(self._pipeline.vocab.strings) > _MAX_STRINGS:
                 self._pipeline = _new_pipeline(self._language)
-            return [_with_sentence_ends(text, self._tokens(text)) for text in texts]
+            found = [self._with_openers(text, self._tokens(text)) for text in texts]
+            return list(map(_with_sentence_ends, texts, found))
+
+    def _with_openers(self, text: str, tokens: list[Token]) -> list[Token]:
+        """A capital on a function word hints that a heading has ended before it."""
+        for match in _CAPITALISED_AFTER_WORD.finditer(text):
+            if match[1].lower() in self.known_words.function_words:
+                number = number_at(tokens, match.start() - 1)
+                tokens[number] = tokens[number]._replace(sentence_end=0.1)
+        return tokens
 
     def _tokens(self, text: str) -> list[Token]:
         apart: list[Token] = []
 
         def set_apart(match: Any) -> str:
-            start, end = match.span()
-            edges = [start, start + 1, end - 1, end] if text[start] == "[" else [start, end]
-            apart.extend(map(Token, edges, edges[1:]))
-            return " " * (end - start)
+            apart.append(Token(*match.span()))
+            return " " * len(match[0])
 
-        rest = text if text.isascii() and "[" not in text else _SET_APART.sub(set_apart, text)
+        rest = text if text.isascii() else _SET_APART.sub(set_apart, text)
         spans = self._pipeline.tokenizer(rest).to_array(["IDX", "LENGTH"]).tolist()
         tokens = [Token(start, start + length) for start, length in spans if rest[start] != " "]
         if apart:
@@ -75,42 +94,41 @@ class RuleTokenizer:
         return _join_clitics(text, join_at(tokens, inside))
 
 
-@functools.cache
-def guarded_rules(language: str) -> GuardedTokenizer:
-    return GuardedTokenizer(RuleTokenizer(language))
+_rules_for = functools.cache(RuleTokenizer)
+
+
+def guarded_rules(language: str, lexicon: Lexicon | None = None) -> GuardedTokenizer:
+    rules = _rules_for(language)
+    return GuardedTokenizer(rules, rules.known_words, lexicon)
 
 
 def _with_sentence_ends(text: str, tokens: list[Token]) -> list[Token]:
     """A sentence ends after a stop and the punctuation after it, unless it plainly goes on."""
-    starts = {match.start() for match in _STOPS.finditer(text)}
+    starts, marks = {match.start() for match in _STOPS.finditer(text)}, Marks(text)
     last = -1
     for first in [k for k, token in enumerate(tokens) if token.start in starts]:
         form = text[tokens[first].start : tokens[first].end]
         if first <= last or not _STOPS.fullmatch(form) or _PAUSES.fullmatch(form):
             continue
-        last = _last_trailing(text, tokens, first)
+        last = first
+        while last + 1 < len(tokens) and _trails(text, marks, tokens[last + 1]):
+            last += 1
         end = tokens[last].end
         mark, following = text[tokens[last].start : end], text[end : end + 2].lstrip(" ")[:1]
         is_quoted_within = not _STOPS.fullmatch(mark) and following.islower()
-        goes_on = is_quoted_within or mark in ",;:，；：、"
+        goes_on = is_quoted_within or mark in ",;:、"
         tokens[last] = tokens[last]._replace(sentence_end=0.4 if goes_on else 1.0)
     return tokens
 
 
-def _last_trailing(text: str, tokens: list[Token], last: int) -> int:
-    """The last of the closing marks and footnotes after a stop."""
-    footnotes_end = 0
-    while last + 1 < len(tokens):
-        token, is_attached = tokens[last + 1], tokens[last].end == tokens[last + 1].start
-        if is_attached and (footnotes := _FOOTNOTES.match(text, token.start)):
-            footnotes_end = footnotes.end()
-        marks = _PUNCTUATION if is_attached else _CLOSING
-        is_mark = marks.fullmatch(text, token.start, token.end) and not opens(text, token)
-        is_leading = not is_attached and text[token.end : token.end + 1].isalnum()
-        if token.end > footnotes_end and (not is_mark or is_leading):
-            break
-        last += 1
-    return last
+def _trails(text: str, marks: Marks, token: Token) -> bool:
+    """Whether the token is punctuation that stays with a stop before it."""
+    if marks.opens(token) or not _PUNCTUATION.fullmatch(text, token.start, token.end):
+        return False
+    if text[token.start - 1] != " " or marks.closes(token):
+        return True
+    is_leading = text[token.end : token.end + 1].isalnum()
+    return not is_leading and _CLOSING.fullmatch(text, token.start, token.end) is not None
 
 
 def _new_pipeline(language: str) -> Any:

@@ -5,13 +5,15 @@ from dataclasses import replace
 
 from hierparse.errors import FaultHandler, InputError
 from hierparse.tokenization.contract import Token
-from hierparse.tokenization.normalization import Origins, Passage
+from hierparse.tokenization.normalization import JOINED_LINES, Origins, Passage
 from hierparse.tokenization.sentence_ends import THRESHOLD, best_cut
 from hierparse.treebank.layout import BLANK, Row
 from hierparse.treebank.remarks import Span
 from hierparse.treebank.sentence import MAX_SENTENCE_WORDS, MAX_WORD_CHARACTERS, Sentence
 
 _UNANNOTATED = (BLANK,) * 7  # from LEMMA to DEPS
+# What a tokenizer must give for a sentence to end with a line that is too short to be wrapped.
+_THRESHOLD_AFTER_SHORT_LINE = 0.02
 
 
 class SentenceBuilder:
@@ -61,6 +63,11 @@ class SentenceBuilder:
             own[0] = Token(start, own[0].end, own[0].sentence_end)
         elif not own and (end := len(self._text[:-1].rstrip(" "))) - start > MAX_WORD_CHARACTERS:
             own = [Token(start, end, 1.0)]  # refused before it grows on
+        if line_ends := self._origins.short_line_ends:
+            for number, token in enumerate(own):
+                is_likely = token.sentence_end > _THRESHOLD_AFTER_SHORT_LINE
+                if is_likely and self._place + token.end in line_ends:
+                    own[number] = token._replace(sentence_end=1.0)
         self._tokens += own
 
     def _ends(self, closes_paragraph: bool) -> Iterator[int]:
@@ -80,12 +87,17 @@ class SentenceBuilder:
             yield len(tokens)
 
     def _sentence(self, tokens: list[Token]) -> Sentence:
-        text = self._text[tokens[0].start : tokens[-1].end]
+        joined = self._text[tokens[0].start : tokens[-1].end]
+        text = joined.replace(JOINED_LINES, "")
         comments = ["# newpar"] if self._opens_paragraph else []
         comments += [f"# sent_id = {next(self._ids)}", f"# text = {text}"]
         self._opens_paragraph = False
         rows, line = self._rows(tokens), self._origins.line(self._place + tokens[0].start)
+        if text != joined:
+            rows = [[cell.replace(JOINED_LINES, "") for cell in row] for row in rows]
         sentence = Sentence.from_rows(rows, comments, self._source, line, row_per_line=False)
+        if text != joined:
+            sentence = replace(sentence, spellings=self._spellings(tokens))
         if self._offsets:
             sentence = replace(sentence, offsets=self._spans(tokens))
         if cause := _fault(sentence, text):
@@ -97,7 +109,7 @@ class SentenceBuilder:
         text = self._text
         rows: list[Row] = []
         count = 0
-        for start, end, _, words in tokens:
+        for start, end, _, words, _ in tokens:
             form = text[start:end]
             misc = BLANK if text[end] == " " else "SpaceAfter=No"
             if _is_multiword(form, words):
@@ -113,10 +125,21 @@ class SentenceBuilder:
     def _spans(self, tokens: list[Token]) -> list[Span]:
         """For each word, where its token stands in the input."""
         spans = []
-        for start, end, _, words in tokens:
-            span = self._origins.span(self._place + start, self._place + end)
+        for start, end, _, words, _ in tokens:
+            last = end - (self._text[end - 1] == JOINED_LINES)
+            span = self._origins.span(self._place + start, self._place + last)
             spans += [span] * (len(words) if _is_multiword(self._text[start:end], words) else 1)
         return spans
+
+    def _spellings(self, tokens: list[Token]) -> dict[int, str]:
+        spellings: dict[int, str] = {}
+        position = 0
+        for start, end, _, words, given in tokens:
+            count = len(words) if _is_multiword(self._text[start:end], words) else 1
+            if len(given) == count:
+                spellings.update(enumerate(given, position))
+            position += count
+        return spellings
 
 
 def _is_multiword(form: str, words: tuple[str, ...]) -> bool:
@@ -126,7 +149,10 @@ def _is_multiword(form: str, words: tuple[str, ...]) -> bool:
 def _shifted(tokens: list[Token], shift: int) -> list[Token]:
     if not shift:
         return tokens
-    return [Token(start + shift, end + shift, ends, words) for start, end, ends, words in tokens]
+    return [
+        Token(start + shift, end + shift, ends, words, spellings)
+        for start, end, ends, words, spellings in tokens
+    ]
 
 
 def _fault(sentence: Sentence, text: str) -> str | None:

@@ -52,9 +52,8 @@ def raw_passages(
     builder = SentenceBuilder(source, origins, ids, on_fault, offsets, not line_is_sentence)
     for passage in cut_passages(normalize(lines, source, origins, line_is_sentence)):
         if skipped_characters:
-            characters = len(passage.own_text.replace(" ", ""))
-            if characters <= skipped_characters:
-                skipped_characters -= characters
+            if passage.characters <= skipped_characters:
+                skipped_characters -= passage.characters
                 origins.forget_before(passage.place + passage.stop)
                 continue
             passage, skipped_characters = passage.without_first(skipped_characters), 0

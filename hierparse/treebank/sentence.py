@@ -54,6 +54,8 @@ class Sentence:
     offsets: Sequence[Span] = ()  # of each word's token in the input text
     confidences: Sequence[float] = ()
     ranking: Ranking | None = None
+    # By position, how models read the words of raw text that were hyphenated across a line.
+    spellings: Mapping[int, str] = field(default_factory=dict, compare=False)
 
     @classmethod
     def from_rows(

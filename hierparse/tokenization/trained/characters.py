@@ -25,17 +25,12 @@ _SHAPE_OF_CATEGORY = {
 }
 
 # Punctuation whose Unicode name has one of these phrases, the first that fits.
-_PLAIN_PUNCTUATION = {
+_LATIN_PUNCTUATION = {
     "INVERTED": "(",
-    "SINGLE": "'",
-    "QUOTATION MARK": '"',
     "FULL STOP": ".",
     "DANDA": ".",
     "QUESTION MARK": "?",
     "EXCLAMATION MARK": "!",
-    "HYPHEN": "-",
-    "DASH": "—",
-    "HORIZONTAL BAR": "—",
 }
 
 
@@ -44,13 +39,13 @@ def code_points(text: str) -> np.ndarray:
 
 
 def fold(text: str) -> str:
-    """In lower case, with every digit 0 and plain punctuation. The length stays the same."""
+    """In lower case, with every digit 0 and Latin stops. The length stays the same."""
     return "".join(map(_fold_character, text))
 
 
 @functools.lru_cache(maxsize=1 << 16)
 def shape(character: str) -> int:
-    category = unicodedata.category(_plain(character))
+    category = unicodedata.category(_usual(character))
     return _SHAPE_OF_CATEGORY.get(category, _SHAPE_OF_CATEGORY.get(category[0], OTHER))
 
 
@@ -71,15 +66,15 @@ def run_bounds(shapes: np.ndarray) -> np.ndarray:
 
 @functools.lru_cache(maxsize=1 << 16)
 def _fold_character(character: str) -> str:
-    return "0" if character.isdecimal() else lower(_plain(character))
+    return "0" if character.isdecimal() else lower(_usual(character))
 
 
-def _plain(character: str) -> str:
+def _usual(character: str) -> str:
     if unicodedata.category(character).startswith("P"):
         name = unicodedata.name(character, "")
-        for phrase, plain in _PLAIN_PUNCTUATION.items():
+        for phrase, latin in _LATIN_PUNCTUATION.items():
             if phrase in name:
-                return plain
-    # Full-width forms, ligatures and the ellipsis. A spacing accent would become a space.
+                return latin
+    # Such as superscripts and half-width forms. A spacing accent would become a space.
     compatible = unicodedata.normalize("NFKC", character)[0]
     return character if compatible.isspace() else compatible

@@ -10,7 +10,12 @@ import numpy as np
 from hierparse.tokenization.trained.augmentation import augment, find_inner_stops
 from hierparse.tokenization.trained.expansion import find_edits
 from hierparse.tokenization.trained.features import Featuriser
-from hierparse.tokenization.trained.inventory import Inventory, build_lexicon, count_sightings
+from hierparse.tokenization.trained.inventory import (
+    Inventory,
+    build_lexicon,
+    count_sightings,
+    without_personal_tokens,
+)
 from hierparse.tokenization.trained.written import PARAGRAPH_BREAK, Placed, WrittenSentence, lay_out
 
 # The columns of the targets. Predicting the tag teaches the network what words are.
@@ -32,7 +37,7 @@ class Examples:
     def __init__(self, sentences: Sequence[WrittenSentence], inventory: Inventory) -> None:
         bounds = sorted({len(sentences) * fold // _FOLDS for fold in range(_FOLDS + 1)})
         self._folds = [sentences[start:end] for start, end in itertools.pairwise(bounds)]
-        sightings = [count_sightings(fold) for fold in self._folds]
+        sightings = [count_sightings(without_personal_tokens(fold)) for fold in self._folds]
         total = sum(sightings, Counter())
         seen = {form for form, _, _ in total}
         inherited = {form: entry for form, entry in inventory.lexicon.items() if form not in seen}

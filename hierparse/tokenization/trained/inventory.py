@@ -2,10 +2,11 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
+from hierparse.tokenization.addresses import personal_spans
 from hierparse.tokenization.trained.characters import (
     fold,
     folded_codes_and_shapes,
@@ -19,10 +20,12 @@ from hierparse.tokenization.trained.written import (
     WrittenToken,
     lay_out,
 )
+from hierparse.tokenization.typography import plain_entries
 
 _MAX_EMBEDDINGS, _MAX_TAGS, _MAX_EDITS = 12_000, 30, 200
 
 MULTIWORD = "multiword"  # the tag of a multiword token as a whole
+_FUNCTION_TAGS = {"ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "PART", "PRON", "SCONJ", MULTIWORD}
 
 # A word that is capitalised only to open a sentence is a strong sign that one has just ended.
 SEEN_IN_LOWER_CASE, SEEN_CAPITALISED_INSIDE = 1, 2
@@ -36,7 +39,7 @@ Sightings = Counter[tuple[str, str, int]]
 
 @dataclass(frozen=True)
 class Inventory:
-    """Plain JSON. All text in it is folded.
+    """Plain JSON. All text in it is plain and folded, and none is an address or a handle.
 
     characters, bigrams, runs: those that have an embedding.
     edits: the edits that the network chooses from. The first keeps the character as it is.
@@ -55,9 +58,9 @@ class Inventory:
 
     @classmethod
     def learn(cls, sentences: Sequence[WrittenSentence]) -> "Inventory":
-        text = lay_out(sentences)[0]
-        folded = fold(text)
-        runs = itertools.pairwise(run_bounds(folded_codes_and_shapes(text)[1]).tolist())
+        # The network must know the characters of addresses, but no more of them.
+        folded = fold(lay_out(sentences)[0])
+        sentences = without_personal_tokens(sentences)
         tokens = [token for sentence in sentences for token in sentence.tokens]
         sightings = count_sightings(sentences)
         tags = _commonest((tag for _, tag, _ in sightings), _MAX_TAGS)
@@ -69,7 +72,7 @@ class Inventory:
         return cls(
             characters=list(dict.fromkeys([*always, *_commonest(folded, _MAX_EMBEDDINGS, 2)])),
             bigrams=_commonest(map("".join, itertools.pairwise(folded)), _MAX_EMBEDDINGS, 3),
-            runs=_commonest((folded[a:b] for a, b in runs), _MAX_EMBEDDINGS, 3),
+            runs=_commonest(_runs(lay_out(sentences)[0]), _MAX_EMBEDDINGS, 3),
             tags=tags,
             lexicon=build_lexicon(sightings, tags),
             edits=edits,
@@ -77,9 +80,25 @@ class Inventory:
             inner_spaces=_inner_spaces(tokens),
         )
 
+    @classmethod
+    def from_settings(cls, settings: Mapping[str, Any]) -> "Inventory":
+        """A stored one of any format. Every entry keeps its number."""
+        stored = cls(**settings)
+        forms = zip(_plain(stored.expansions), stored.expansions.items(), strict=True)
+        return replace(
+            stored,
+            characters=_plain(stored.characters),
+            bigrams=_plain(stored.bigrams),
+            runs=_plain(stored.runs),
+            lexicon=dict(zip(_plain(stored.lexicon), stored.lexicon.values(), strict=True)),
+            # There is an edit for each character.
+            expansions={new: edits for new, (old, edits) in forms if len(new) == len(old)},
+        )._without_personal_entries()
+
     def extended(self, sentences: Sequence[WrittenSentence]) -> "Inventory":
         """With what these sentences add. Every entry keeps its number."""
         new = Inventory.learn(sentences)
+        sentences = without_personal_tokens(sentences)
         edits = _joined(self.edits, new.edits)
         multiword = [token for sentence in sentences for token in sentence.tokens if token.words]
         expansions = dict(self.expansions)
@@ -95,6 +114,53 @@ class Inventory:
             expansions=expansions,
             inner_spaces=_joined(self.inner_spaces, new.inner_spaces),
         )
+
+    def function_words(self) -> frozenset[str]:
+        numbers = {k for k, tag in enumerate(self.tags, start=1) if tag in _FUNCTION_TAGS}
+        return frozenset(w for w, entry in self.lexicon.items() if entry // CASINGS in numbers)
+
+    def _without_personal_entries(self) -> "Inventory":
+        personal = {form for form in self.lexicon if _is_personal(form)}
+        if not personal:
+            return self
+        lexicon = {form: entry for form, entry in self.lexicon.items() if form not in personal}
+        names = set(_runs(" ".join(personal))).difference(lexicon)
+        return replace(
+            self,
+            runs=["" if run in names and len(run) > 1 else run for run in self.runs],
+            lexicon=lexicon,
+            expansions={f: edits for f, edits in self.expansions.items() if f not in personal},
+        )
+
+
+def without_personal_tokens(sentences: Sequence[WrittenSentence]) -> list[WrittenSentence]:
+    """Without the tokens of addresses and handles, however the treebank splits those."""
+    kept = []
+    for sentence in sentences:
+        text, placed = lay_out([sentence])
+        if spans := list(personal_spans(text)):
+            tokens = [
+                token._replace(space_after=True)
+                for token, end, _ in placed
+                if not any(start < end and end - len(token.form) < stop for start, stop in spans)
+            ]
+            sentence = sentence._replace(tokens=tokens)
+        kept.append(sentence)
+    return kept
+
+
+def _is_personal(form: str) -> bool:
+    return not form.isalpha() and any(personal_spans(form))
+
+
+def _plain(entries: Iterable[str]) -> list[str]:
+    """In format 2 an em dash stands for a dash of any length, so it is read as a short one."""
+    return plain_entries(entry.replace("—", "–") for entry in entries)
+
+
+def _runs(text: str) -> list[str]:
+    folded, bounds = fold(text), run_bounds(folded_codes_and_shapes(text)[1]).tolist()
+    return [folded[start:end] for start, end in itertools.pairwise(bounds)]
 
 
 def _joined(old: list[Any], new: list[Any]) -> list[Any]:

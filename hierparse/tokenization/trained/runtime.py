@@ -10,6 +10,7 @@ import numpy as np
 
 from hierparse.files.onnx_sessions import open_session
 from hierparse.tokenization.contract import Token
+from hierparse.tokenization.known_words import KnownWords
 from hierparse.tokenization.trained.characters import FORMAT, MARK, code_points, fold, shape
 from hierparse.tokenization.trained.expansion import Expander
 from hierparse.tokenization.trained.features import Featuriser
@@ -20,6 +21,7 @@ from hierparse.treebank.streams import in_batches
 # The columns of the graph's output: two logits, then a score for each edit.
 _TOKEN_END, _SENTENCE_END, _EDITS = 0, 1, slice(2, None)
 _GROUP_CHARACTERS = 100_000  # texts are featurised together until they reach this
+_COMMON_WORDS = 4_000
 
 # A text is scored STRIDE characters at a time, read with up to MARGIN more on either side.
 STRIDE, MARGIN = 400, 40
@@ -31,7 +33,7 @@ Network = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 class TrainedTokenizer:
     def __init__(self, inventory: Inventory, network: Network) -> None:
-        self._network = network
+        self._inventory, self._network = inventory, network
         self._featuriser = Featuriser(inventory)
         self._expander = Expander(inventory.edits, inventory.expansions)
         self._characters = set(inventory.characters)
@@ -45,7 +47,13 @@ class TrainedTokenizer:
         def network(features: np.ndarray, lengths: np.ndarray) -> np.ndarray:
             return session.run(None, {"features": features, "lengths": lengths})[0]
 
-        return cls(Inventory(**settings["inventory"]), network)
+        return cls(Inventory.from_settings(settings["inventory"]), network)
+
+    def known_words(self) -> KnownWords:
+        words = self._inventory.lexicon  # the most frequent first
+        common = frozenset(itertools.islice(words, _COMMON_WORDS))
+        keeps_stops = any(word[-1] == "." and word[0].isalpha() for word in words)
+        return KnownWords(None, words, common, self._inventory.function_words(), keeps_stops)
 
     def tokenize(self, texts: Sequence[str]) -> list[list[Token]]:
         groups = in_batches(texts, len, _GROUP_CHARACTERS)
@@ -91,7 +99,7 @@ class TrainedTokenizer:
 
         edited = np.flatnonzero((scores[:, _EDITS].argmax(1) > 0) & ~is_space)
         for number in np.unique(np.searchsorted(ends, edited, side="right")).tolist():
-            start, end, sentence_end, _ = tokens[number]
+            start, end, sentence_end = tokens[number][:3]
             words = self._expander.words(text[start:end], scores[start:end, _EDITS])
             tokens[number] = Token(start, end, sentence_end, words)
         return tokens

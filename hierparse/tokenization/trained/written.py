@@ -1,9 +1,9 @@
-"""A treebank's sentences as they stood in the text: tokens, and the spaces between them."""
+"""A treebank's sentences in the plain view of their text: tokens, and the spaces between them."""
 
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from hierparse.tokenization.typography import plain
 from hierparse.treebank.layout import BLANK, Row
 from hierparse.treebank.remarks import split_comment
 from hierparse.treebank.sentence import FORM, ID, MISC, UPOS, Sentence
@@ -104,4 +104,4 @@ def _is_glued(row: Row) -> bool:
 
 
 def _normalised(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", text).split())
+    return " ".join(plain(text).split())

@@ -1,10 +1,14 @@
 """The parts of the trained tokenizer that need no network."""
 
+import json
+from dataclasses import asdict, replace
 from random import Random
 
 import numpy as np
 import pytest
 
+from hierparse.tokenization.contract import Token
+from hierparse.tokenization.plain_view import PlainView
 from hierparse.tokenization.trained.augmentation import augment, find_inner_stops
 from hierparse.tokenization.trained.characters import code_points, fold
 from hierparse.tokenization.trained.expansion import KEEP, Expander, apply_edits, find_edits
@@ -17,6 +21,7 @@ from hierparse.tokenization.trained.written import (
     has_spacing,
     lay_out,
 )
+from hierparse.tokenization.typography import plain
 from hierparse.treebank.conll import read_treebank
 from tests.support import TRAIN, conllu, read
 
@@ -42,7 +47,7 @@ def test_spacing_may_come_from_the_text_comment_alone():
 
 
 def test_variants_of_punctuation_fold_to_plain_ones():
-    assert fold("“İt’s” «Ａ７»。？，…։") == '"it\'s" "a0".?,..'
+    assert fold(plain("“İt’s” «Ａ７»。？，…։")) == '"it\'s" "a0".?,....'
 
 
 def test_a_table_finds_what_a_dictionary_finds():
@@ -91,6 +96,41 @@ def test_only_an_edit_of_many_tokens_rewrites_an_unseen_one():
     assert expanded_like("bzo", "bka") == ("b", "h_", "zo")
     assert expanded_like("du", "du") == ("de", "le")
     assert expanded_like("tu", "du") == ()
+
+
+def test_training_sees_the_plain_view():
+    rows = ["# text = “can’t”…", "1 “", "2-3 can’t", "2 ca", "3 n’t", "4 ”", "5 …"]
+    text, placed = lay_out(as_written(read(conllu(*rows))))
+    assert (text, placed[1].token.words) == ('"can\'t"...', ("ca", "n't"))
+
+
+def test_a_stored_inventory_is_found_in_the_plain_view():
+    stored = Inventory(
+        ["a", "´", "—"], ["a´"], ["´"], [], {"l´": 4}, [KEEP], {"d´a": [[0] * 3]}, []
+    )
+    inventory = Inventory.from_settings(asdict(stored))
+    assert (inventory.characters, inventory.bigrams) == (["a", "'", "-"], ["a'"])
+    assert (inventory.lexicon, list(inventory.expansions)) == ({"l'": 4}, ["d'a"])
+
+
+def test_no_address_or_handle_is_stored():
+    forms = ["Ask", "zelda@qux.org", "@yorick", "https://a.org/~xavier", "at", "@", "noon"]
+    split_handle = [WrittenToken("@", space_after=False), WrittenToken("wanda")]
+    sentences = [WrittenSentence([*map(WrittenToken, forms), *split_handle])] * 5
+    learned = Inventory.learn(sentences)
+    old = replace(learned, runs=["zelda", *learned.runs], lexicon={"zelda@qux.org": 4, "noon": 4})
+    cleaned = Inventory.from_settings(asdict(old))
+    for inventory in learned, learned.extended(sentences), cleaned:
+        stored = json.dumps(asdict(inventory))
+        assert not any(name in stored for name in ("zelda", "qux", "yorick", "xavier", "wanda"))
+        assert "noon" in inventory.lexicon
+    assert cleaned.runs.index("noon") == old.runs.index("noon")
+
+
+def test_rewritten_words_keep_the_users_characters():
+    view = PlainView("dell’ uo\xadmo")
+    tokens = view.restore([Token(0, 5, 0.0, ("di", "l'")), Token(6, 10)])
+    assert tokens == [Token(0, 5, 0.0, ("di", "l’")), Token(6, 11)]
 
 
 def test_features_stay_inside_their_tables():

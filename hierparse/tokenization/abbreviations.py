@@ -1,0 +1,49 @@
+"""Abbreviations that a tokenizer does not know, by the lists of Wikimedia's sentencex."""
+
+import functools
+from collections.abc import Iterator
+
+import regex
+import sentencex
+
+from hierparse.tokenization.known_words import KnownWords
+from hierparse.tokenization.spans import Span
+
+# It looks for the stop first. Initials are left to the tokenizer.
+_WORD_WITH_STOP = regex.compile(
+    r"\.(?<=(?<![\w.'/\-])(?P<word>[\p{L}\p{M}]{2,12}|(?:\p{L}{1,3}\.){1,4}\p{L}{1,3})\.)"
+    r"(?=[,;:]| [\"'(]?(?P<next>\w+))"
+)
+
+
+def abbreviations(text: str, known: KnownWords) -> Iterator[Span]:
+    """Each listed abbreviation with its stop, where the sentence plainly goes on after it."""
+    if known.language is None:
+        return
+    for match in _WORD_WITH_STOP.finditer(text):
+        word = match["word"]
+        if _is_listed(word, known.language) and _goes_on(word, match["next"] or "", known):
+            yield match.start("word"), match.end()
+
+
+def _goes_on(word: str, following: str, known: KnownWords) -> bool:
+    """The lists ignore case, and also have ordinary words, such as `may` and `no`."""
+    if f"{word.lower()}." in known.words:
+        return False  # the treebank has taught the tokenizer about this one
+    if word.lower() in known.common_words:
+        return not word.islower() and following.isdigit()
+    if not following or following[0].islower() or following[0].isdigit():
+        return True
+    if word.isupper() or following.lower() in known.function_words:
+        return False
+    return not word.islower() or (bool(known.words) and word not in known.words)
+
+
+def _is_listed(word: str, language: str) -> bool:
+    """sentencex does not show its lists, but it ends no sentence after a word that is on one."""
+    return not _ends_sentence(word, language) and _ends_sentence("anything", language)
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def _ends_sentence(word: str, language: str) -> bool:
+    return len(sentencex.segment(language, f"with {word}. Name and more")) > 1
