@@ -4,7 +4,21 @@
   batch_words:: 1500,
   vocabulary+: { max_vocab_size: { tokens: 20000 } },
   local lighter = { weight_dropout: 0.05 },
-  model+: { tagger+: { encoder+: lighter }, encoder+: lighter },
-  data_loader+: { treebank_share: 0.25 },
-  trainer+: { num_epochs: 9 },
+  model+: {
+    // Tags are read off the second layer, which pays where there is so much to learn from.
+    tagger+: { encoder+: lighter { layers: 2, residual: true } },
+    encoder+: lighter { layers: 1 },
+  },
+  data_loader+: { treebank_share: 0.33 },
+  trainer+: {
+    num_epochs: 6,
+    optimizer+: { lr: 0.004, weight_decay: 0.05 },
+    // tokenizer_ewt trains the tokenizer.
+    callbacks: [
+      { type: 'benchmarks.first_round.FirstRound' },
+      { type: 'hierparse_calibration' },
+      { type: 'hierparse_agreement' },
+      { type: 'hierparse_description', language: 'en' },
+    ],
+  },
 }

@@ -143,7 +143,6 @@ ROWS = {
         "../benchmarks/bundled.jsonnet",
         "en_ewt_2.16",
         {"SILVER_PATH": "{runs}/silver_ewt/*.conllu"},
-        from_text=True,
     ),
     # The bundled model's last step: a gentle pass over the treebank alone.
     "settled_ewt": Row(

@@ -15,9 +15,11 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from transformers import AutoTokenizer
 
+from benchmarks.fiction import FICTION, HELD_OUT_LINES
 from benchmarks.records import RUNS
 from benchmarks.rows import ROWS
 from hierparse import Parser, files
+from hierparse.tokenization.typography import plain
 from hierparse.treebank.conll import read_treebank, write_treebank
 from hierparse.treebank.sentence import Sentence
 
@@ -30,7 +32,10 @@ MOST_SENTENCES, HUNGARIAN_SENTENCES = 70_000, 15_000
 
 def english(data: Path, teacher: Parser) -> list[Words]:
     """Each distinct sentence, as the teacher's tokenizer splits the text."""
-    paragraphs = (line for _, line in files.read_lines(data / "raw/en_open.txt.xz"))
+    modern = [line for _, line in files.read_lines(data / "raw/en_open.txt.xz")]
+    fiction = [line for _, line in files.read_lines(data / FICTION)][:-HELD_OUT_LINES]
+    # A quarter is about as much as there is of fiction.
+    paragraphs = random.Random(0).sample(modern, len(modern) // 4) + fiction
     return list(dict.fromkeys(_words(s) for text in teacher.split_texts(paragraphs) for s in text))
 
 
@@ -47,7 +52,7 @@ def hungarian(data: Path, teacher: Parser) -> list[Words]:
 
 
 def _words(sentence: Sentence) -> Words:
-    return tuple(sentence.column("form"))
+    return tuple(map(plain, sentence.column("form")))
 
 
 def _log_frequency(sentences: list[Words]) -> Callable[[str], float]:

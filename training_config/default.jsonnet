@@ -38,6 +38,8 @@ local adamw = {
       encoder: bilstm(1),
       columns: ['upos', 'xpos', 'feats', 'lemma'],
       codecs: { feats: 'features' },
+      // At full weight, these two losses cost the parser accuracy.
+      loss_weights: { feats: 0.5, lemma: 0.25 },
       hidden_dim: 128,
       dropout: $.dropout,
     },
@@ -57,7 +59,7 @@ local adamw = {
   trainer+: {
     num_epochs: 40,
     callbacks+: [{ type: 'hierparse_validation_interval', epochs: 5 }, $.tokenizer, { type: 'hierparse_agreement' }],
-    optimizer: adamw,
+    optimizer: adamw { weight_decay: 0.1 },
     learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 60 },
     grad_norm: 5,
   },

@@ -19,8 +19,7 @@ local vectors = std.extVar('VECTORS_PATH');
 
   local wide = { hidden_dim: 300 },
   model+: {
-    // At full weight, these two losses cost the parser accuracy.
-    tagger+: { encoder+: wide, loss_weights: { feats: 0.5, lemma: 0.25 } },
+    tagger+: { encoder+: wide },
     encoder+: wide,
   },
   // The biLM runs once for each version of a sentence.

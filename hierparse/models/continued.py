@@ -41,7 +41,7 @@ class ContinuedModel(SentenceModel):
 
 def _grown_weights(model: SentenceModel, trained: SentenceModel) -> dict[str, Tensor]:
     weights, layers = trained.state_dict(), dict(model.named_modules())
-    weights.update(_classifier_weights(model, trained))
+    weights.update(classifier_weights(model, trained))
     for name, grown in model.state_dict().items():
         if name not in weights or weights[name].shape == grown.shape:
             continue
@@ -61,7 +61,7 @@ def _mean_relation(weight: Tensor, trained: SentenceModel, rows: int) -> Tensor:
     return torch.cat([mean] * (rows // len(mean)))
 
 
-def _classifier_weights(model: SentenceModel, trained: SentenceModel) -> dict[str, Tensor]:
+def classifier_weights(model: SentenceModel, trained: SentenceModel) -> dict[str, Tensor]:
     """By name, because new features and edits may come between the old ones."""
     trained_codecs = {codec.column: codec for codec in trained.annotator.tags}
     weights = {}
