@@ -32,7 +32,9 @@ def train(name: str, row: Row, data: Path) -> dict[str, Any]:
         command += [str(ROOT / "training_config" / row.config), "-s", str(run)]
         command += ["-o", json.dumps(row.overrides), "--file-friendly-logging"]
         command += ["--recover" if any(run.glob("training_state_*.th")) else "--force"]
-        subprocess.run(command, env=os.environ | row.environment(data), check=True)
+        # Under `allennlp`, the name `benchmarks` is that of a package of fairscale's.
+        paths = {"PYTHONPATH": os.pathsep.join([str(ROOT), str(ROOT / "benchmarks/callbacks")])}
+        subprocess.run(command, env=os.environ | row.environment(data) | paths, check=True)
     metrics = json.loads((run / "metrics.json").read_text())
     hours, minutes, seconds = map(float, metrics["training_duration"].split(":"))
     return json.loads(started.read_text()) | {

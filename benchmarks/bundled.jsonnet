@@ -15,7 +15,7 @@
     optimizer+: { lr: 0.004, weight_decay: 0.05 },
     // tokenizer_ewt trains the tokenizer.
     callbacks: [
-      { type: 'benchmarks.first_round.FirstRound' },
+      { type: 'first_round.FirstRound' },
       { type: 'hierparse_calibration' },
       { type: 'hierparse_agreement' },
       { type: 'hierparse_description', language: 'en' },

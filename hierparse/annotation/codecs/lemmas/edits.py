@@ -1,5 +1,6 @@
 """The edits that turn a word into its lemma. They work on lower case, and casing comes apart."""
 
+import functools
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,6 +11,8 @@ from typing import Any, NamedTuple
 
 from hierparse.tokenization.normalization import lower
 from hierparse.tokenization.typography import plain
+
+CASINGS = 4  # how many `casings` gives
 
 # A spelling convention needs this many words that show it.
 _MIN_RESPELLINGS = 10
@@ -85,6 +88,9 @@ class Edit(NamedTuple):
             end -= kept + len(old)
             stem = stem[:end] + new + stem[end + len(old) :]
         return self.new_prefix + stem + self.new_suffix
+
+
+edit_between = functools.lru_cache(100_000)(Edit.between)
 
 
 class EditIndex:

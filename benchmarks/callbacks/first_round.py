@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from pathlib import Path
 from typing import Any
 
 from allennlp.data import Vocabulary
@@ -9,7 +10,6 @@ from allennlp.models import load_archive
 from allennlp.training import GradientDescentTrainer, TrainerCallback
 from torch import Tensor
 
-from benchmarks.records import ROOT, RUNS
 from hierparse.models import SentenceModel
 from hierparse.models.continued import classifier_weights
 
@@ -23,8 +23,10 @@ class FirstRound(TrainerCallback):
     ) -> None:
         if trainer._total_batches_completed:
             return  # a recovered run
-        path = RUNS / "first_round.tar.gz"
-        path.write_bytes(subprocess.check_output(["git", "show", ARCHIVE], cwd=ROOT))
+        path = Path(self.serialization_dir, "first_round.tar.gz")
+        path.write_bytes(
+            subprocess.check_output(["git", "show", ARCHIVE], cwd=Path(__file__).parent)
+        )
         trainer.model.load_state_dict(_weights(trainer.model, load_archive(path).model))
 
 

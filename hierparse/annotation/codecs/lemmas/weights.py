@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hierparse.annotation.codecs.lemma_evidence import Clues, Evidence, Example
+from hierparse.annotation.codecs.lemmas.evidence import Clues, Evidence
+from hierparse.annotation.codecs.lemmas.examples import Example
 
 # By UPOS, a weight for each clue. Those under `ANY_UPOS` serve the others.
 Weights = dict[str, dict[str, float]]

@@ -9,29 +9,16 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
-from hierparse.annotation.codecs.edits import Edit, EditIndex
+from hierparse.annotation.codecs.lemmas.edits import Edit, EditIndex, edit_between
+from hierparse.annotation.codecs.lemmas.examples import Example
 from hierparse.tokenization.normalization import lower
 from hierparse.treebank.layout import BLANK
 
-# An edit that fewer words taught applies to those words alone.
-MIN_TEACHERS = 3
+# An edit that fewer lemmas taught applies to their words alone.
+_MIN_TEACHERS = 3
 _LONGEST_ENDING = 5
 _UNCHANGED = Edit()
 _DIGIT = re.compile(r"\d")
-
-
-class Example(NamedTuple):
-    """A word of the treebank. `details` are its XPOS and FEATS; a model of format 2 has no tags."""
-
-    form: str
-    lemma: str
-    upos: str = ""
-    details: str = ""
-
-    @property
-    def is_regular(self) -> bool:
-        """Whether its lemma only undoes inflection, so that other words can learn from it."""
-        return "Typo=Yes" not in self.details and "Abbr=Yes" not in self.details
 
 
 class Clues(NamedTuple):
@@ -127,7 +114,7 @@ class Evidence:
         for edit in list(teachers):
             for part in edit.parts():
                 teachers[part] |= teachers[edit]
-        common = (edit for edit, lemmas in teachers.items() if len(lemmas) >= MIN_TEACHERS)
+        common = (edit for edit, lemmas in teachers.items() if len(lemmas) >= _MIN_TEACHERS)
         self._index = EditIndex(
             dict.fromkeys([_UNCHANGED, *common, *(Edit(suffix=c) for c in cuts)])
         )
@@ -210,9 +197,6 @@ class Evidence:
             stops, occurrences = self._count(upos, f"{letters}\n"), self._count(upos, letters)
             share = (stops + 3 * share) / (occurrences + 3)
         return math.log(share + 1e-3)
-
-
-edit_between = functools.lru_cache(100_000)(Edit.between)
 
 
 def _is_sensible(word: str, lemma: str) -> bool:

@@ -1,0 +1,5 @@
+"""Lemmas. All that belongs to a language is in its codec, and the network only scores edits."""
+
+from hierparse.annotation.codecs.lemmas.rules import LemmaRules
+
+__all__ = ["LemmaRules"]

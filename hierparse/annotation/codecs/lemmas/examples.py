@@ -1,0 +1,114 @@
+"""The words of a treebank, with their lemmas and tags."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from hierparse.annotation.codecs.lemmas.edits import CASINGS, casings, edit_between
+from hierparse.annotation.featuriser import is_address
+from hierparse.tokenization.normalization import lower
+from hierparse.tokenization.typography import plain
+from hierparse.treebank.layout import BLANK
+from hierparse.treebank.sentence import DEPREL, HEAD, ID, Sentence
+
+_MAX_CHARACTERS = 64
+
+
+class Example(NamedTuple):
+    """`details` are the word's XPOS and FEATS. A model of format 2 has no tags."""
+
+    form: str
+    lemma: str
+    upos: str = ""
+    details: str = ""
+
+    @property
+    def is_regular(self) -> bool:
+        """Whether its lemma only undoes inflection, so that other words can learn from it."""
+        return "Typo=Yes" not in self.details and "Abbr=Yes" not in self.details
+
+
+def examples_in(sentence: Sentence) -> Iterator[Example]:
+    """The parts of a word that was split by mistake are no words, and have its whole lemma."""
+    parts = (word for word in sentence.words if word[DEPREL] == "goeswith")
+    split = {word[place] for word in parts for place in (ID, HEAD)}
+    for number, form, lemma, upos, xpos, feats, *_, misc in sentence.words:
+        if "CorrectForm=" in misc and "Typo=Yes" not in feats:
+            feats += "|Typo=Yes"
+        if lemma != BLANK and number not in split and not is_fixed(form) and not is_address(lemma):
+            yield Example(plain(form), lemma, upos, f"{xpos} {feats}")
+
+
+def is_fixed(form: str) -> bool:
+    """Whether a word is its own lemma, whatever its tags."""
+    return len(form) > _MAX_CHARACTERS or is_address(form)
+
+
+def shape_and_upos(form: str, upos: str) -> str:
+    """What a lemma's casing mostly follows: whether the word starts with a capital or has one."""
+    shape = "".join("aA"[part != part.lower()] for part in (form[:1], form[1:]))
+    return f"{shape} {upos}"
+
+
+class Examples:
+    """Each of the `labels` is an `Example`, with tabs between its fields."""
+
+    def __init__(self, labels: Iterable[str], respellings: Mapping[str, str]) -> None:
+        # Those of format 2 are not yet in the plain view, and may hold an address.
+        self.all = [
+            Example(plain(form), lemma, *tags)
+            for form, lemma, *tags in (label.split("\t") for label in labels)
+            if not is_address(lemma)
+        ]
+        both = {old.upper(): new.upper() for old, new in respellings.items()} | dict(respellings)
+        self._respellings = {
+            ord(old): new for old, new in both.items() if len(old) == 1 >= len(new)
+        }
+        self._by_word = defaultdict(list)
+        for example in self.all:
+            self._by_word[self.word(example.form)].append(example)
+
+    def word(self, form: str) -> str:
+        """What edits work on: lower case, respelled. It is empty if the form is all marks."""
+        return lower(form).translate(self._respellings)
+
+    def most_like(self, form: str, upos: str, details: str) -> list[Example]:
+        """Those with this word and UPOS, and if there are such, with its case and details too."""
+        alike = self._by_word.get(self.word(form), [])
+        alike = [e for e in alike if e.upos == upos or (e.upos and upos == BLANK)]
+        alike = [e for e in alike if e.is_regular or e.details == details] or alike
+        alike = [e for e in alike if e.form == form] or alike
+        return [e for e in alike if e.details == details] or alike
+
+    def casings(self, form: str, lemma: str) -> tuple[str, ...]:
+        edit = edit_between(self.word(form), lemma)
+        return casings(lemma, edit.apply(form.translate(self._respellings)))
+
+    def count_casings(self) -> dict[str, list[int]]:
+        """By `shape_and_upos`, how many words took each casing."""
+        seen: dict[str, list[int]] = defaultdict(lambda: [0] * CASINGS)
+        for form, lemma, upos in dict.fromkeys(example[:3] for example in self.all):
+            if self.word(form) and lemma in (spellings := self.casings(form, lower(lemma))):
+                seen[shape_and_upos(form, upos)][spellings.index(lemma)] += 1
+        return dict(seen)
+
+    def ambiguous(self) -> Iterator[tuple[str, str]]:
+        """The words that have several lemmas, with each of them."""
+        for word, examples in self._by_word.items():
+            lemmas = dict.fromkeys(lower(example.lemma) for example in examples)
+            yield from ((word, lemma) for lemma in lemmas if word and len(lemmas) > 1)
+
+    @cached_property
+    def lower_case(self) -> list[Example]:
+        """With each form as its `word`."""
+        return [
+            Example(word, lower(lemma), upos, details)
+            for word, examples in self._by_word.items()
+            for _, lemma, upos, details in examples
+            if word
+        ]
+
+    @cached_property
+    def tagged_lemmas(self) -> set[tuple[str, str]]:
+        return {(example.lemma, example.upos) for example in self.all}
