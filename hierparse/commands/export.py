@@ -20,7 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="store_true",
         help="compute in 8 bits, on the CPU, for a quarter of the size",
     )
-    add("--language", help="the language that `hierparse info` shows")
+    add("--language", help="the model's ISO 639 code, which brings a dictionary for lemmas")
     add("--licence", "--license", help="the licence that it shows")
     add("--note", help="a note that it shows")
 

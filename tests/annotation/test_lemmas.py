@@ -5,6 +5,7 @@ import random
 import numpy as np
 import simplemma
 
+from hierparse.annotation.codecs.lemmas import LemmaRules
 from hierparse.annotation.codecs.lemmas.edits import Edit, EditIndex
 from hierparse.treebank.conll import read_treebank
 from tests.annotation.test_codecs import learn, round_trip
@@ -119,6 +120,11 @@ def test_no_scores_give_an_empty_or_placeholder_lemma_or_change_an_address():
     assert found[:4] == addresses
     assert all(lemma == lemma.strip() not in ("", "_") for lemma in found)
     assert not any("unknown" in lemma.lower() for lemma in found)
+
+
+def test_fine_tuning_keeps_the_lemmas_that_format_2_stored_without_tags():
+    codec = LemmaRules.learn("lemma", ["went\tgo", "saw\tsaw", "saw\tsee\tVERB\t_ _"], True)
+    assert lemmas(codec, "VERB went saw", noise=50) == "go see"
 
 
 def test_the_network_chooses_between_the_lemmas_of_one_word_and_tag():

@@ -65,6 +65,7 @@ class Examples:
         self._respellings = {
             ord(old): new for old, new in both.items() if len(old) == 1 >= len(new)
         }
+        self.has_tags = any(example.upos for example in self.all)
         self._by_word = defaultdict(list)
         for example in self.all:
             self._by_word[self.word(example.form)].append(example)
@@ -75,8 +76,9 @@ class Examples:
 
     def most_like(self, form: str, upos: str, details: str) -> list[Example]:
         """Those with this word and UPOS, and if there are such, with its case and details too."""
-        alike = self._by_word.get(self.word(form), [])
-        alike = [e for e in alike if e.upos == upos or (e.upos and upos == BLANK)]
+        alike = self._by_word.get(self.word(form), []) if self.has_tags else []
+        # A model that was fine-tuned from format 2 has examples without tags too.
+        alike = [e for e in alike if upos in (e.upos, BLANK)] or [e for e in alike if not e.upos]
         alike = [e for e in alike if e.is_regular or e.details == details] or alike
         alike = [e for e in alike if e.form == form] or alike
         return [e for e in alike if e.details == details] or alike

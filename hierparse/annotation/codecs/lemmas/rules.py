@@ -97,7 +97,7 @@ class LemmaRules(Codec):
         return cls(column, labels, list(dict.fromkeys(edits)), respellings, weights, casings)
 
     def for_language(self, language: str | None) -> "LemmaRules":
-        if language == self.language:
+        if language == self.language or not self._examples.has_tags:
             return self
         weights = fit_weights(self._examples.lower_case, language)
         return replace(self, language=language, weights=weights)

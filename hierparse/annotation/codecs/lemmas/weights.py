@@ -53,7 +53,7 @@ def _held_out_choices(examples: Sequence[Example], language: str | None) -> Iter
         kept = (example for example, its in zip(examples, folds, strict=True) if its != fold)
         evidence = Evidence(kept, language)
         for example, its in zip(examples, folds, strict=True):
-            if its == fold and example.is_regular:
+            if its == fold and example.upos and example.is_regular:
                 found = evidence.candidates(example.form, example.upos, example.details)
                 if len(found) > 1 and example.lemma in found:
                     count += 1
