@@ -46,7 +46,17 @@ def add_parsing_arguments(parser: ArgumentParser) -> None:
         default="model",
         help="what splits raw text (default: the model's own tokenizer, or else spaCy's rules)",
     )
-    add("--language", help="spaCy's code for its rules (default: en)")
+    add(
+        "--language",
+        help="the text's language, for spaCy's rules (default: en), "
+        "and for the abbreviations of a model that names none",
+    )
+    add(
+        "--lexicon",
+        metavar="FILE",
+        help="forms that stay one token: a form a line, "
+        "optionally with a lemma and a UPOS after tabs",
+    )
     add("--offsets", action="store_true", help="write where each token stands in the input text")
     add("--keep-annotation", action="store_true", help="keep the annotation that the input has")
     add(
@@ -66,7 +76,10 @@ def add_parsing_arguments(parser: ArgumentParser) -> None:
 def input_paths(arguments: Namespace) -> list[str]:
     """Call this first, so that a mistyped name is reported before the slow loading."""
     paths = [path for pattern in arguments.inputs or ["-"] for path in files.expand(pattern)]
-    files.refuse_overwriting(arguments.output, [*paths, *map(find_model, arguments.model)])
+    if arguments.lexicon == files.STANDARD_STREAM and files.STANDARD_STREAM in paths:
+        raise HierparseError("the lexicon and the input cannot both be standard input")
+    others = [*map(find_model, arguments.model), *filter(None, [arguments.lexicon])]
+    files.refuse_overwriting(arguments.output, [*paths, *others])
     return paths
 
 
@@ -91,14 +104,16 @@ def loaded(arguments: Namespace) -> Iterator[tuple[Annotate, InputReader]]:
 
 def _load(arguments: Namespace) -> "AbstractContextManager[Parser | Cluster]":
     models, device = arguments.model, arguments.cuda_device
-    packages = arguments.include_package or ()
+    packages, lexicon = arguments.include_package or (), arguments.lexicon
     if arguments.workers is None and arguments.scheduler is None:
-        return nullcontext(Parser.load(*models, cuda_device=device, packages=packages))
+        return nullcontext(
+            Parser.load(*models, cuda_device=device, packages=packages, lexicon=lexicon)
+        )
     if arguments.workers is not None and arguments.workers < 1:
         raise HierparseError(f"--workers must be positive, not {arguments.workers}")
     from hierparse.inference.cluster import open_cluster
 
-    return open_cluster(models, arguments.scheduler, arguments.workers, device, packages)
+    return open_cluster(models, arguments.scheduler, arguments.workers, device, packages, lexicon)
 
 
 def _log(fault: InputError) -> None:

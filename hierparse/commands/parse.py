@@ -1,5 +1,4 @@
 from argparse import ArgumentParser, Namespace
-from dataclasses import asdict
 
 from hierparse.annotation.options import Options
 from hierparse.commands._parsing import add_parsing_arguments, input_paths, loaded, reading_options
@@ -20,7 +19,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     paths = input_paths(arguments)
-    options = asdict(Options(**{name: getattr(arguments, name) for name in asdict(Options())}))
+    names = "confidence", "minimum_risk", "keep_annotation", "k_best"
+    options = {name: getattr(arguments, name) for name in names}
+    Options(**options)  # a bad combination is refused before the slow loading
     reading = reading_options(arguments)
     with loaded(arguments) as (annotate, reader):
         if folder := arguments.output_dir:

@@ -16,8 +16,9 @@ from hierparse.inference.model_file import open_models, tokenizers_of
 from hierparse.inference.parser import Parser
 from hierparse.inference.reader import InputReader, StartTokenizing
 from hierparse.inference.streaming import Item, Outcomes, annotate_stream
-from hierparse.tokenization.choice import Tokenizers
+from hierparse.tokenization.choice import Choice, Tokenizers
 from hierparse.tokenization.contract import Token
+from hierparse.tokenization.lexicon import Lexicon, as_lexicon
 from hierparse.treebank.sentence import Sentence
 
 with needing_extra("dask", "parsing on Dask"):
@@ -64,15 +65,18 @@ def open_cluster(
     workers: int | None = None,
     cuda_device: int | None = None,
     packages: Sequence[str] = (),
+    lexicon: PathLike | Lexicon | None = None,
 ) -> Iterator[Cluster]:
     """Join the `scheduler`, or start `workers` local processes, and load the models on each.
 
     The workers first import `packages`, which register components of your own.
+    `lexicon` is as in `Parser.load`.
     """
+    lexicon = as_lexicon(lexicon)
     with open_models(models) as opened:
-        plugin = _Models([model.path for model in opened], cuda_device, packages)
+        plugin = _Models([model.path for model in opened], cuda_device, packages, lexicon)
         window_words = max(model.max_window_words for model in opened)
-        tokenizers = tokenizers_of(opened)
+        tokenizers = tokenizers_of(opened, lexicon)
     with ExitStack() as stack:
         address = scheduler or stack.enter_context(
             distributed.LocalCluster(
@@ -93,14 +97,18 @@ class _Models(distributed.WorkerPlugin):
     """The scheduler hands this to every worker once, also to those that join or restart."""
 
     def __init__(
-        self, paths: Sequence[Path], cuda_device: int | None, packages: Sequence[str]
+        self,
+        paths: Sequence[Path],
+        cuda_device: int | None,
+        packages: Sequence[str],
+        lexicon: Lexicon | None,
     ) -> None:
         self.name = f"hierparse-{uuid.uuid4().hex}"
         for path in paths:
             if path.is_dir():
                 raise InputError(path, None, "a folder cannot be sent to workers; name its archive")
         self._models = [(path.name, path.read_bytes()) for path in paths]
-        self._cuda_device, self._packages = cuda_device, packages
+        self._cuda_device, self._packages, self._lexicon = cuda_device, packages, lexicon
 
     def setup(self, worker: Any) -> None:
         with tempfile.TemporaryDirectory() as folder:
@@ -109,7 +117,10 @@ class _Models(distributed.WorkerPlugin):
                 copies.append(Path(folder, f"{number}_{name}"))
                 copies[-1].write_bytes(content)
             self.parser = Parser.load(
-                *copies, cuda_device=self._cuda_device, packages=self._packages
+                *copies,
+                cuda_device=self._cuda_device,
+                packages=self._packages,
+                lexicon=self._lexicon,
             )
 
 
@@ -117,7 +128,7 @@ def _parser(plugin_name: str) -> Parser:
     return cast(_Models, distributed.get_worker().plugins[plugin_name]).parser
 
 
-def _tokenize(plugin_name: str, choice: str | None, texts: Sequence[str]) -> list[list[Token]]:
+def _tokenize(plugin_name: str, choice: Choice, texts: Sequence[str]) -> list[list[Token]]:
     return _parser(plugin_name).tokenizers.load(choice).tokenize(texts)
 
 

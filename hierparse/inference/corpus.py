@@ -48,7 +48,8 @@ def parse_corpus(
 
     `annotate` is that of a `Parser` or `Cluster` with these `models`. A folder that was begun with
     other models or options is refused, and an input that has changed is parsed again.
-    With that `Parser` or `Cluster` as the `reader`, its workers also tokenise.
+    With that `Parser` or `Cluster` as the `reader`, its workers also tokenise. One that has a
+    lexicon must be the `reader`.
     """
     if reader is None:
         with open_models(models) as opened:
@@ -58,6 +59,8 @@ def parse_corpus(
         settings += " offsets"
     if tokenizer != "model" and reader.tokenizers.settings is not None:
         settings += f" {tokenizer}"
+    if lexicon := reader.tokenizers.lexicon:
+        settings += f" {lexicon.digest()}"
     folder = Path(folder).resolve()
     targets = corpus_targets(patterns, folder)
     (folder / RECORDS).mkdir(parents=True, exist_ok=True)

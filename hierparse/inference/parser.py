@@ -1,6 +1,7 @@
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from typing import Any
 
 from conllu import TokenList
@@ -14,6 +15,7 @@ from hierparse.inference.model_file import Stage, open_models, tokenizers_of
 from hierparse.inference.reader import InputReader
 from hierparse.inference.streaming import AnnotateWindow, Item, annotate_stream, isolating_faults
 from hierparse.tokenization.choice import Tokenizers
+from hierparse.tokenization.lexicon import Lexicon, as_lexicon
 from hierparse.tokenization.splitting import RawPassage, raw_passages
 from hierparse.treebank.sentence import Sentence
 from hierparse.treebank.streams import joined, separated
@@ -58,15 +60,21 @@ class Parser(InputReader):
 
     @classmethod
     def load(
-        cls, *models: PathLike, cuda_device: int | None = None, packages: Sequence[str] = ()
+        cls,
+        *models: PathLike,
+        cuda_device: int | None = None,
+        packages: Sequence[str] = (),
+        lexicon: PathLike | Lexicon | None = None,
     ) -> "Parser":
         """Load archives or exports by path or URL, or else the bundled English model.
 
         `cuda_device=-1` keeps them off the GPU. `packages` register components of your own.
+        `lexicon` is a file of forms that stay one token, each with an optional lemma and UPOS.
         """
+        lexicon = as_lexicon(lexicon)
         with open_models(models, packages) as opened:
             stages = [model.stage(cuda_device) for model in opened if not model.only_tokenizes]
-            return cls(stages, tokenizers_of(opened))
+            return cls(stages, tokenizers_of(opened, lexicon))
 
     def parse(
         self, sentences: Iterable[Sequence[str] | TokenList], **options: Any
@@ -133,21 +141,39 @@ class Parser(InputReader):
 
     def window_annotator(self, options: Options) -> AnnotateWindow:
         """A function that runs all the models in its caller's thread."""
+        if options.lexicon is not None:
+            raise HierparseError("the tokenizer needs the lexicon too, so give it to Parser.load")
         if not self._stages:
             if options.needs_probabilities:
                 raise HierparseError("confidence, minimum risk and k best need a parser")
             return list
         *earlier, last = (stage.scorer for stage in self._stages)
         require_probabilities(last, options)
+        options = replace(options, lexicon=self.tokenizers.lexicon)
+        for_earlier = Options(keep_annotation=options.keep_annotation, lexicon=options.lexicon)
 
-        def annotate(sentences: list[Sentence]) -> list[Sentence]:
+        def annotate(given: list[Sentence]) -> list[Sentence]:
+            sentences = list(map(_respelled, given))
             for scorer in earlier:
-                sentences = annotate_with(
-                    scorer, sentences, Options(keep_annotation=options.keep_annotation)
-                )
-            return annotate_with(last, sentences, options)
+                sentences = annotate_with(scorer, sentences, for_earlier)
+            return list(map(_with_forms_of, given, annotate_with(last, sentences, options)))
 
         return isolating_faults(annotate)
+
+
+def _respelled(sentence: Sentence) -> Sentence:
+    if not sentence.spellings:
+        return sentence
+    forms = [sentence.spellings.get(k, form) for k, form in enumerate(sentence.column("form"))]
+    return sentence.with_columns({"form": forms})
+
+
+def _with_forms_of(given: Sentence, annotated: Sentence) -> Sentence:
+    if not given.spellings:
+        return annotated
+    forms = {"form": given.column("form")}
+    alternatives = tuple(tree.with_columns(forms) for tree in annotated.alternatives)
+    return replace(annotated.with_columns(forms), alternatives=alternatives)
 
 
 def _passages(text: str, source: str, offsets: bool) -> Iterator[RawPassage]:

@@ -12,7 +12,7 @@ from spacy.tokens import Doc
 from spacy.util import minibatch
 
 from hierparse.errors import HierparseError
-from hierparse.files import PathLike
+from hierparse.files import PathLike, local_path
 from hierparse.files.model_archive import find_model
 from hierparse.inference.spacy_docs import Alignment, annotate_doc, retokenized, with_spacys_tokens
 from hierparse.treebank.sentence import Sentence
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 @Language.factory(
     "hierparse",
-    default_config={"model": None, "tokens": "spacy"},
+    default_config={"model": None, "tokens": "spacy", "lexicon": None},
     assigns=[f"token.{name}" for name in "lemma pos tag morph head dep is_sent_start".split()],
 )
 def make_component(
@@ -31,27 +31,37 @@ def make_component(
     name: str,
     model: Optional[Union[str, list[str]]],  # noqa: UP007
     tokens: str,
+    lexicon: Optional[str],  # noqa: UP007
 ) -> Any:
     """model: an archive or an export, or several to run in order; by default the bundled one.
     tokens: `spacy` keeps the document's tokens, and `model` replaces them by the model's own.
+    lexicon: as in `Parser.load`. It changes the tokens only if they are the model's.
     """
-    return Component([model] if isinstance(model, str) else model or [], tokens, nlp.lang or "xx")
+    models = [model] if isinstance(model, str) else model or []
+    return Component(models, tokens, nlp.lang or "xx", lexicon)
 
 
 class Component:
     """Annotates spaCy documents. `language` chooses the rules for a model without a tokenizer."""
 
-    def __init__(self, models: Sequence[PathLike], tokens: str, language: str) -> None:
+    def __init__(
+        self,
+        models: Sequence[PathLike],
+        tokens: str,
+        language: str,
+        lexicon: PathLike | None = None,
+    ) -> None:
         if tokens not in ("spacy", "model"):
             raise HierparseError(f"tokens must be 'spacy' or 'model', not {tokens!r}")
         self._models, self._tokens, self._language = models, tokens, language
+        self._lexicon = lexicon
 
     @cached_property
     def parser(self) -> "Parser":
         """Loaded on first use, since a saved pipeline's config names files that may be gone."""
         from hierparse.inference.parser import Parser
 
-        return Parser.load(*self._models)
+        return Parser.load(*self._models, lexicon=self._lexicon)
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
@@ -66,18 +76,24 @@ class Component:
                 yield annotate_doc(doc, list(itertools.islice(parsed, len(sentences))), tokens)
 
     def to_disk(self, path: Path, **_: Any) -> None:
-        """The saved pipeline gets a copy of each model, so that it can be moved."""
+        """The saved pipeline gets a copy of each file, so that it can be moved."""
         path.mkdir(exist_ok=True)
         for number, model in enumerate(map(find_model, self._models)):
-            copy = path / f"model_{number}"
-            if not (copy.exists() and copy.samefile(model)):
-                shutil.copyfile(model / "model.tar.gz" if model.is_dir() else model, copy)
+            _copy(model / "model.tar.gz" if model.is_dir() else model, path / f"model_{number}")
+        if self._lexicon:
+            _copy(local_path(self._lexicon), path / "lexicon")
 
     def from_disk(self, path: Path, **_: Any) -> "Component":
         self._models = [path / f"model_{number}" for number in range(len(self._models))]
+        self._lexicon = path / "lexicon" if self._lexicon else None
         vars(self).pop("parser", None)
         return self
 
     def _align(self, doc: Doc, sentences: list[Sentence]) -> Alignment:
         align = retokenized if self._tokens == "model" else with_spacys_tokens
         return align(doc, sentences)
+
+
+def _copy(source: Path, copy: Path) -> None:
+    if not (copy.exists() and copy.samefile(source)):
+        shutil.copyfile(source, copy)

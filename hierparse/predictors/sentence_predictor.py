@@ -15,6 +15,7 @@ from hierparse.errors import InputError
 from hierparse.models.sentence_model import SentenceModel
 from hierparse.predictors.model_scorer import ModelScorer
 from hierparse.tokenization.choice import Tokenizers, require_tokenizer_name
+from hierparse.tokenization.lexicon import as_lexicon
 from hierparse.tokenization.splitting import one_sentence
 from hierparse.treebank.layout import BLANK
 from hierparse.treebank.sentence import Sentence
@@ -38,6 +39,7 @@ class SentencePredictor(Predictor):
         By default they are the English ones.
     tokenizer: `rules` uses them even if it has one.
     offsets: give the start and end in `sentence` of each word's token.
+    lexicon: a file of forms that stay one token, each with an optional lemma and UPOS.
     options: `confidence`, `minimum_risk`, `keep_annotation` and `k_best`; see `Options`.
     """
 
@@ -49,6 +51,7 @@ class SentencePredictor(Predictor):
         language: Optional[str] = None,
         tokenizer: str = "model",
         offsets: bool = False,
+        lexicon: Optional[str] = None,
         **options: Any,
     ) -> None:
         super().__init__(model, dataset_reader, frozen)
@@ -59,10 +62,12 @@ class SentencePredictor(Predictor):
         self.record = read_record(model.vocab)
         require_tokenizer_name(tokenizer)
         self.language, self.tokenizer, self.offsets = language, tokenizer, offsets
+        self.options = Options(**options, lexicon=as_lexicon(lexicon))
         self._tokenizers = Tokenizers(
-            self.record.tokenizer, language=self.record.about.get("language")
+            self.record.tokenizer,
+            language=self.record.about.get("language"),
+            lexicon=self.options.lexicon,
         )
-        self.options = Options(**options)
         require_probabilities(self.scorer, self.options)
 
     def predict(self, sentence: str) -> JsonDict:

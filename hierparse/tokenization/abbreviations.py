@@ -32,9 +32,13 @@ def _goes_on(word: str, following: str, known: KnownWords) -> bool:
         return False  # the treebank has taught the tokenizer about this one
     if word.lower() in known.common_words:
         return not word.islower() and following.isdigit()
-    if not following or following[0].islower() or following[0].isdigit():
+    if not following or following[0].islower():
         return True
-    if word.isupper() or following.lower() in known.function_words:
+    if word.isupper():
+        return False  # an acronym or a Roman numeral often ends a sentence
+    if following[0].isdigit():
+        return True
+    if following.lower() in known.function_words:
         return False
     return not word.islower() or (bool(known.words) and word not in known.words)
 

@@ -14,7 +14,7 @@ from hierparse.tokenization.contract import Token, Tokenizer
 from hierparse.tokenization.known_words import KnownWords
 from hierparse.tokenization.lexicon import Lexicon
 from hierparse.tokenization.plain_view import PlainView
-from hierparse.tokenization.sentence_ends import end_no_sentence, settle_marks
+from hierparse.tokenization.sentence_ends import end_before_capitals, end_no_sentence, settle_marks
 from hierparse.tokenization.spans import Span, join_at, keep_whole, number_at, set_apart
 from hierparse.tokenization.speech_tags import tagged_speech_ends
 from hierparse.tokenization.typography import plain
@@ -63,6 +63,7 @@ class GuardedTokenizer:
         set_apart(text, tokens, _brackets_around(text, addresses))
         keep_whole(text, tokens, addresses)
         keep_whole(text, tokens, listed)
+        end_before_capitals(text, tokens)
         numbered = [match.span()] if (match := _ITEM_NUMBER.match(text)) else []
         end_no_sentence(tokens, [*abbreviated, *listed, *numbered])
         settle_marks(text, tokens)
@@ -99,7 +100,7 @@ def _rejoined(text: str, tokens: list[Token], places: set[int]) -> list[Token]:
 
 
 def _places_inside_clusters(text: str) -> set[int]:
-    if text.isascii() or not _FORMS_CLUSTERS.search(text):
+    if text.isascii() or not _FORMS_CLUSTERS.search("".join(set(text))):
         return set()
     return set(range(1, len(text))).difference(
         itertools.accumulate(map(len, _GRAPHEME.findall(text)))

@@ -1,6 +1,7 @@
 """Shows a tokenizer the plain view of a text, and finds its tokens in the user's characters."""
 
 import itertools
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from difflib import SequenceMatcher
@@ -9,13 +10,14 @@ import regex
 
 from hierparse.tokenization.contract import Token
 from hierparse.tokenization.normalization import JOINED_LINES
-from hierparse.tokenization.typography import INVISIBLE, PLAIN_CHARACTERS, plain
+from hierparse.tokenization.typography import INVISIBLE, PLAIN_CHARACTERS
 
 # The part of the plain view that moves no character.
 ONE_FOR_ONE = {code: usual for code, usual in PLAIN_CHARACTERS.items() if len(usual) == 1}
 
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _EXPANDING = "".join(map(chr, PLAIN_CHARACTERS.keys() - ONE_FOR_ONE.keys()))
-_MAY_MOVE = regex.compile(rf"[{_EXPANDING}{JOINED_LINES}\p{{Cf}}\p{{Variation_Selector}}]")
+_MAY_MOVE = regex.compile(rf"[{_EXPANDING}\p{{Cf}}\p{{Variation_Selector}}]")
 
 
 class PlainView:
@@ -28,10 +30,16 @@ class PlainView:
         self._given = given
         # Where each plain character begins in the given text, then the end. None if nothing moves.
         self._edges: list[int] | None = None
-        if JOINED_LINES not in given and (given.isascii() or not _MAY_MOVE.search(given)):
-            self.text = plain(given) if given.isascii() else given.translate(ONE_FOR_ONE)
+        # Most texts have few distinct characters to replace, so each is dealt with at once.
+        unusual = "`" + "".join(set(_NOT_ASCII.findall(given)))
+        text = given
+        for character in unusual:
+            text = text.replace(character, ONE_FOR_ONE.get(ord(character), character))
+        moving = "".join(_MAY_MOVE.findall(unusual))
+        if not moving and JOINED_LINES not in given:
+            self.text = text
             return
-        whole, edges = _with_edges(given, hidden)
+        whole, edges = _with_edges(text, moving, hidden)
         # The edge of a passage's context may have left a space outside.
         self.text = whole.strip(" ")
         first = whole.index(self.text)
@@ -73,14 +81,17 @@ class PlainView:
         return words if len(words) > 1 else ()
 
 
-def _with_edges(given: str, hidden: Sequence[int]) -> tuple[str, list[int]]:
-    invisible = {place for match in INVISIBLE.finditer(given) for place in range(*match.span())}
+def _with_edges(given: str, moving: str, hidden: Sequence[int]) -> tuple[str, list[int]]:
+    invisible = set(hidden)
+    if moving.strip(_EXPANDING):
+        invisible.update(k for match in INVISIBLE.finditer(given) for k in range(*match.span()))
+    places = (match.start() for match in re.finditer(f"[{moving}{JOINED_LINES}]", given))
     pieces, edges, done = [], [0], 0
-    for place in sorted([*hidden, *(match.start() for match in _MAY_MOVE.finditer(given))]):
+    for place in sorted([*hidden, *places]):
         pieces.append(given[done:place])
         edges += range(done + 1, place + 1)
         done, character = place + 1, given[place]
-        if place in invisible or place in hidden or character == JOINED_LINES:
+        if place in invisible or character == JOINED_LINES:
             if len(edges) > 1 and given[edges[-1] - 1] != " ":
                 shared = bisect_left(edges, edges[-1])  # by all that a ligature became
                 edges[shared:] = [done] * (len(edges) - shared)
@@ -89,4 +100,4 @@ def _with_edges(given: str, hidden: Sequence[int]) -> tuple[str, list[int]]:
             edges += [done] * len(pieces[-1])
     pieces.append(given[done:])
     edges += range(done + 1, len(given) + 1)
-    return "".join(pieces).translate(ONE_FOR_ONE), edges
+    return "".join(pieces), edges

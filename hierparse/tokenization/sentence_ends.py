@@ -3,6 +3,8 @@
 import unicodedata
 from collections.abc import Iterable, Sequence
 
+import regex
+
 from hierparse.tokenization.contract import Token
 from hierparse.tokenization.marks import Marks
 from hierparse.tokenization.plain_view import ONE_FOR_ONE
@@ -12,8 +14,21 @@ from hierparse.treebank.sentence import MAX_SENTENCE_WORDS
 # A sentence ends with a token whose `sentence_end` is above this.
 THRESHOLD = 0.5
 
+# A tokenizer is too cautious where a stop stands between a word and a capital.
+_THRESHOLD_BEFORE_CAPITAL = 0.1
+_STOP_BEFORE_CAPITAL = regex.compile(r"(?<=\p{L}{2})([.?!]+) ?[\"(]?\p{Lu}")
+
 # A forced cut leaves at least this many tokens before it, or a long text would fall into crumbs.
 _SHORTEST_CUT = 100
+
+
+def end_before_capitals(text: str, tokens: list[Token]) -> None:
+    """Settles a tokenizer's doubts about stops that are tokens of their own."""
+    for number in [k for k, t in enumerate(tokens) if t.sentence_end > _THRESHOLD_BEFORE_CAPITAL]:
+        token = tokens[number]
+        match = token.sentence_end <= THRESHOLD and _STOP_BEFORE_CAPITAL.match(text, token.start)
+        if match and match.end(1) == token.end:
+            tokens[number] = token._replace(sentence_end=1.0)
 
 
 def settle_marks(text: str, tokens: list[Token]) -> None:

@@ -63,6 +63,14 @@ def test_an_unknown_tokenizer_is_refused(parser):
         parser.parse_text("Owls", tokenizer="spacy")
 
 
+def test_the_predictor_takes_a_lexicon(tmp_path):
+    (tmp_path / "mine").write_text("ad hoc\t_\tSYM")
+    archive = load_archive(ROOT / "fixtures/stored/tagger.tar.gz")
+    arguments = {"language": "en", "lexicon": str(tmp_path / "mine")}
+    result = Predictor.from_archive(archive, extra_args=arguments).predict("ad hoc")
+    assert (result["words"], result["upos"]) == (["ad hoc"], ["SYM"])
+
+
 def test_the_predictor_gives_offsets_and_one_sentence():
     archive = load_archive(ROOT / "fixtures/stored/tagger.tar.gz")
     arguments = {"offsets": True, "tokenizer": "rules", "language": "en"}

@@ -25,6 +25,7 @@ from tests.support import assert_valid, split_by
 PIECES = [
     *"aI.!?'\"-(#_=|é語。“”« \n\t\u00a0\u2028\u200b\u200d\u00ad\u0301\u0600\ufeff😀🇭",
     *["n't", " dog ", "\r\n", "\r", "\n\n", "e\u0301", "\u1100\u1161", "\u0958", "[1]", "  "],
+    *["—", "…", "ﬁ", "*", "\ufe0f", "ab-\ncd", "a.org", "x@y.org"],
 ]
 
 
@@ -74,7 +75,7 @@ def short_passages(monkeypatch):
 @pytest.mark.parametrize("name", ["characters", "rules"])
 @pytest.mark.parametrize("without", ["", "\r\n"], ids=["lines", "one line"])
 def test_any_text_is_kept_whole_located_and_valid(name, without, short_passages, tmp_path):
-    pieces = [piece for piece in PIECES if piece[0] not in without]
+    pieces = [piece for piece in PIECES if set(piece).isdisjoint(without)]
     text = "\ufeff" + "".join(random.Random(0).choices(pieces, k=3000))
     sentences = split(
         text, CHARACTERS if name == "characters" else guarded_rules("en"), offsets=True
@@ -130,13 +131,22 @@ def test_an_address_is_one_word(address, frame):
     ]
 
 
-def test_marks_go_with_their_sentence_unless_spaces_leave_it_to_the_tokenizer():
+def test_marks_go_with_their_sentence():
     def ending_at(marks):
         return GuardedTokenizer(ByPattern(r"\w+|\S", lambda form: float(form in marks)))
 
-    assert texts(split("A. “B. ¿C. (D", ending_at("“¿("))) == ["A.", "“B.", "¿C.", "(D"]
+    assert texts(split("A. “B. ¿C. (D", ending_at('"¿('))) == ["A.", "“B.", "¿C.", "(D"]
     assert texts(split("“A.” (B.) C", ending_at("."))) == ["“A.”", "(B.)", "C"]
-    assert texts(split("« A. » « B. » C", ending_at("»"))) == ["« A. »", "« B. »", "C"]
+    assert texts(split("« A. » « B. » C", ending_at("."))) == ["« A. »", "« B. »", "C"]
+    assert texts(split("« A “b” c. » D", ending_at("."))) == ["« A “b” c. »", "D"]
+
+
+def test_a_doubtful_stop_ends_a_sentence_only_between_a_word_and_a_capital():
+    tokenizer = GuardedTokenizer(ByPattern(r"\w+|\S", lambda form: 0.2 * (form == ".")))
+    assert texts(split("Go on. Take 2. Then rest. or not", tokenizer)) == [
+        "Go on.",
+        "Take 2. Then rest. or not",
+    ]
 
 
 def test_a_transcript_is_cut_at_the_best_places():
