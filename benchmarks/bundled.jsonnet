@@ -11,9 +11,9 @@
   },
   data_loader+: { treebank_share: 0.33 },
   trainer+: {
-    num_epochs: 6,
+    num_epochs: 7,
     optimizer+: { lr: 0.004, weight_decay: 0.05 },
-    // tokenizer_ewt trains the tokenizer.
+    // No tokenizer is trained, for the first round's stays.
     callbacks: [
       { type: 'first_round.FirstRound' },
       { type: 'hierparse_calibration' },

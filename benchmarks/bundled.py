@@ -1,10 +1,10 @@
-"""Makes the bundled model and its archive from the rows settled_ewt and tokenizer_ewt.
+"""Makes the bundled model and its archive from the row settled_ewt.
 
 python -m benchmarks.bundled DATA
 """
 
 import sys
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import torch
@@ -16,8 +16,9 @@ from hierparse.data.tensor_files import read_tensors
 from hierparse.files.locations import BUNDLED_ARCHIVE, BUNDLED_MODEL
 from hierparse.inference.archives import export_archive
 from hierparse.inference.model_file import open_models
+from hierparse.tokenization.trained.inventory import Inventory
 
-RUN, TOKENIZER_RUN = RUNS / "settled_ewt", RUNS / "tokenizer_ewt"
+RUN, FIRST_ROUND = RUNS / "settled_ewt", RUNS / "distilled_ewt/first_round.tar.gz"
 ABOUT = {
     "language": "en",
     "licence": "CC BY-SA 4.0",
@@ -26,16 +27,17 @@ ABOUT = {
 
 
 def write_archive() -> None:
-    """The run's archive with the other run's tokenizer, and weights of half the size."""
-    with open_models([RUN, TOKENIZER_RUN]) as (parser, tokenizer):
+    """The run's archive with the first round's tokenizer, and weights of half the size."""
+    with open_models([RUN, FIRST_ROUND]) as (parser, first):
         path = parser.unpacked.weights
         weights = read_tensors(path).items()
         torch.save(
             {name: w.bfloat16() if w.is_floating_point() else w for name, w in weights}, path
         )
-        scores = parser.record.about["scores"] | tokenizer.record.about["scores"]
-        about = parser.record.about | ABOUT | {"scores": scores}
-        record = replace(parser.record, tokenizer=tokenizer.record.tokenizer, about=about)
+        # Reading the inventory leaves out the addresses that release 0.2 kept in it.
+        inventory = Inventory.from_settings(first.record.tokenizer["inventory"])
+        tokenizer = first.record.tokenizer | {"inventory": asdict(inventory)}
+        record = replace(parser.record, tokenizer=tokenizer, about=parser.record.about | ABOUT)
         parser.save_with(record, BUNDLED_ARCHIVE)
 
 

@@ -133,7 +133,6 @@ ROWS = {
             "model.tagger.columns": ["upos", "xpos", "feats"],
             "model.tagger.loss_weights": {"feats": 0.5},
         },
-        from_text=True,
     ),
     # These need their teachers, and then benchmarks/silver.py.
     "distilled_hu": Row(
@@ -155,8 +154,8 @@ ROWS = {
             "trainer.callbacks": [{"type": "hierparse_calibration"}],
         },
     ),
-    # The bundled model's tokenizer, half as wide as compact's and trained for longer, for speed.
-    # It needs benchmarks/remove_possessives.py.
+    # How the bundled model's tokenizer was made: half as wide as compact's, for speed, and trained
+    # for longer. It needs benchmarks/remove_possessives.py.
     "tokenizer_ewt": Row(
         "tokenizer.jsonnet",
         None,

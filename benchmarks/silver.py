@@ -27,7 +27,7 @@ Words = tuple[str, ...]
 
 TEACHERS = {"ewt": "teacher_ewt", "hu": "transformer_hu"}
 PART_SENTENCES = 2_500
-MOST_SENTENCES, HUNGARIAN_SENTENCES = 70_000, 15_000
+MOST_SENTENCES, HUNGARIAN_SENTENCES = 30_000, 15_000
 
 
 def english(data: Path, teacher: Parser) -> list[Words]:

@@ -69,7 +69,7 @@ TABLES = {
         },
     ),
     "distillation": (
-        {"UPOS": "test.UPOS"} | TREES | {"LAS from raw text": "test.from_text.LAS"} | RUN,
+        {"UPOS": "test.UPOS"} | TREES | RUN,
         {
             "en_ewt_2.16, the teacher": "teacher_ewt",
             "en_ewt_2.16, the student": "distilled_ewt",
@@ -156,6 +156,15 @@ TABLES = {
     "partial": (
         TREES | RUN,
         {"half of the sentences": "half_sentences_hu", "half of the arcs": "half_arcs_hu"},
+    ),
+    "fiction": (
+        {
+            "lemmas that are no words, in 10,000": "strange_lemmas",
+            "sentences that straight quotes change (%)": "changed_by_quotes",
+            "speech tags cut off (%)": "cut_off_speech_tags",
+            "validator's errors in 100 sentences": "validation_errors",
+        },
+        {"fiction": "fiction"},
     ),
     "bundled": (
         {metric: metric for metric in (*TEXT_METRICS[:3], "XPOS", *TEXT_METRICS[3:])},

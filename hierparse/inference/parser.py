@@ -152,28 +152,12 @@ class Parser(InputReader):
         options = replace(options, lexicon=self.tokenizers.lexicon)
         for_earlier = Options(keep_annotation=options.keep_annotation, lexicon=options.lexicon)
 
-        def annotate(given: list[Sentence]) -> list[Sentence]:
-            sentences = list(map(_respelled, given))
+        def annotate(sentences: list[Sentence]) -> list[Sentence]:
             for scorer in earlier:
                 sentences = annotate_with(scorer, sentences, for_earlier)
-            return list(map(_with_forms_of, given, annotate_with(last, sentences, options)))
+            return annotate_with(last, sentences, options)
 
         return isolating_faults(annotate)
-
-
-def _respelled(sentence: Sentence) -> Sentence:
-    if not sentence.spellings:
-        return sentence
-    forms = [sentence.spellings.get(k, form) for k, form in enumerate(sentence.column("form"))]
-    return sentence.with_columns({"form": forms})
-
-
-def _with_forms_of(given: Sentence, annotated: Sentence) -> Sentence:
-    if not given.spellings:
-        return annotated
-    forms = {"form": given.column("form")}
-    alternatives = tuple(tree.with_columns(forms) for tree in annotated.alternatives)
-    return replace(annotated.with_columns(forms), alternatives=alternatives)
 
 
 def _passages(text: str, source: str, offsets: bool) -> Iterator[RawPassage]:

@@ -5,12 +5,13 @@ import math
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
 from hierparse.annotation.codecs.lemmas.edits import Edit, EditIndex, edit_between
 from hierparse.annotation.codecs.lemmas.examples import Example
+from hierparse.tokenization.known_words import dictionary_of
 from hierparse.tokenization.normalization import lower
 from hierparse.treebank.layout import BLANK
 
@@ -37,19 +38,6 @@ class Clues(NamedTuple):
     is_offered: bool
     is_word: bool
     is_dictionary_lemma: bool
-
-
-@functools.cache
-def dictionary_of(language: str | None) -> Mapping[str, str]:
-    """From words to lemmas. It is empty for a language that simplemma lacks."""
-    if language is None:
-        return {}
-    from simplemma.strategies.dictionaries import LOW_MEMORY_DICTIONARY_FACTORY
-
-    try:
-        return LOW_MEMORY_DICTIONARY_FACTORY.get_dictionary(language)
-    except ValueError:
-        return {}
 
 
 class Endings:
