@@ -38,13 +38,13 @@ class Record:
     relations: Settings | None = None
     decoder: str = "mst"
     calibration: Settings | None = None
-    agreement: Settings | None = None
     embedders: dict[str, Settings] = field(default_factory=dict)
     inputs: list[Settings] = field(default_factory=list)
     tokenizer: Settings | None = None
     about: Settings = field(default_factory=dict)
     recipe: Settings = field(default_factory=dict)
     int8: bool = False
+    agreement: Settings | None = None
 
     @property
     def columns(self) -> list[str]:

@@ -22,7 +22,7 @@ def test_an_archive_its_folder_and_its_export_have_one_record(joint_archive, joi
     record, exported = record_of(joint_archive), record_of(joint_export)
     assert settings_files(joint_archive) == [ARCHIVE_PATH]
     assert record.columns == ["upos", "xpos", "feats", "lemma", "head", "deprel"]
-    assert record.calibration and exported.inputs
+    assert record.calibration and record.agreement and exported.inputs
     assert record_of(joint_archive.parent) == record
     assert exported.int8 and exported.tokenizer["inventory"] == record.tokenizer["inventory"]
     assert replace(exported, inputs=[], int8=False, tokenizer=record.tokenizer) == record

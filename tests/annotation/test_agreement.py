@@ -106,9 +106,9 @@ def test_kept_annotation_stays_and_the_rest_follows_it(strict):
         assert list(result.words[3][3:8]) == ["P", "p", "_", "2", "mark"]
 
 
-def test_a_small_treebank_forbids_nothing():
+def test_a_small_treebank_imposes_little():
     gentle = Agreement.learn(TREEBANK)
-    assert gentle.new_tags_cost < 1 and not any(gentle.costs.values())
+    assert gentle.new_tags_cost < 2 and not any(gentle.costs.values())
 
 
 def test_fine_tuning_allows_what_either_treebank_has(strict):

@@ -14,8 +14,8 @@ from hierparse.files.locations import BUNDLED_ARCHIVE, BUNDLED_MODEL
 from hierparse.tokenization.typography import plain
 from tests.support import ROOT, STORED, TINY, conllu, sentence, train
 
-CASES = list(map(json.loads, (ROOT / "fixtures/raw_text_cases.jsonl").read_text().splitlines()))
-FRENCH = ROOT / "fixtures/french.conllu"
+CASES = list(map(json.loads, (ROOT / "fixtures/everyday/cases.jsonl").read_text().splitlines()))
+FRENCH = ROOT / "fixtures/everyday/french.conllu"
 COLUMNS = ("lemma", "upos", "xpos", "feats", "head", "deprel")
 
 english = functools.cache(Parser.load)
@@ -96,7 +96,7 @@ def test_a_word_that_is_broken_across_lines_is_read_whole():
 
 def stored_text(model):
     """All but the weights."""
-    if zipfile.is_zipfile(model):
+    if model.suffix == ".hierparse":
         return zipfile.ZipFile(model).read("model.json").decode()
     with tarfile.open(model) as archive:
         members = (m for m in archive if m.name.endswith((".txt", ".json")))
