@@ -106,7 +106,11 @@ class EditIndex:
             for edit in self._by_suffix.get(word[end:], ()):
                 start = len(edit.prefix)
                 has_room = start < end if edit.keeps_stem else end == 0
-                if has_room and word.startswith(edit.prefix) and edit.fits_stem(word[start:end]):
+                if (
+                    has_room
+                    and word.startswith(edit.prefix)
+                    and (not edit.changes or edit.fits_stem(word[start:end]))
+                ):
                     yield edit
 
 

@@ -1,11 +1,12 @@
 """What a treebank and a dictionary say for each lemma that a word could have."""
 
 import functools
+import itertools
 import math
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -138,7 +139,7 @@ class Evidence:
         edits = taught | edits
         contexts = (), (upos,), (upos, details)
         by_ending = [self._endings(*tags).log_shares(word, [*edits.values()]) for tags in contexts]
-        unchanged = self._share_unchanged(upos, details)
+        unchanged = self.share_unchanged(upos, details)
         found = {}
         for lemma, by_all, by_upos, by_tags in zip(edits, *by_ending, strict=True):
             listed = offer if lemma == word else self._look_up(lemma)
@@ -159,12 +160,13 @@ class Evidence:
             )
         return found
 
-    def _two_steps_away(self, word: str, first_steps: Iterable[str]) -> Iterator[str]:
+    def _two_steps_away(self, word: str, first_steps: Collection[str]) -> Iterator[str]:
         """Affixes pile up in more ways than a treebank shows often. The result needs support."""
-        for lemma in dict.fromkeys(
-            lemma for step in first_steps for lemma in self._first_steps(step)
-        ):
-            if lemma in self._lemmas or edit_between(word, lemma) in self._seen_edits:
+        seconds = (self._first_steps(step) for step in first_steps if step != word)
+        for lemma in dict.fromkeys(itertools.chain.from_iterable(seconds)):
+            if lemma not in first_steps and (
+                lemma in self._lemmas or edit_between(word, lemma) in self._seen_edits
+            ):
                 yield lemma
 
     def _look_up(self, word: str) -> str | None:
@@ -172,7 +174,8 @@ class Evidence:
         lemma = dictionary.get(word) or dictionary.get(word.capitalize())
         return lemma and lower(lemma)
 
-    def _share_unchanged(self, upos: str, details: str) -> float:
+    def share_unchanged(self, upos: str, details: str) -> float:
+        """Of the words with these tags, how many are their own lemmas."""
         share = 0.5
         for seen in self._endings(upos).edits(""), self._endings(upos, details).edits(""):
             share = (seen[_UNCHANGED] + share) / (seen.total() + 1)
@@ -188,4 +191,6 @@ class Evidence:
 
 
 def _is_sensible(word: str, lemma: str) -> bool:
+    if word.isalpha() and lemma.isalpha():
+        return True
     return lemma == lemma.strip() != BLANK and _DIGIT.findall(lemma) == _DIGIT.findall(word)

@@ -43,7 +43,9 @@ from hierparse.treebank.sentence import TAG_COLUMNS, Sentence
 
 _REMEMBERED_WORDS = 50_000
 # No scores of a network make up for so much evidence, so they need not be looked at.
-_HOPELESS = 10.0
+_HOPELESS_EDIT, _HOPELESS_CASING = 7.0, 5.0
+# Words whose tags leave so many unchanged are not worth the search for candidates.
+_NEARLY_ALL = 0.99
 _KNOWN_SPELLING_BONUS = 2.0
 _NETWORK_WEIGHT = 0.5
 
@@ -162,11 +164,11 @@ class LemmaRules(Codec):
         else:
             lemmas = dict.fromkeys((lower(example.lemma) for example in known), 0.0)
             lemmas = lemmas or self._weighed_candidates(word, upos, details)
-            least = max(lemmas.values()) - _HOPELESS
+            # A single lemma needs no score of its edit, which takes long to find.
+            places = self._scored_lemmas_of(word) if len(lemmas) > 1 else {}
             options = [
-                _Option(prior, self._place(word, lemma), self._spellings(form, lemma, upos))
+                _Option(prior, places.get(lemma), self._spellings(form, lemma, upos))
                 for lemma, prior in lemmas.items()
-                if prior > least
             ]
         possible = {spelling for option in options for _, _, spelling in option.spellings}
         return possible.pop() if len(possible) == 1 else options
@@ -175,14 +177,19 @@ class LemmaRules(Codec):
         """The more frequent lemma comes first."""
         spellings = self._examples.casings(form, lower(lemma))
         casing = spellings.index(lemma) if lemma in spellings else 0
-        place = self._place(self._examples.word(form), lower(lemma))
+        place = self._scored_lemmas_of(self._examples.word(form)).get(lower(lemma))
         return _Option(-float(rank), place, [(0.0, casing, lemma)])
 
     def _weighed_candidates(self, word: str, upos: str, details: str) -> dict[str, float]:
+        """Those that have a chance, each with the sum of its evidence."""
+        if self._evidence.share_unchanged(upos, details) > _NEARLY_ALL:
+            return {word: 0.0}
         named = self.weights.get(upos) or self.weights[ANY_UPOS]
         weights = [named.get(clue, 0.0) for clue in Clues._fields]
         candidates = self._evidence.candidates(word, upos, details)
-        return {lemma: sum(map(mul, weights, clues)) for lemma, clues in candidates.items()}
+        sums = {lemma: sum(map(mul, weights, clues)) for lemma, clues in candidates.items()}
+        least = max(sums.values()) - _HOPELESS_EDIT
+        return {lemma: total for lemma, total in sums.items() if total > least}
 
     def _spellings(self, form: str, lemma: str, upos: str) -> list[tuple[float, int, str]]:
         """Words of this shape and UPOS show how a lemma is cased."""
@@ -196,7 +203,7 @@ class LemmaRules(Codec):
         ]
         most = max(priors)
         found = zip((prior - most for prior in priors), range(CASINGS), spellings, strict=True)
-        return [spelling for spelling in found if spelling[0] > -_HOPELESS / 2]
+        return [spelling for spelling in found if spelling[0] > -_HOPELESS_CASING]
 
     def _scored_lemmas(self, word: str) -> dict[str, int]:
         """What the network chooses among, each with the place of its score."""
@@ -206,9 +213,6 @@ class LemmaRules(Codec):
             if lemma not in places or edit == edit_between(word, lemma):
                 places[lemma] = self._places[edit]
         return places
-
-    def _place(self, word: str, lemma: str) -> int | None:
-        return self._scored_lemmas_of(word).get(lemma)
 
     def _target(self, written: str, lemma: str) -> tuple[tuple[int, int], list[int]]:
         """The word's right option and casing, and the places of its options."""
