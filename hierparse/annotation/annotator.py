@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
+from itertools import repeat
 from typing import Any, Protocol
 
 from hierparse.annotation import kept
@@ -12,6 +13,7 @@ from hierparse.annotation.agreement import Agreement
 from hierparse.annotation.codecs import codec_from_settings
 from hierparse.annotation.codecs.codec import Codec
 from hierparse.annotation.codecs.labels import LabelSet, RelationSet, annotated_values
+from hierparse.annotation.codecs.lemmas import LemmaRules
 from hierparse.annotation.featuriser import input_column
 from hierparse.annotation.labeller import AgreeingLabeller, AgreementCosts, Labeller
 from hierparse.annotation.network_scores import Scores, Temperatures
@@ -71,6 +73,12 @@ class Annotator:
         tags = TagChoice(self._tag_sets, scores.tags, sentences, given)
         trees = self._find_trees(sentences, scores, tags, options)
         chosen = dict(tags.values)
+        if options.keep_annotation:
+            # A lemma follows the tags as they will be written, with the blanks that are kept.
+            chosen = {
+                name: list(map(self._as_kept, sentences, repeat(name), rows))
+                for name, rows in chosen.items()
+            }
         for codec in self.tags:
             if codec.column not in chosen:
                 chosen[codec.column] = codec.decode(scores.tags[codec.column], sentences, chosen)
@@ -82,6 +90,10 @@ class Annotator:
             return [self._fill(*pair, options) for pair in zip(sentences, columns, strict=True)]
         rows = zip(sentences, columns, trees, strict=True)
         return [self._with_trees(*row, options) for row in rows]
+
+    def _as_kept(self, sentence: Sentence, column: str, predicted: list[str]) -> list[str]:
+        given = self.annotated_values(sentence, column)
+        return [old or new for old, new in zip(given, predicted, strict=False)]
 
     def _find_trees(
         self, sentences: Sequence[Sentence], scores: Scores, tags: TagChoice, options: Options
@@ -101,7 +113,8 @@ class Annotator:
     @cached_property
     def _tag_sets(self) -> TagSets:
         codecs = [c for c in self.tags if isinstance(c, LabelSet) and c.column in TAG_COLUMNS]
-        return TagSets(codecs, self.agreement)
+        lemmas = next((c for c in self.tags if isinstance(c, LemmaRules)), None)
+        return TagSets(codecs, self.agreement, lemmas)
 
     @cached_property
     def _costs(self) -> AgreementCosts | None:

@@ -1,12 +1,14 @@
 """Chooses a word's UPOS, XPOS and FEATS together."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
 
 from hierparse.annotation.agreement import Agreement, acting_upos
 from hierparse.annotation.codecs.codec import ScoreArray, on_host
 from hierparse.annotation.codecs.labels import LabelSet
+from hierparse.annotation.codecs.lemmas import LemmaRules
 from hierparse.treebank.layout import BLANK
 from hierparse.treebank.sentence import TAG_COLUMNS, Sentence
 
@@ -15,12 +17,17 @@ Given = dict[tuple[int, int], dict[str, str]]
 
 # A change of UPOS takes the other tags along, whose scores lose about as much again.
 _UPOS_WEIGHT = 2.0
+# For the tags of an inflected word, where the dictionary says that the word is one.
+_INFLECTED_BONUS = 12.0
 
 
 class TagSets:
     """The combinations that the treebank has of a model's tags."""
 
-    def __init__(self, codecs: Sequence[LabelSet], agreement: Agreement | None) -> None:
+    def __init__(
+        self, codecs: Sequence[LabelSet], agreement: Agreement | None, lemmas: LemmaRules | None
+    ) -> None:
+        self.lemmas = lemmas
         self.codecs = {codec.column: codec for codec in codecs}
         self.upos = self.codecs["upos"].labels if "upos" in self.codecs else [BLANK]
         places = [TAG_COLUMNS.index(column) for column in self.codecs]
@@ -35,7 +42,7 @@ class TagSets:
         self._new_cost = agreement.new_tags_cost if agreement else 0.0
 
     def nearest(
-        self, scores: Sequence[np.ndarray], given: Mapping[str, str]
+        self, scores: Sequence[np.ndarray], given: Mapping[str, str], is_inflected: bool
     ) -> Sequence[str] | None:
         """The best with the given values, by a word's scores of each column, if it is worth it."""
         totals = np.zeros(len(self.seen))
@@ -45,8 +52,17 @@ class TagSets:
             else:
                 of_labels = codec.label_scores(of_column)
                 totals += of_labels[self._ids[:, k]] - of_labels.max()
+        if is_inflected:
+            totals += _INFLECTED_BONUS * self._inflecting
         least = -np.inf if given else -self._new_cost
         return self._tags[totals.argmax()] if totals.max() > least else None
+
+    @cached_property
+    def _inflecting(self) -> np.ndarray:
+        assert self.lemmas is not None
+        by_column = (dict(zip(self.codecs, tags, strict=True)) for tags in self.seen)
+        rows = ([tags.get(column, BLANK) for column in TAG_COLUMNS] for tags in by_column)
+        return np.array([self.lemmas.inflects(*row) for row in rows])
 
 
 class TagChoice:
@@ -62,11 +78,12 @@ class TagChoice:
         self._sets, self._scores, self._given = sets, scores, given
         self._lengths = list(map(len, sentences))
         self.values = {c: codec.decode(scores[c], sentences) for c, codec in sets.codecs.items()}
+        self._inflected = set(sets.lemmas.irregular_words(sentences) if sets.lemmas else ())
         for word, values in given.items():
             self._set(word, values)
         for k, rows in enumerate(zip(*self.values.values(), strict=True) if sets.seen else ()):
             for place, tags in zip(range(self._lengths[k]), zip(*rows, strict=True), strict=False):
-                if tags not in sets.seen:
+                if tags not in sets.seen or (k, place) in self._inflected:
                     self._agree((k, place), given.get((k, place), {}))
 
     def upos_scores(self, width: int) -> np.ndarray:
@@ -94,7 +111,11 @@ class TagChoice:
     def _agree(self, word: tuple[int, int], given: Mapping[str, str]) -> None:
         scores = [on_host(self._scores[column][word]) for column in self.values]
         of_tags = {column: value for column, value in given.items() if column in self.values}
-        if self._sets.seen and (tags := self._sets.nearest(scores, of_tags)) is not None:
+        is_inflected = word in self._inflected
+        if (
+            self._sets.seen
+            and (tags := self._sets.nearest(scores, of_tags, is_inflected)) is not None
+        ):
             self._set(word, dict(zip(self.values, tags, strict=True)))
 
     def _set(self, word: tuple[int, int], values: Mapping[str, str]) -> None:

@@ -142,3 +142,9 @@ def test_given_real_tags_it_beats_its_dictionary_without_a_network(data):
     forms, gold = (np.array([v for s in dev for v in s.column(c)]) for c in ("form", "lemma"))
     peer = [simplemma.lemmatize(form, "ru", low_memory=True) for form in forms.tolist()]
     assert np.mean(sum(found, []) == gold) > np.mean(peer == gold)
+
+
+def test_a_word_of_another_tag_takes_the_more_specific_known_lemma():
+    plurals = "NOUN wolves/wolf shelves/shelf elves/elf cats/cat doves/dove hives/hive"
+    codec = taught(f"{plurals} calf calve serf serve", "VERB calves/calve")
+    assert lemmas(codec, "NOUN calves") == "calf"

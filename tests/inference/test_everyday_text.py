@@ -24,8 +24,14 @@ english = functools.cache(Parser.load)
 @pytest.fixture(scope="module")
 def french(train_once):
     """It has no tokenizer, so the rules split its text."""
-    overrides = {"trainer.num_epochs": 2}
-    return Parser.load(train_once("french", TINY, overrides, TRAIN_PATH=FRENCH, DEV_PATH=FRENCH))
+    overrides = {
+        "trainer.num_epochs": 1,
+        "trainer.callbacks": [],
+        "trainer.learning_rate_scheduler.warmup_steps": 5,
+        "data_loader.batch_sampler": {"type": "hierparse_cost", "max_words": 80, "min_batches": 60},
+    }
+    paths = {"TRAIN_PATH": FRENCH, "DEV_PATH": FRENCH}
+    return Parser.load(train_once("french", "compact.jsonnet", overrides, **paths))
 
 
 @pytest.mark.parametrize("case", CASES, ids=[f"{c['language']} {c['kind']}" for c in CASES])
@@ -97,10 +103,11 @@ def test_a_word_that_is_broken_across_lines_is_read_whole():
 def stored_text(model):
     """All but the weights."""
     if model.suffix == ".hierparse":
-        return zipfile.ZipFile(model).read("model.json").decode()
-    with tarfile.open(model) as archive:
-        members = (m for m in archive if m.name.endswith((".txt", ".json")))
-        text = "\n".join(archive.extractfile(member).read().decode() for member in members)
+        text = zipfile.ZipFile(model).read("model.json").decode()
+    else:
+        with tarfile.open(model) as archive:
+            members = (m for m in archive if m.name.endswith((".txt", ".json")))
+            text = "\n".join(archive.extractfile(member).read().decode() for member in members)
     return re.sub("@@[A-Z]+@@", "", text.replace("\\u0040", "@"))
 
 

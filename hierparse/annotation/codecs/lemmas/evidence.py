@@ -160,6 +160,28 @@ class Evidence:
             )
         return found
 
+    def most_specific(self, word: str, upos: str) -> str | None:
+        """For a word that the treebank has with another UPOS, which the dictionary may mean too.
+
+        Of several known lemmas, one that a common edit rebuilds from a much longer ending is seldom
+        chance. So the noun *leaves* is more likely *leaf* than *leave*.
+        """
+        known = self._lemmas_by_upos[upos] if word in self._edits_of_word else ()
+        edits = [edit_between(word, lemma) for lemma in self._first_steps(word) if lemma in known]
+        edits.sort(key=lambda edit: len(edit.suffix))
+        if (
+            len(edits) > 1
+            and edits[-1].new_suffix
+            and len(edits[-1].suffix) > len(edits[-2].suffix) + 1
+        ):
+            return edits[-1].apply(word)
+        return None
+
+    def is_irregular(self, word: str) -> bool:
+        """Whether the dictionary gives the word a lemma that no common edit makes."""
+        offer = self._look_up(word)
+        return offer is not None and offer != word and offer not in self._first_steps(word)
+
     def _two_steps_away(self, word: str, first_steps: Collection[str]) -> Iterator[str]:
         """Affixes pile up in more ways than a treebank shows often. The result needs support."""
         seconds = (self._first_steps(step) for step in first_steps if step != word)

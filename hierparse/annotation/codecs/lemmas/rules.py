@@ -1,10 +1,10 @@
 """Lemmas from a word, its tags and the network's scores of edits and casings."""
 
 import math
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from itertools import starmap
+from itertools import compress, count, starmap
 from operator import mul
 from typing import Any, NamedTuple
 
@@ -46,7 +46,7 @@ _REMEMBERED_WORDS = 50_000
 _HOPELESS_EDIT, _HOPELESS_CASING = 7.0, 5.0
 # Words whose tags leave so many unchanged are not worth the search for candidates.
 _NEARLY_ALL = 0.99
-_KNOWN_SPELLING_BONUS = 2.0
+_KNOWN_SPELLING_BONUS, _SPECIFIC_BONUS = 2.0, 8.0
 _NETWORK_WEIGHT = 0.5
 
 
@@ -139,6 +139,21 @@ class LemmaRules(Codec):
             )
         return results
 
+    def irregular_words(self, sentences: Sequence[Sentence]) -> Iterator[tuple[int, int]]:
+        """The places of new words that the dictionary knows to be inflected, as *geese* is."""
+        for k, sentence in enumerate(sentences if self.language else ()):
+            found = map(self._is_irregular_of, input_column(sentence, "form"))
+            yield from ((k, place) for place in compress(count(), found))
+
+    def inflects(self, upos: str, xpos: str, feats: str) -> bool:
+        """Whether most words with these tags differ from their lemmas."""
+        return self._evidence.share_unchanged(upos, f"{xpos} {feats}") < 0.5
+
+    def _is_irregular(self, written: str) -> bool:
+        form = plain(written)
+        is_new = form.isalpha() and form.islower() and not self._examples.most_like(form, BLANK, "")
+        return is_new and self._evidence.is_irregular(self._examples.word(form))
+
     def _best(self, options: Sequence[_Option], word_scores: np.ndarray) -> str:
         score = word_scores.item
         highest = max((score(o.place) for o in options if o.place is not None), default=0.0)
@@ -188,8 +203,14 @@ class LemmaRules(Codec):
         weights = [named.get(clue, 0.0) for clue in Clues._fields]
         candidates = self._evidence.candidates(word, upos, details)
         sums = {lemma: sum(map(mul, weights, clues)) for lemma, clues in candidates.items()}
-        least = max(sums.values()) - _HOPELESS_EDIT
-        return {lemma: total for lemma, total in sums.items() if total > least}
+        if specific := self._evidence.most_specific(word, upos):
+            sums[specific] += _SPECIFIC_BONUS
+        # The network judges a word by its spelling, which the dictionary knows better.
+        if candidates[best := max(sums, key=sums.__getitem__)].is_offered:
+            return {best: 0.0}
+        return {
+            lemma: total for lemma, total in sums.items() if total > sums[best] - _HOPELESS_EDIT
+        }
 
     def _spellings(self, form: str, lemma: str, upos: str) -> list[tuple[float, int, str]]:
         """Words of this shape and UPOS show how a lemma is cased."""
@@ -248,6 +269,10 @@ class LemmaRules(Codec):
     @cached_property
     def _scored_lemmas_of(self) -> Callable[[str], dict[str, int]]:
         return lru_cache(_REMEMBERED_WORDS)(self._scored_lemmas)
+
+    @cached_property
+    def _is_irregular_of(self) -> Callable[[str], bool]:
+        return lru_cache(_REMEMBERED_WORDS)(self._is_irregular)
 
     @cached_property
     def _target_of(self) -> Callable[[str, str], tuple[tuple[int, int], list[int]]]:
