@@ -1,6 +1,6 @@
 """Chooses a word's UPOS, XPOS and FEATS together."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -61,8 +61,7 @@ class TagSets:
     def _inflecting(self) -> np.ndarray:
         assert self.lemmas is not None
         by_column = (dict(zip(self.codecs, tags, strict=True)) for tags in self.seen)
-        rows = ([tags.get(column, BLANK) for column in TAG_COLUMNS] for tags in by_column)
-        return np.array([self.lemmas.inflects(*row) for row in rows])
+        return np.array([self.lemmas.inflect(tags) for tags in by_column])
 
 
 class TagChoice:
@@ -78,13 +77,14 @@ class TagChoice:
         self._sets, self._scores, self._given = sets, scores, given
         self._lengths = list(map(len, sentences))
         self.values = {c: codec.decode(scores[c], sentences) for c, codec in sets.codecs.items()}
-        self._inflected = set(sets.lemmas.irregular_words(sentences) if sets.lemmas else ())
         for word, values in given.items():
             self._set(word, values)
         for k, rows in enumerate(zip(*self.values.values(), strict=True) if sets.seen else ()):
             for place, tags in zip(range(self._lengths[k]), zip(*rows, strict=True), strict=False):
-                if tags not in sets.seen or (k, place) in self._inflected:
+                if tags not in sets.seen:
                     self._agree((k, place), given.get((k, place), {}))
+        for word in self._against(sets.lemmas, sentences) if sets.lemmas else ():
+            self._agree(word, given.get(word, {}), is_inflected=True)
 
     def upos_scores(self, width: int) -> np.ndarray:
         """(sentences, words, UPOS): 0 for the chosen one, and less for those that it could be."""
@@ -108,10 +108,19 @@ class TagChoice:
         self._set(word, changed := {"upos": self._sets.upos[upos]})
         self._agree(word, changed)
 
-    def _agree(self, word: tuple[int, int], given: Mapping[str, str]) -> None:
+    def _against(
+        self, lemmas: LemmaRules, sentences: Sequence[Sentence]
+    ) -> Iterator[tuple[int, int]]:
+        """The words that the dictionary takes for inflected, though their tags rule that out."""
+        for k, place in lemmas.irregular_words(sentences):
+            if lemmas.rule_out_irregular({c: rows[k][place] for c, rows in self.values.items()}):
+                yield k, place
+
+    def _agree(
+        self, word: tuple[int, int], given: Mapping[str, str], is_inflected: bool = False
+    ) -> None:
         scores = [on_host(self._scores[column][word]) for column in self.values]
         of_tags = {column: value for column, value in given.items() if column in self.values}
-        is_inflected = word in self._inflected
         if (
             self._sets.seen
             and (tags := self._sets.nearest(scores, of_tags, is_inflected)) is not None

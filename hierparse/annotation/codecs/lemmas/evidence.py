@@ -19,6 +19,7 @@ from hierparse.treebank.layout import BLANK
 # An edit that fewer lemmas taught applies to their words alone.
 _MIN_TEACHERS = 3
 _LONGEST_ENDING = 5
+_SAMPLE = 500
 _UNCHANGED = Edit()
 _DIGIT = re.compile(r"\d")
 
@@ -108,6 +109,7 @@ class Evidence:
             dict.fromkeys([_UNCHANGED, *common, *(Edit(suffix=c) for c in cuts)])
         )
         self._endings = functools.cache(lambda *tags: Endings(self._taught.get(tags, ())))
+        self.share_irregular = functools.cache(self._share_irregular)
         self._listed = functools.cache(lambda upos: "\n".join([*self._lemmas_by_upos[upos], ""]))
         self._count = functools.lru_cache(50_000)(lambda upos, text: self._listed(upos).count(text))
 
@@ -181,6 +183,12 @@ class Evidence:
         """Whether the dictionary gives the word a lemma that no common edit makes."""
         offer = self._look_up(word)
         return offer is not None and offer != word and offer not in self._first_steps(word)
+
+    def _share_irregular(self, upos: str, details: str) -> float:
+        """Of a sample of the uninflected words with these tags, how many seem irregular."""
+        words = [word for word, edit in self._taught.get((upos, details), ()) if edit == _UNCHANGED]
+        sample = words[:: len(words) // _SAMPLE + 1]
+        return (sum(map(self.is_irregular, sample)) + 1) / (len(sample) + 1)
 
     def _two_steps_away(self, word: str, first_steps: Collection[str]) -> Iterator[str]:
         """Affixes pile up in more ways than a treebank shows often. The result needs support."""

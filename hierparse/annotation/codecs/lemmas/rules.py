@@ -1,7 +1,7 @@
 """Lemmas from a word, its tags and the network's scores of edits and casings."""
 
 import math
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import compress, count, starmap
@@ -46,6 +46,7 @@ _REMEMBERED_WORDS = 50_000
 _HOPELESS_EDIT, _HOPELESS_CASING = 7.0, 5.0
 # Words whose tags leave so many unchanged are not worth the search for candidates.
 _NEARLY_ALL = 0.99
+_SELDOM = 0.025
 _KNOWN_SPELLING_BONUS, _SPECIFIC_BONUS = 2.0, 8.0
 _NETWORK_WEIGHT = 0.5
 
@@ -145,9 +146,15 @@ class LemmaRules(Codec):
             found = map(self._is_irregular_of, input_column(sentence, "form"))
             yield from ((k, place) for place in compress(count(), found))
 
-    def inflects(self, upos: str, xpos: str, feats: str) -> bool:
+    def inflect(self, tags: Mapping[str, str]) -> bool:
         """Whether most words with these tags differ from their lemmas."""
-        return self._evidence.share_unchanged(upos, f"{xpos} {feats}") < 0.5
+        return self._evidence.share_unchanged(*_upos_and_details(tags)) < 0.5
+
+    def rule_out_irregular(self, tags: Mapping[str, str]) -> bool:
+        """Whether these are tags of uninflected words, about which the dictionary mostly agrees."""
+        if self.inflect(tags):
+            return False
+        return self._evidence.share_irregular(*_upos_and_details(tags)) < _SELDOM
 
     def _is_irregular(self, written: str) -> bool:
         form = plain(written)
@@ -277,3 +284,8 @@ class LemmaRules(Codec):
     @cached_property
     def _target_of(self) -> Callable[[str, str], tuple[tuple[int, int], list[int]]]:
         return lru_cache(_REMEMBERED_WORDS)(self._target)
+
+
+def _upos_and_details(tags: Mapping[str, str]) -> tuple[str, str]:
+    upos, xpos, feats = (tags.get(column, BLANK) for column in TAG_COLUMNS)
+    return upos, f"{xpos} {feats}"
