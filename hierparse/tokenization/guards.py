@@ -16,7 +16,7 @@ from hierparse.tokenization.lexicon import Lexicon
 from hierparse.tokenization.plain_view import PlainView
 from hierparse.tokenization.sentence_ends import end_before_capitals, end_no_sentence, settle_marks
 from hierparse.tokenization.spans import Span, join_at, keep_whole, number_at, set_apart
-from hierparse.tokenization.speech_tags import tagged_speech_ends
+from hierparse.tokenization.speech_tags import introducing_colons, tagged_speech_ends
 from hierparse.tokenization.typography import plain
 
 _FORMS_CLUSTERS = regex.compile(r"[^\p{GCB=Other}\p{GCB=LV}\p{GCB=LVT}\x00]")
@@ -67,7 +67,9 @@ class GuardedTokenizer:
         numbered = [match.span()] if (match := _ITEM_NUMBER.match(text)) else []
         end_no_sentence(tokens, [*abbreviated, *listed, *numbered])
         settle_marks(text, tokens)
-        end_no_sentence(tokens, [*listed, *tagged_speech_ends(text, known)])
+        end_no_sentence(
+            tokens, [*listed, *introducing_colons(text), *tagged_speech_ends(text, known)]
+        )
         return tokens
 
 

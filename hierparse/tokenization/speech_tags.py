@@ -1,4 +1,4 @@
-"""Finds where direct speech is followed by its tag, as in `"Why?" he asked`."""
+"""Finds where direct speech meets its tag, as in `"Why?" he asked`."""
 
 from collections.abc import Iterator
 
@@ -13,6 +13,7 @@ _SPEECH_END = regex.compile(
     rf"(?:(?P<quote>{_CLOSING})(?:,? |,? ?--? ?)|(?<=[?!.]) (?P<dash>--? ?)?)",
     regex.V1,
 )
+_BEFORE_SPEECH = regex.compile(': "')
 _NAME = r"(?:\p{Lu}[\p{L}\p{M}'\-]*\.? ){1,3}"
 # Other languages put a tag's verb first, where its lower case is enough to go by.
 _NAME_AND_VERB = regex.compile(rf"({_NAME})(?:(?:had|was|would|\w+ly) )?([a-z]+(?:d|s|ing|t|n))\b")
@@ -39,6 +40,11 @@ def tagged_speech_ends(text: str, known: KnownWords) -> Iterator[Span]:
             is_tagged = is_lower or "," in match[0] or _names_speaker(text, match.end(), known)
         if is_tagged:
             yield match.span()
+
+
+def introducing_colons(text: str) -> Iterator[Span]:
+    """A tag may also come first, as in `He said: "Go."`"""
+    return ((m.start(), m.start() + 1) for m in _BEFORE_SPEECH.finditer(text))
 
 
 def _names_speaker(text: str, place: int, known: KnownWords) -> bool:

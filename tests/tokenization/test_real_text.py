@@ -1,11 +1,14 @@
 """Text as people write it, through the bundled tokenizer and the rules alike."""
 
 import random
+import re
 import textwrap
 
 import pytest
 
 from hierparse import Parser
+from hierparse.tokenization.contract import Token
+from hierparse.tokenization.guards import GuardedTokenizer
 from hierparse.tokenization.typography import plain
 from hierparse.treebank.conll import write_treebank
 from tests.support import assert_valid
@@ -145,3 +148,15 @@ def test_the_output_is_valid(parser, tmp_path):
     (tmp_path / "in").write_text(text, "utf-8")
     write_treebank(parser.annotate(parser.read([tmp_path / "in"], offsets=True)), tmp_path / "out")
     assert_valid(tmp_path / "out")
+
+
+def test_a_colon_before_speech_ends_no_sentence():
+    class EndsAtColons:
+        def tokenize(self, texts):
+            return [
+                [Token(*m.span(), float(m[0] == ":")) for m in re.finditer(r"\S+", t)]
+                for t in texts
+            ]
+
+    (tokens,) = GuardedTokenizer(EndsAtColons()).tokenize(["Il dit : « Va » et note : rien"])
+    assert [token.start for token in tokens if token.sentence_end] == [24]
