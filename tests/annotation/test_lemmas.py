@@ -134,7 +134,7 @@ def test_the_network_chooses_between_the_lemmas_of_one_word_and_tag():
 
 def test_given_real_tags_it_beats_its_dictionary_without_a_network(data):
     train, dev = (
-        list(read_treebank(data / f"languages/ru/{split}.conllu.xz"))[:300]
+        list(read_treebank(data / f"languages/ru/{split}.conllu.xz"))[:2000]
         for split in ("train", "dev")
     )
     codec = learn("lemma_rules", "lemma", train).for_language("ru")
