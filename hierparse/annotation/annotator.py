@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from itertools import repeat
 from typing import Any, Protocol
 
 from hierparse.annotation import kept
@@ -75,10 +74,9 @@ class Annotator:
         chosen = dict(tags.values)
         if options.keep_annotation:
             # A lemma follows the tags as they will be written, with the blanks that are kept.
-            chosen = {
-                name: list(map(self._as_kept, sentences, repeat(name), rows))
-                for name, rows in chosen.items()
-            }
+            for name, predicted in tags.values.items():
+                written = (self.annotated_values(sentence, name) for sentence in sentences)
+                chosen[name] = list(map(kept.filled, written, predicted))
         for codec in self.tags:
             if codec.column not in chosen:
                 chosen[codec.column] = codec.decode(scores.tags[codec.column], sentences, chosen)
@@ -90,10 +88,6 @@ class Annotator:
             return [self._fill(*pair, options) for pair in zip(sentences, columns, strict=True)]
         rows = zip(sentences, columns, trees, strict=True)
         return [self._with_trees(*row, options) for row in rows]
-
-    def _as_kept(self, sentence: Sentence, column: str, predicted: list[str]) -> list[str]:
-        given = self.annotated_values(sentence, column)
-        return [old or new for old, new in zip(given, predicted, strict=False)]
 
     def _find_trees(
         self, sentences: Sequence[Sentence], scores: Scores, tags: TagChoice, options: Options

@@ -14,6 +14,11 @@ from hierparse.treebank.sentence import Sentence
 from hierparse.treebank.trees import UNANNOTATED, annotated_heads
 
 
+def filled(given: Sequence[str | None], predicted: Sequence[str]) -> list[str]:
+    """A column's given values, and the predicted ones elsewhere. Those may run on."""
+    return [old or new for old, new in zip(given, predicted[: len(given)], strict=True)]
+
+
 def fill_blanks(
     sentence: Sentence,
     columns: Mapping[str, Sequence[str]],
@@ -24,7 +29,7 @@ def fill_blanks(
     for name, predicted in columns.items():
         given = read_given(sentence, name)
         if None in given:
-            changed[name] = [old or new for old, new in zip(given, predicted, strict=True)]
+            changed[name] = filled(given, predicted)
     if "deprel" in changed:
         changed.setdefault("head", sentence.column("head"))
     return sentence.with_columns(changed)

@@ -79,7 +79,9 @@ class TagChoice:
         self.values = {c: codec.decode(scores[c], sentences) for c, codec in sets.codecs.items()}
         for word, values in given.items():
             self._set(word, values)
-        for k, rows in enumerate(zip(*self.values.values(), strict=True) if sets.seen else ()):
+        if not sets.seen:
+            return
+        for k, rows in enumerate(zip(*self.values.values(), strict=True)):
             for place, tags in zip(range(self._lengths[k]), zip(*rows, strict=True), strict=False):
                 if tags not in sets.seen:
                     self._agree((k, place), given.get((k, place), {}))

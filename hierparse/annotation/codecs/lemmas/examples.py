@@ -29,6 +29,10 @@ class Example(NamedTuple):
         return "Typo=Yes" not in self.details and "Abbr=Yes" not in self.details
 
 
+def details_of(xpos: str, feats: str) -> str:
+    return f"{xpos} {feats}"
+
+
 def examples_in(sentence: Sentence) -> Iterator[Example]:
     """The parts of a word that was split by mistake are no words, and have its whole lemma."""
     parts = (word for word in sentence.words if word[DEPREL] == "goeswith")
@@ -37,7 +41,7 @@ def examples_in(sentence: Sentence) -> Iterator[Example]:
         if "CorrectForm=" in misc and "Typo=Yes" not in feats:
             feats += "|Typo=Yes"
         if lemma != BLANK and number not in split and not is_fixed(form) and not is_address(lemma):
-            yield Example(plain(form), lemma, upos, f"{xpos} {feats}")
+            yield Example(plain(form), lemma, upos, details_of(xpos, feats))
 
 
 def is_fixed(form: str) -> bool:

@@ -30,6 +30,7 @@ from hierparse.annotation.codecs.lemmas.edits import (
 from hierparse.annotation.codecs.lemmas.evidence import Clues, Evidence
 from hierparse.annotation.codecs.lemmas.examples import (
     Examples,
+    details_of,
     examples_in,
     is_fixed,
     shape_and_upos,
@@ -46,6 +47,7 @@ _REMEMBERED_WORDS = 50_000
 _HOPELESS_EDIT, _HOPELESS_CASING = 7.0, 5.0
 # Words whose tags leave so many unchanged are not worth the search for candidates.
 _NEARLY_ALL = 0.99
+# The dictionary may overrule tags if it calls fewer of their uninflected words irregular.
 _SELDOM = 0.025
 _KNOWN_SPELLING_BONUS, _SPECIFIC_BONUS = 2.0, 8.0
 _NETWORK_WEIGHT = 0.5
@@ -174,7 +176,7 @@ class LemmaRules(Codec):
 
     def _options(self, written: str, upos: str, xpos: str, feats: str) -> str | list[_Option]:
         """A word's lemma, or if the network has a say, its options."""
-        form, details = plain(written), f"{xpos} {feats}"
+        form, details = plain(written), details_of(xpos, feats)
         word = self._examples.word(form)
         if is_fixed(form) or not word:
             return form
@@ -288,4 +290,4 @@ class LemmaRules(Codec):
 
 def _upos_and_details(tags: Mapping[str, str]) -> tuple[str, str]:
     upos, xpos, feats = (tags.get(column, BLANK) for column in TAG_COLUMNS)
-    return upos, f"{xpos} {feats}"
+    return upos, details_of(xpos, feats)
