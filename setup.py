@@ -6,14 +6,19 @@ from setuptools import find_packages, setup
 RUNTIME = [
     "conllu>=4.4.2",
     "filelock",
+    "huggingface-hub",
+    "iso639-lang>=2.6",
     "jinja2",
     "numba>=0.57",
     "numpy",
     "onnxruntime>=1.16",
     "packaging",
+    "py3langid",
     "regex",
+    "safetensors",
     "sentencex>=1.0",
     "simplemma>=2",
+    "tokenizers",
     "tqdm",
 ]
 EXTRAS = {

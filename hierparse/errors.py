@@ -37,7 +37,8 @@ class NotExportable(HierparseError):
         super().__init__(
             f"cannot export {role}, which is a {type(part).__name__}. An export holds "
             "hierparse's tagger or either of its parsers, with hierparse_bilstm encoders and any "
-            "of its embedders but hierparse_fasttext and hierparse_transformer"
+            "of its embedders but hierparse_fasttext. A transformer must be of the family of BERT "
+            "and RoBERTa"
         )
 
 

@@ -1,7 +1,9 @@
 """How a model describes itself: one versioned JSON object in every archive and export."""
 
+import base64
+import bz2
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -16,6 +18,10 @@ Settings = dict[str, Any]
 # record as the one entry of this namespace. The ending spares it padding and unknown entries.
 NAMESPACE = "record_labels"
 ARCHIVE_PATH = f"vocabulary/{NAMESPACE}.txt"
+EXPORT_PATH = "model.json"
+
+_OF_LANGUAGE = ("codecs", "relations", "calibration", "agreement", "tokenizer", "rows")
+_MAX_LANGUAGE_BYTES = 10**9
 
 
 @dataclass(frozen=True)
@@ -32,6 +38,9 @@ class Record:
     recipe: of a fine-tuned model, the reader and the model that the original's config described.
     int8: whether an export computes in 8 bits.
     about: what people want to know, such as its language, its training files and its dev scores.
+    languages: of a model that has several, each one's own fields. They are compressed, since a run
+        needs few of them. The fields above are then those for any other language.
+    rows: by column, where a language's scores are among those of the layer that all share.
     """
 
     codecs: list[Settings] = field(default_factory=list)
@@ -45,6 +54,29 @@ class Record:
     recipe: Settings = field(default_factory=dict)
     int8: bool = False
     agreement: Settings | None = None
+    languages: dict[str, str] = field(default_factory=dict)
+    rows: dict[str, list[int]] | None = None
+
+    def of_language(self, language: str) -> "Record":
+        """With the fields of this language, if it has its own."""
+        if language not in self.languages:
+            return self
+        fields = json.loads(_unpacked(self.languages[language]))
+        return replace(self, **{name: fields[name] for name in _OF_LANGUAGE})
+
+    def with_language(self, language: str, **changes: Any) -> "Record":
+        """With these fields changed for this language, or for all others if it is empty."""
+        if not language:
+            return replace(self, **changes)
+        old = self.of_language(language) if language in self.languages else Record()
+        before, after = (
+            json.dumps({name: getattr(record, name) for name in _OF_LANGUAGE})
+            for record in (old, replace(old, **changes))
+        )
+        if before == after:
+            return self
+        packed = base64.b64encode(bz2.compress(after.encode())).decode()
+        return replace(self, languages={**self.languages, language: packed})
 
     @property
     def columns(self) -> list[str]:
@@ -57,6 +89,11 @@ class Record:
         """Of each column that is chosen from a list, as a lemma is not."""
         codecs = [*self.codecs, *filter(None, [self.relations])]
         return {codec["column"]: codec["labels"] for codec in codecs if codec["column"] != "lemma"}
+
+    @property
+    def words(self) -> Collection[str]:
+        """Those that its tokenizer knows, in lower case."""
+        return dict.keys(self.tokenizer["inventory"]["lexicon"]) if self.tokenizer else ()
 
     def to_settings(self) -> Settings:
         return {"format": FORMAT_VERSION, **vars(self)}
@@ -84,6 +121,10 @@ class Record:
         stored = {namespace: json.loads(entry) for namespace, entry in entries.items()}
         record = cls.from_settings(stored.pop(NAMESPACE)) if NAMESPACE in stored else cls()
         return replace(record, **migrations.record_of_archive(stored))
+
+
+def _unpacked(packed: str) -> bytes:
+    return bz2.BZ2Decompressor().decompress(base64.b64decode(packed), _MAX_LANGUAGE_BYTES)
 
 
 def holds_record(namespace: str) -> bool:

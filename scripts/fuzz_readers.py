@@ -32,7 +32,7 @@ def read_and_write(data: bytes) -> None:
         if kind == "vectors":
             read_vectors(source)
             return
-        sentences = list(InputReader(Tokenizers(None)).read([source], kind, "en"))
+        sentences = list(InputReader(Tokenizers()).read([source], kind, "en"))
     except InputError:
         return
     write_treebank(sentences, copy)

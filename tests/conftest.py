@@ -15,9 +15,14 @@ gc.disable()  # until all is imported, which every collection would walk through
 
 
 @pytest.fixture(scope="session", autouse=True)
-def registered_plugin():
+def registered_plugin(tmp_path_factory):
+    import huggingface_hub.constants
+
     import hierparse.plugin  # noqa: F401
 
+    # Random encoders stay out of the user's cache, in other processes too.
+    cache = str(tmp_path_factory.mktemp("encoders"))
+    os.environ["HF_ASSETS_CACHE"] = huggingface_hub.constants.HF_ASSETS_CACHE = cache
     model_archive.COMPRESSION_LEVEL = 0  # a tenth of the tests' time would go to gzip
     gc.freeze()
     gc.enable()

@@ -23,6 +23,7 @@ from hierparse.treebank.sentence import Sentence
 ROOT = Path(__file__).parent.parent
 CONFIGS = ROOT / "training_config"
 TRAIN, DEV = ROOT / "fixtures/train.conllu", ROOT / "fixtures/dev.conllu"
+FRENCH = ROOT / "fixtures/everyday/french.conllu"
 STORED = ROOT / "fixtures/stored"
 LOOPBACK = "lo" if sys.platform == "linux" else "lo0"
 FULL_WIDTH = math.inf
@@ -52,7 +53,7 @@ def sentence(words, **columns):
 
 
 def split_by(tokenizer, passages):
-    return split_passages(passages, lambda texts: _finished(tokenizer.tokenize(texts)))
+    return split_passages(passages, lambda _, texts: _finished(tokenizer.tokenize(texts)))
 
 
 def _finished(result):

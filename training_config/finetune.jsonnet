@@ -1,5 +1,5 @@
-// Goes on training the tagger or parser in MODEL_PATH, or the bundled model if that is empty.
-// Needs TRAIN_PATH and DEV_PATH too.
+// Goes on training the tagger or parser in MODEL_PATH: an archive, `multilingual`, or `english`,
+// which is the default. Needs TRAIN_PATH and DEV_PATH too.
 local start = { type: 'hierparse_continued', pretrained_file: std.extVar('MODEL_PATH') };
 
 (import 'default.jsonnet') {
@@ -13,6 +13,6 @@ local start = { type: 'hierparse_continued', pretrained_file: std.extVar('MODEL_
     num_epochs: 6,
     optimizer+: { lr: 0.004 },
     learning_rate_scheduler+: { warmup_steps: 20 },
-    callbacks+: [{ type: 'hierparse_inherited_metric' }],
+    callbacks+: [{ type: 'hierparse_inherited_metric' }, { type: 'hierparse_eight_bit_encoder' }],
   },
 }

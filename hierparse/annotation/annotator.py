@@ -12,7 +12,7 @@ from hierparse.annotation.agreement import Agreement
 from hierparse.annotation.codecs import codec_from_settings
 from hierparse.annotation.codecs.codec import Codec
 from hierparse.annotation.codecs.labels import LabelSet, RelationSet, annotated_values
-from hierparse.annotation.codecs.lemmas import LemmaRules
+from hierparse.annotation.codecs.lemmas import LemmaRules, looked_up_lemmas
 from hierparse.annotation.featuriser import input_column
 from hierparse.annotation.labeller import AgreeingLabeller, AgreementCosts, Labeller
 from hierparse.annotation.network_scores import Scores, Temperatures
@@ -20,6 +20,7 @@ from hierparse.annotation.options import PLAIN, Options
 from hierparse.annotation.tag_choice import Given, TagChoice, TagSets
 from hierparse.annotation.tree_finder import Tree, TreeFinder
 from hierparse.errors import HierparseError
+from hierparse.languages import language_code
 from hierparse.record import Record
 from hierparse.treebank.layout import BLANK
 from hierparse.treebank.sentence import TAG_COLUMNS, Ranking, Sentence
@@ -30,13 +31,18 @@ Columns = Mapping[str, list[str]]
 
 @dataclass(frozen=True)
 class Annotator:
-    """Without `temperatures` it is not calibrated. Without `agreement` each column stands alone."""
+    """That of one language.
+
+    Without `temperatures` it is not calibrated, and without `agreement` each column stands alone.
+    `rows` are as in the record.
+    """
 
     tags: Sequence[Codec] = ()
     relations: RelationSet | None = None
     decoder: str = "mst"
     temperatures: Temperatures | None = None
     agreement: Agreement | None = None
+    rows: Mapping[str, Sequence[int]] | None = None
 
     @classmethod
     def from_record(cls, record: Record) -> "Annotator":
@@ -46,6 +52,7 @@ class Annotator:
             record.decoder,
             Temperatures(**record.calibration) if record.calibration else None,
             Agreement(**record.agreement) if record.agreement else None,
+            record.rows,
         )
 
     def record_fields(self) -> dict[str, Any]:
@@ -55,7 +62,14 @@ class Annotator:
             "decoder": self.decoder,
             "calibration": self.temperatures and asdict(self.temperatures),
             "agreement": self.agreement and asdict(self.agreement),
+            "rows": self.rows,
         }
+
+    @property
+    def codecs(self) -> dict[str, Codec]:
+        """By column, with the relations."""
+        relations = [] if self.relations is None else [self.relations]
+        return {codec.column: codec for codec in [*self.tags, *relations]}
 
     def annotated_values(self, sentence: Sentence, column: str) -> list[str | None]:
         """A column with None where it is not annotated."""
@@ -80,6 +94,8 @@ class Annotator:
         for codec in self.tags:
             if codec.column not in chosen:
                 chosen[codec.column] = codec.decode(scores.tags[codec.column], sentences, chosen)
+        if self.rows and "lemma" in self.rows and "lemma" not in chosen:
+            chosen |= looked_up_lemmas(sentences, chosen)
         columns = [{name: rows[k] for name, rows in chosen.items()} for k in range(len(sentences))]
         for (k, word), values in given.items() if options.lexicon else ():
             for name, value in values.items():
@@ -159,15 +175,25 @@ def _given_values(sentences: Sequence[Sentence], options: Options) -> Given:
 def with_description(record: Record, about: Mapping[str, Any]) -> Record:
     """With this added to what it says about itself. A language brings its dictionary."""
     about = {**record.about, **about}
-    codecs = (codec_from_settings(c).for_language(about.get("language")) for c in record.codecs)
-    return replace(record, about=about, codecs=[codec.to_settings() for codec in codecs])
+    if (name := about.get("language")) and record.languages:
+        raise HierparseError("this model has several languages, so it cannot be given one")
+    for language in record.languages or [""]:
+        code = language_code(language or name or "")
+        codecs = map(codec_from_settings, record.of_language(language).codecs)
+        settings = [codec.for_language(code).to_settings() for codec in codecs]
+        record = record.with_language(language, codecs=settings)
+    return replace(record, about=about)
 
 
 class Scorer(Protocol):
     """What archives and exports have in common."""
 
     @property
-    def annotator(self) -> Annotator: ...
+    def annotator(self) -> Annotator:
+        """That of a model of one language, or else that for languages without their own."""
+        ...
+
+    def annotator_of(self, language: str) -> Annotator: ...
 
     def score(self, sentences: Sequence[Sentence]) -> Iterator[tuple[list[int], Scores]]:
         """Batch by batch, the positions and scores of the sentences that have words."""
@@ -190,7 +216,8 @@ def annotate_with(
     options.refuse_too_long(sentences, scorer.annotator.decoder)
     results = list(sentences)
     for batch, scores in scorer.score(sentences):
-        annotated = scorer.annotator.annotate([sentences[k] for k in batch], scores, options)
+        annotator = scorer.annotator_of(sentences[batch[0]].language)
+        annotated = annotator.annotate([sentences[k] for k in batch], scores, options)
         for position, result in zip(batch, annotated, strict=True):
             results[position] = result
     return results

@@ -40,8 +40,18 @@ def batch_by_cost(lengths: Sequence[int], order: Iterable[int], max_words: int) 
     return batches
 
 
+def by_language(sentences: Iterable[Sentence]) -> list[list[int]]:
+    """The positions of each language's sentences. A batch is always of one language."""
+    positions: dict[str, list[int]] = {}
+    for position, sentence in enumerate(sentences):
+        positions.setdefault(sentence.language, []).append(position)
+    return list(positions.values())
+
+
 def sorted_batches(sentences: Sequence[Sentence], max_words: int) -> list[list[int]]:
     """The positions of the sentences that have words, in batches of similar length."""
-    lengths = [len(sentence) for sentence in sentences]
-    order = sorted((k for k, length in enumerate(lengths) if length), key=lengths.__getitem__)
-    return batch_by_cost(lengths, order, max_words)
+    lengths, batches = list(map(len, sentences)), []
+    for positions in by_language(sentences):
+        order = sorted(filter(lengths.__getitem__, positions), key=lengths.__getitem__)
+        batches += batch_by_cost(lengths, order, max_words)
+    return batches

@@ -76,7 +76,7 @@ def fit_temperatures(scorer: Scorer, dev: Sequence[Sentence]) -> Temperatures:
 
 def _judge(scorer: Scorer, sentences: Sequence[Sentence]) -> Iterator[tuple[_Arcs, _Outcomes]]:
     """Parse the sentences, and compare each with its annotation."""
-    relations = scorer.annotator.relations
+    relations = scorer.annotator_of(sentences[0].language).relations
     for batch, scores in scorer.score(sentences):
         assert scores.tree is not None and relations is not None
         gold = [sentences[position] for position in batch]

@@ -14,7 +14,7 @@ from hierparse.annotation.bilm_lexicon import Lexicon
 from hierparse.files.vectors import look_up
 from hierparse.tokenization.typography import plain_entries
 from hierparse.treebank.layout import BLANK
-from hierparse.treebank.sentence import Sentence
+from hierparse.treebank.sentence import TAG_COLUMNS, Sentence
 
 Value = TypeVar("Value", bound=Hashable)
 
@@ -58,6 +58,8 @@ class WordTypes(Generic[Value]):
 
 def input_column(sentence: Sentence, column: str) -> list[str]:
     """A column as models read it, in which a word that was broken across a line is whole."""
+    if column == "language":
+        return [sentence.language] * len(sentence)
     values = sentence.column(column)
     if column != "form" or not sentence.spellings:
         return values
@@ -191,10 +193,32 @@ class ElmoInput:
         return {self.name: ids, f"{self.name}.characters": characters}
 
 
-def input_from_settings(settings: Mapping[str, Any]) -> Input | ElmoInput:
-    return ElmoInput(**settings) if settings["kind"] == "elmo" else Input(**settings)
+@dataclass(frozen=True)
+class TransformerInput:
+    """`graph` is the name of the encoder, which gives this input of `context` for sentences."""
+
+    name: str
+    graph: str
+    settings: dict[str, Any]
+    kind: str = "transformer"
+    column: str = "form"
+
+    @property
+    def entries(self) -> Sequence[str]:
+        return string.ascii_letters
+
+    def arrays(self, values: Sequence[str]) -> dict[str, np.ndarray]:
+        return {}
 
 
-def needed_tags(inputs: Sequence[Input | ElmoInput]) -> list[str]:
+AnyInput = Input | ElmoInput | TransformerInput
+
+
+def input_from_settings(settings: Mapping[str, Any]) -> AnyInput:
+    kinds: dict[str, type[AnyInput]] = {"elmo": ElmoInput, "transformer": TransformerInput}
+    return kinds.get(settings["kind"], Input)(**settings)
+
+
+def needed_tags(inputs: Sequence[AnyInput]) -> list[str]:
     """The columns that a model reads, and in which every training word had a tag."""
-    return [i.column for i in inputs if i.column != "form" and BLANK not in i.entries]
+    return [i.column for i in inputs if i.column in TAG_COLUMNS and BLANK not in i.entries]

@@ -31,7 +31,8 @@ def add_parsing_arguments(parser: ArgumentParser) -> None:
         "--model",
         action="append",
         default=[],
-        help="an archive or an export (default: the bundled English model); "
+        help="an archive, an export, `english` or `multilingual` "
+        "(default: the bundled model for the language); "
         "repeat it to run several in order, such as a tokenizer, a tagger and a parser",
     )
     add(
@@ -48,8 +49,8 @@ def add_parsing_arguments(parser: ArgumentParser) -> None:
     )
     add(
         "--language",
-        help="the text's language, for spaCy's rules (default: en), "
-        "and for the abbreviations of a model that names none",
+        help="the text's language: an ISO 639 code, an English name, or `auto` to choose one "
+        "for each document (default: the model's own, or English)",
     )
     add(
         "--lexicon",
@@ -105,15 +106,17 @@ def loaded(arguments: Namespace) -> Iterator[tuple[Annotate, InputReader]]:
 def _load(arguments: Namespace) -> "AbstractContextManager[Parser | Cluster]":
     models, device = arguments.model, arguments.cuda_device
     packages, lexicon = arguments.include_package or (), arguments.lexicon
+    # With a model named, a language may be there only to choose the rules.
+    language = None if models and arguments.tokenizer == "rules" else arguments.language
     if arguments.workers is None and arguments.scheduler is None:
-        return nullcontext(
-            Parser.load(*models, cuda_device=device, packages=packages, lexicon=lexicon)
-        )
+        options = {"cuda_device": device, "packages": packages, "lexicon": lexicon}
+        return nullcontext(Parser.load(*models, language=language, **options))
     if arguments.workers is not None and arguments.workers < 1:
         raise HierparseError(f"--workers must be positive, not {arguments.workers}")
     from hierparse.inference.cluster import open_cluster
 
-    return open_cluster(models, arguments.scheduler, arguments.workers, device, packages, lexicon)
+    where = arguments.scheduler, arguments.workers, device
+    return open_cluster(models, *where, packages, lexicon, language)
 
 
 def _log(fault: InputError) -> None:

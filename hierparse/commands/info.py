@@ -12,7 +12,7 @@ _LISTED_LABELS = 60
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    help_text = "an archive or an export (default: the bundled English model)"
+    help_text = "an archive, an export, `english` (the default) or `multilingual`"
     parser.add_argument("model", metavar="MODEL", nargs="?", help=help_text)
     parser.add_argument("--json", action="store_true", help="print JSON, with every label")
 
@@ -50,7 +50,9 @@ def describe(model: PathLike | None = None) -> dict[str, Any]:
 
 def _rows(description: dict[str, Any]) -> Iterator[tuple[str, str]]:
     for name, value in description.items():
-        if name != "labels":
+        if name in ("languages", "transfer"):
+            yield name, " ".join(value)
+        elif name != "labels":
             yield "dev scores" if name == "scores" else name, _text(value)
     for column, labels in description["labels"].items():
         is_short = len(labels) <= _LISTED_LABELS and column != "feats"

@@ -3,8 +3,15 @@
 from hierparse.data.corpus_reader import CorpusReader
 from hierparse.data.fields import SentenceField, WordsField
 from hierparse.data.fine_tuning import ContinuedReader, ContinuedVocabulary
-from hierparse.data.indexers import BundleIndexer, CharacterIndexer, PieceIndexer, TagIndexer
+from hierparse.data.indexers import (
+    BundleIndexer,
+    CharacterIndexer,
+    LanguageIndexer,
+    PieceIndexer,
+    TagIndexer,
+)
 from hierparse.data.loaders import CostBatchSampler, DistillingDataLoader, SwappingDataLoader
+from hierparse.data.multilingual_reader import MultilingualReader
 from hierparse.data.spelling_indexer import SpellingIndexer
 from hierparse.data.tokenizer_data import TokenizerVocabulary, WindowDataLoader
 from hierparse.data.treebank_reader import TreebankReader
@@ -17,6 +24,8 @@ __all__ = [
     "CorpusReader",
     "CostBatchSampler",
     "DistillingDataLoader",
+    "LanguageIndexer",
+    "MultilingualReader",
     "PieceIndexer",
     "SentenceField",
     "SpellingIndexer",

@@ -19,28 +19,30 @@ from hierparse.annotation.featuriser import (
     word_ids,
 )
 from hierparse.data.indexers import (
+    LANGUAGE_FEATURE,
     TOKEN_FEATURES,
     BundleIndexer,
     CharacterIndexer,
+    LanguageIndexer,
     TagIndexer,
     parts_to_keys,
 )
 from hierparse.data.spelling_indexer import SpellingIndexer
 from hierparse.tokenization.typography import plain
 from hierparse.treebank.layout import BLANK
-from hierparse.treebank.sentence import Sentence
+from hierparse.treebank.sentence import ANY_LANGUAGE, Sentence
 
-UNDER_ROOT, UNDER_WORD = "deprel_under_root_labels", "deprel_under_word_labels"
+UNDER_ROOT, UNDER_WORD = "deprel_under_root", "deprel_under_word"
 
 # A field, and the tensors of those of its indexers that went AllenNLP's way.
 Unbatched = tuple["WordsField", TextFieldTensors]
 
-FEATURE_OF_COLUMN = {"form": "text", **TOKEN_FEATURES}
+FEATURE_OF_COLUMN = {"form": "text", "language": LANGUAGE_FEATURE, **TOKEN_FEATURES}
 _COLUMN_OF_FEATURE = {feature: column for column, feature in FEATURE_OF_COLUMN.items()}
 
 
-def label_namespace(column: str) -> str:
-    return f"{column}_labels"
+def label_namespace(column: str, language: str = ANY_LANGUAGE) -> str:
+    return f"{language}.{column}_labels" if language else f"{column}_labels"
 
 
 class SentenceField(MetadataField):
@@ -51,14 +53,18 @@ class SentenceField(MetadataField):
 
     def count_vocab_items(self, counter: dict[str, dict[str, int]]) -> None:
         sentence = self.metadata
+
+        def count(column: str, label: str) -> None:
+            counter[label_namespace(column, sentence.language)][label] += 1
+
         for column, (codec, *_) in CODECS.items():
             for entry in codec.entries(sentence, column):
-                counter[label_namespace(column)][entry] += 1
+                count(column, entry)
         for head, relation in zip(sentence.column("head"), sentence.column("deprel"), strict=True):
             if relation != BLANK:
-                counter[label_namespace("deprel")][relation] += 1
+                count("deprel", relation)
                 if head != BLANK:
-                    counter[UNDER_ROOT if head == "0" else UNDER_WORD][relation] += 1
+                    count(UNDER_ROOT if head == "0" else UNDER_WORD, relation)
 
     def human_readable_repr(self) -> Any:
         return self.metadata.to_conllu()
@@ -80,8 +86,11 @@ class WordsField(TextField):
     @property
     def tokens(self) -> list[Token]:
         if self._tokens is None:
-            words = zip(*map(self.column, ("form", "upos", "xpos")), strict=True)
-            self._tokens = [Token(plain(form), pos_=upos, tag_=xpos) for form, upos, xpos in words]
+            words = zip(*map(self.column, ("form", "upos", "xpos", "language")), strict=True)
+            self._tokens = [
+                Token(plain(form), pos_=upos, tag_=xpos, ent_type_=language)
+                for form, upos, xpos, language in words
+            ]
         return self._tokens
 
     @tokens.setter
@@ -153,7 +162,7 @@ def featurised_column(indexer: TokenIndexer) -> str | None:
     """
     if type(indexer) in (CharacterIndexer, SpellingIndexer):
         return "form"
-    if type(indexer) not in (SingleIdTokenIndexer, TagIndexer):
+    if type(indexer) not in (SingleIdTokenIndexer, TagIndexer, LanguageIndexer):
         return None
     adds_tokens = indexer._start_tokens or indexer._end_tokens or indexer._token_min_padding_length
     has_unknown = indexer.namespace and not indexer.namespace.endswith(("tags", "labels"))

@@ -1,9 +1,12 @@
 """The archive that fine-tuning starts from, and the reader and vocabulary that go on from it."""
 
+import json
 import logging
+import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple, Optional
 
@@ -13,14 +16,16 @@ from allennlp.models.model import remove_keys_from_params
 
 from hierparse import files
 from hierparse.data.archive_guard import guarded, is_guarding
-from hierparse.data.fields import UNDER_ROOT, UNDER_WORD
+from hierparse.data.fields import UNDER_ROOT, UNDER_WORD, label_namespace
+from hierparse.data.multilingual_reader import MultilingualReader
+from hierparse.data.one_language import continue_in_language
 from hierparse.data.treebank_reader import TreebankReader
 from hierparse.data.vocabulary_record import read_record, update_record
 from hierparse.errors import HierparseError, InputError
 from hierparse.files import PathLike
-from hierparse.files.locations import BUNDLED_ARCHIVE
+from hierparse.files.locations import BUNDLED, BUNDLED_MODEL
 from hierparse.files.model_archive import VOCABULARY, UnpackedArchive, find_model, unpacked_archive
-from hierparse.record import ARCHIVE_PATH, Settings
+from hierparse.record import ARCHIVE_PATH, EXPORT_PATH, Record, Settings
 
 logger = logging.getLogger(__name__)
 
@@ -42,14 +47,25 @@ class StartingPoint(NamedTuple):
 
 @contextmanager
 def starting_archive(path: PathLike) -> Iterator[UnpackedArchive]:
-    """An empty path stands for the bundled model."""
+    """An empty path stands for the bundled English model."""
     if is_guarding.get():
         raise HierparseError("it is a fine-tuned model without the recipe of its original")
-    archive = find_model(path or BUNDLED_ARCHIVE)
-    if files.is_zip(archive):
+    model = find_model(path or BUNDLED_MODEL)
+    is_bundled = model in BUNDLED.values()
+    if files.is_zip(model) and not is_bundled:
         raise InputError(path, None, "this is an export; name the model.tar.gz that it came from")
-    with unpacked_archive(archive) as unpacked:
+    with unpacked_archive(model.with_suffix(".tar.gz") if is_bundled else model) as unpacked:
+        if model == BUNDLED["multilingual"]:
+            _add_languages(model, unpacked.folder / ARCHIVE_PATH)
         yield unpacked
+
+
+def _add_languages(export: Path, stored: Path) -> None:
+    """The bundled archive goes without them, since they are half of its export."""
+    with zipfile.ZipFile(export) as members:
+        languages = json.loads(members.read(EXPORT_PATH))["languages"]
+    record = Record.from_settings(json.loads(stored.read_bytes()))
+    stored.write_text(replace(record, languages=languages).to_line() + "\n", "utf-8")
 
 
 def read_starting_point(path: PathLike) -> StartingPoint:
@@ -86,7 +102,7 @@ class ContinuedReader(TreebankReader):
             recipe = read_starting_point(pretrained_file).recipe
         with guarded():
             original = DatasetReader.from_params(Params(recipe["reader"]))
-        if type(original) is not TreebankReader:
+        if type(original) not in (TreebankReader, MultilingualReader):
             raise InputError(pretrained_file, None, "it was not trained with hierparse_treebank")
         kwargs["token_indexers"] = original.token_indexers
         super().__init__(**kwargs)
@@ -97,17 +113,27 @@ class ContinuedVocabulary(Vocabulary):
     """An archive's vocabulary, followed by what the new data adds.
 
     pretrained_file: the archive to start from.
+    language: that of the new data. By default it is told from the words. A multilingual model goes
+        on as a model of that language alone.
     """
 
     @classmethod
-    def from_start(cls, instances: Iterable[Instance], pretrained_file: str) -> Vocabulary:
+    def from_start(
+        cls, instances: Iterable[Instance], pretrained_file: str, language: Optional[str] = None
+    ) -> Vocabulary:
         vocab, recipe = read_starting_point(pretrained_file)
+        instances = list(instances)
+        treebank = [i["sentences"].metadata for i in instances if "sentences" in i]
+        if (start := continue_in_language(vocab, treebank, language)) is not None:
+            recipe = {**recipe, "language": start}
         old_sizes = {name: vocab.get_vocab_size(name) for name in vocab.get_namespaces()}
         counts: dict[str, Counter[str]] = defaultdict(Counter)
         for instance in instances:
             instance.count_vocab_items(counts)
         vocab._extend(counts, min_count=recipe["min_count"])
-        for namespace in sorted(counts.keys() - {UNDER_ROOT, UNDER_WORD}):
+        for namespace in sorted(
+            counts.keys() - set(map(label_namespace, (UNDER_ROOT, UNDER_WORD)))
+        ):
             entries = list(vocab.get_token_to_index_vocabulary(namespace))
             _log_added(namespace, entries[old_sizes.get(namespace, 0) :])
         update_record(vocab, recipe=recipe, calibration=None)

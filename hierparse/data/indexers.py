@@ -1,7 +1,8 @@
 """The indexers of characters, tags and pieces, and the bundle that holds several."""
 
+import itertools
 from collections.abc import Mapping, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
@@ -13,13 +14,17 @@ from allennlp.data.token_indexers import (
 )
 
 from hierparse.annotation.featuriser import character_ids, require_tags, shorten
+from hierparse.annotation.transformer.pieces import NO_SPAN, Framing
 from hierparse.tokenization.typography import plain_entries
 from hierparse.treebank.layout import BLANK
 from hierparse.treebank.sentence import Sentence
 
 TOKEN_FEATURES = {"upos": "pos_", "xpos": "tag_"}
+LANGUAGE_FEATURE = "ent_type_"  # a `Token` has no place of its own for it
+LANGUAGE_NAMESPACE = "languages"
 
 _BYTE_LEVEL_SPACE = "Ġ"
+_REMEMBERED_WORDS = 200_000
 
 Value = TypeVar("Value")
 
@@ -90,6 +95,21 @@ class TagIndexer(SingleIdTokenIndexer):
         super().__init__(f"given_{column}", feature_name=TOKEN_FEATURES[column])
 
 
+@TokenIndexer.register("hierparse_language")
+class LanguageIndexer(SingleIdTokenIndexer):
+    """The language of each word's sentence, which `hierparse_multilingual` reads.
+
+    The ids are in the namespace `languages`. The unknown entry stands for any other language.
+    """
+
+    def __init__(self) -> None:
+        super().__init__(LANGUAGE_NAMESPACE, feature_name=LANGUAGE_FEATURE, default_value="")
+
+    def count_vocab_items(self, token: Token, counter: dict[str, dict[str, int]]) -> None:
+        if token.ent_type_:
+            super().count_vocab_items(token, counter)
+
+
 def required_tags(vocab: Vocabulary) -> list[str]:
     """The columns that the model takes as input, and in which every training word had a tag."""
     given = [column for column in TOKEN_FEATURES if f"given_{column}" in vocab.get_namespaces()]
@@ -124,10 +144,40 @@ class PieceIndexer(PretrainedTransformerMismatchedIndexer):
     tokenizer_kwargs: arguments for the Hugging Face tokenizer.
     """
 
+    def __init__(self, model_name: str, max_length: int = 512, **kwargs: Any) -> None:
+        super().__init__(model_name, max_length=max_length, **kwargs)
+        tokenizer = self._allennlp_tokenizer
+        frame = tokenizer.single_sequence_start_tokens, tokenizer.single_sequence_end_tokens
+        start, end = ([token.text_id for token in tokens] for tokens in frame)
+        self.framing = Framing(start, end, max_length)
+        self.prefix = " " * (_BYTE_LEVEL_SPACE in "".join(self._tokenizer.tokenize("a a")))
+        self._pieces: dict[str, list[int]] = {}
+
     def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> IndexedTokenList:
-        if _BYTE_LEVEL_SPACE in "".join(self._tokenizer.tokenize("a a")):
-            tokens = [Token(f" {token.text}") for token in tokens]
-        return super().tokens_to_indices(tokens, vocabulary)
+        """AllenNLP's own trusts `build_inputs_with_special_tokens`, which some tokenizers lack."""
+        words = [self._split(token.text) for token in tokens]
+        pieces = list(itertools.chain.from_iterable(words))
+        ids = list(itertools.chain.from_iterable(self.framing.segments(pieces)))
+        start, end, _ = self.framing
+        firsts = itertools.accumulate(map(len, words), initial=len(start))
+        return {
+            "token_ids": ids,
+            "mask": [True] * len(words),
+            "type_ids": [0] * len(ids),
+            "offsets": [
+                (first, first + len(word) - 1) if word else NO_SPAN
+                for first, word in zip(firsts, words, strict=False)
+            ],
+            "wordpiece_mask": [True] * (len(start) + len(pieces) + len(end)),
+            "segment_concat_mask": [True] * len(ids),
+        }
+
+    def _split(self, word: str) -> list[int]:
+        if (pieces := self._pieces.get(word)) is None:
+            pieces = self._tokenizer.encode(self.prefix + word, add_special_tokens=False)
+            if len(self._pieces) < _REMEMBERED_WORDS:
+                self._pieces[word] = pieces
+        return pieces
 
 
 @TokenIndexer.register("hierparse_bundle")

@@ -15,18 +15,19 @@ from allennlp.data import DataLoader, DatasetReader, Instance, TensorDict, Vocab
 from allennlp.data.data_loaders import MultiProcessDataLoader
 from allennlp.data.samplers import BatchSampler
 
-from hierparse.annotation.batching import batch_by_cost
+from hierparse.annotation.batching import batch_by_cost, by_language
 from hierparse.treebank.subtrees import SubtreeBank
 
 
 @BatchSampler.register("hierparse_cost")
 class CostBatchSampler(BatchSampler):
-    """Batches sentences of similar length.
+    """Batches sentences of similar length, and of one language.
 
     max_words: the budget of a batch, padding included.
     shuffle: vary the batches and their order from epoch to epoch.
     large_treebank: a treebank with fewer batches than this is repeated, for an epoch of the
-        geometric mean of the two numbers. One of a quarter the size gets two passes.
+        geometric mean of the two numbers. One of a quarter the size gets two passes. That
+        holds for each language, so small ones are read more often than their share.
     min_batches: an epoch makes whole passes over the treebank until it has this many batches.
     """
 
@@ -49,6 +50,20 @@ class CostBatchSampler(BatchSampler):
 
     def _batches(self, instances: Sequence[Instance], generator: random.Random) -> list[list[int]]:
         lengths = [len(instance["words"]) for instance in instances]
+        sentences = [i["sentences"].metadata for i in instances if "sentences" in i]
+        languages = by_language(sentences)
+        if len(languages) < 2:
+            return self._of_treebank(lengths, generator)
+        batches = [
+            [positions[k] for k in batch]
+            for positions in languages
+            for batch in self._of_treebank([lengths[p] for p in positions], generator)
+        ]
+        if self.shuffle:
+            generator.shuffle(batches)
+        return batches
+
+    def _of_treebank(self, lengths: list[int], generator: random.Random) -> list[list[int]]:
         batches = self._one_pass(lengths, generator)
         wanted = math.isqrt(len(batches) * self.large_treebank)
         while lengths and len(batches) < self.min_batches:

@@ -52,11 +52,14 @@ class TreebankReader(DatasetReader):
         self.seed = seed
 
     def _read(self, file_path: Any) -> Iterator[Instance]:
-        is_part = isinstance(file_path, Mapping)
-        sentences = _read_part(**file_path) if is_part else _read_files(file_path)
+        named = file_path if isinstance(file_path, Mapping) else {"path": file_path}
+        sentences = self._sentences(named["path"], named.get("part"))
         if self.fraction < 1:
             sentences = sample_sentences(list(sentences), self.fraction, self.seed)
         return map(self.text_to_instance, self.shard_iterable(sentences))
+
+    def _sentences(self, paths: Any, part: str | None) -> Iterable[Sentence]:
+        return _read_files(paths) if part is None else _read_part(paths, part)
 
     def text_to_instance(self, sentence: Sentence) -> Instance:
         return Instance({"words": WordsField(sentence), "sentences": SentenceField(sentence)})
@@ -65,10 +68,15 @@ class TreebankReader(DatasetReader):
         instance["words"].token_indexers = self.token_indexers
 
 
+def training_files(paths: Any) -> list[str]:
+    """What a file, a glob, a URL or a list of them stands for."""
+    patterns = paths if isinstance(paths, list) else [paths]
+    return [path for pattern in patterns for path in files.expand(pattern)]
+
+
 def _read_files(paths: Any) -> Iterable[Sentence]:
-    for pattern in paths if isinstance(paths, list) else [paths]:
-        for path in files.expand(pattern):
-            yield from with_empty_columns_noted(read_treebank(path))
+    for path in training_files(paths):
+        yield from with_empty_columns_noted(read_treebank(path))
 
 
 def _read_part(path: Any, part: str) -> Iterable[Sentence]:

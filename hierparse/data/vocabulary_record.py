@@ -14,7 +14,11 @@ def read_record(vocab: Vocabulary) -> Record:
 
 
 def update_record(vocab: Vocabulary, **changes: Any) -> None:
-    line = replace(read_record(vocab), **changes).to_line()
+    write_record(vocab, replace(read_record(vocab), **changes))
+
+
+def write_record(vocab: Vocabulary, record: Record) -> None:
+    line = record.to_line()
     for namespace in filter(holds_record, vocab.get_namespaces()):
         del vocab._token_to_index[namespace], vocab._index_to_token[namespace]
     vocab._token_to_index[NAMESPACE], vocab._index_to_token[NAMESPACE] = {line: 0}, {0: line}

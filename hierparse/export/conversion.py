@@ -1,7 +1,8 @@
 """From a trained model to the record and the graphs of an export.
 
 `encoder` takes (words, batch, dim). A parser also has `relations`, which scores the relations of
-given arcs from the encoder's outputs of the same names.
+given arcs from the encoder's outputs of the same names. In a model of several languages, both also
+take the rows of a language's scores, such as `rows.upos`.
 """
 
 import base64
@@ -12,8 +13,9 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from hierparse.annotation.featuriser import input_from_settings
+from hierparse.annotation.featuriser import TransformerInput, input_from_settings
 from hierparse.data.fine_tuning import ContinuedReader
+from hierparse.data.multilingual_reader import MultilingualReader
 from hierparse.data.treebank_reader import TreebankReader
 from hierparse.errors import NotExportable
 from hierparse.export.embedder_graph import EmbedderGraph
@@ -22,7 +24,7 @@ from hierparse.export.quantisation import graph_samples, quantised, tokenizer_sa
 from hierparse.export.tracing import BATCH, WORDS, example_lengths, example_words, trace
 from hierparse.models.biaffine_parser import BiaffineParser
 from hierparse.models.segment_parser import SegmentParser
-from hierparse.models.sentence_model import SentenceModel
+from hierparse.models.sentence_model import Rows, SentenceModel
 from hierparse.models.tagger import Tagger
 from hierparse.modules.bilstm_encoder import BiLstmEncoder
 from hierparse.modules.segment_scorer import Terms
@@ -35,7 +37,7 @@ def convert(predictor: SentencePredictor) -> tuple[Record, dict[str, bytes]]:
     model, reader = predictor.model, predictor.reader
     if type(model) not in _GRAPHS:
         raise NotExportable("the model", model)
-    if type(reader) not in (TreebankReader, ContinuedReader):
+    if type(reader) not in (TreebankReader, ContinuedReader, MultilingualReader):
         raise NotExportable("the dataset_reader", reader)
     embedder = EmbedderGraph(model.vocab)
     graphs = embedder.graphs(model.text_field_embedder, reader.token_indexers)
@@ -46,10 +48,16 @@ def convert(predictor: SentencePredictor) -> tuple[Record, dict[str, bytes]]:
 
 
 def in_8_bits(record: Record, graphs: Mapping[str, bytes]) -> tuple[Record, dict[str, bytes]]:
-    samples = graph_samples(graphs, list(map(input_from_settings, record.inputs)))
-    tokenizer = record.tokenizer and _tokenizer_in_8_bits(record.tokenizer)
-    in_integers = {name: quantised(graph, samples.get(name, {})) for name, graph in graphs.items()}
-    return replace(record, tokenizer=tokenizer, int8=True), in_integers
+    inputs = list(map(input_from_settings, record.inputs))
+    samples = graph_samples(graphs, inputs, record.rows or {})
+    for language in ["", *record.languages]:
+        if tokenizer := record.of_language(language).tokenizer:
+            record = record.with_language(language, tokenizer=_tokenizer_in_8_bits(tokenizer))
+    as_it_is = {given.graph for given in inputs if isinstance(given, TransformerInput)}
+    return replace(record, int8=True), {
+        name: graph if name in as_it_is else quantised(graph, samples.get(name, {}))
+        for name, graph in graphs.items()
+    }
 
 
 def _tokenizer_in_8_bits(settings: Settings) -> Settings:
@@ -67,8 +75,8 @@ def _tagger_graphs(model: Tagger) -> dict[str, bytes]:
 def _parser_graphs(model: BiaffineParser) -> dict[str, bytes]:
     _require_own(model.encoder, model.tagger and model.tagger.encoder)
 
-    def encode(words: Tensor, lengths: Tensor) -> dict[str, Tensor]:
-        outputs = model.score_words(words, lengths)
+    def encode(words: Tensor, lengths: Tensor, rows: Rows) -> dict[str, Tensor]:
+        outputs = model.score_words(words, lengths, rows)
         return {"arcs": outputs.arcs, "states": outputs.states, **outputs.columns}
 
     encoder, examples = _encoder_graph(model, encode)
@@ -80,7 +88,7 @@ def _segment_parser_graphs(model: SegmentParser) -> dict[str, bytes]:
     """There are no `arcs`: the runtime finds each arc's score among those of its relations."""
     _require_own(model.encoder)
 
-    def encode(words: Tensor, lengths: Tensor) -> dict[str, Tensor]:
+    def encode(words: Tensor, lengths: Tensor, _: Rows) -> dict[str, Tensor]:
         terms = model.score_words(words, lengths)
         return {"left": terms.left, "right": terms.right, "distance": terms.distance}
 
@@ -94,13 +102,16 @@ def _segment_parser_graphs(model: SegmentParser) -> dict[str, bytes]:
 def _encoder_graph(model: SentenceModel, encode: Any) -> tuple[bytes, dict[str, Tensor]]:
     """The graph, and an example of each of its outputs."""
 
-    def run(words: Tensor, lengths: Tensor) -> dict[str, Tensor]:
-        return encode(words.transpose(0, 1), lengths.long())
+    rows = {c: places for c, places in _example_rows(model).items() if c != "deprel"}
+
+    def run(words: Tensor, lengths: Tensor, *places: Tensor) -> dict[str, Tensor]:
+        return encode(words.transpose(0, 1), lengths.long(), dict(zip(rows, places, strict=True)))
 
     graph = Graph()
     words, lengths = graph.input("words", FLOAT, 3), graph.input("lengths", INT32, 1)
     dim = model.text_field_embedder.get_output_dim()
     examples = {words: example_words(dim), lengths: example_lengths()}
+    examples |= {graph.input(f"rows.{c}", INT64, 1): places for c, places in rows.items()}
     with torch.no_grad():
         outputs = run(*examples.values())
     traced = trace(graph, model, lambda *inputs: tuple(run(*inputs).values()), examples)
@@ -112,8 +123,14 @@ def _relation_graph(model: SentenceModel, score: Any, encoded: dict[str, Tensor]
     examples = {graph.input(name, FLOAT, value.dim()): value for name, value in encoded.items()}
     heads = graph.reshape(graph.input("heads", INT64, 3), 0, 0)
     examples[heads] = torch.zeros(BATCH, WORDS, dtype=torch.int64)
+    if rows := _example_rows(model):
+        examples[graph.input("rows.deprel", INT64, 1)] = rows["deprel"]
     (relations,) = trace(graph, model, score, examples)
     return graph.finish(relations=relations)
+
+
+def _example_rows(model: SentenceModel) -> Rows:
+    return {column: torch.zeros(2, dtype=torch.int64) for column in model.annotator.rows or ()}
 
 
 def _require_own(*encoders: Any) -> None:

@@ -6,16 +6,17 @@ import torch
 from allennlp.data import TokenIndexer, Vocabulary
 from allennlp.data.token_indexers import SingleIdTokenIndexer
 from allennlp.modules.text_field_embedders import BasicTextFieldEmbedder
-from torch import Tensor
+from torch import Tensor, nn
 
 from hierparse import token_embedders
-from hierparse.annotation.featuriser import ElmoInput, Input
+from hierparse.annotation.featuriser import AnyInput, Input, TransformerInput
 from hierparse.data.fields import featurised_column
 from hierparse.data.indexers import CharacterIndexer
 from hierparse.errors import NotExportable
 from hierparse.export.elmo_graph import elmo_in_context, elmo_tokens
 from hierparse.export.graph import FLOAT, INT32, INT64, Graph
 from hierparse.export.tracing import BATCH, WORDS, example_lengths, example_words, trace
+from hierparse.export.transformer_graph import transformer_graph
 
 
 class _Vectors(NamedTuple):
@@ -28,25 +29,27 @@ class EmbedderGraph:
     """`graph` gives (distinct words, dim), and holds all that depends on one word alone.
 
     `context` takes those vectors as (words, batch, dim), for ELMo and the hierarchical LSTM.
+    It also takes the output of a transformer, which has a graph of its own.
     """
 
     def __init__(self, vocab: Vocabulary) -> None:
         self.graph, self.context = Graph(), Graph()
-        self.inputs: list[Input | ElmoInput] = []
+        self.inputs: list[AnyInput] = []
+        self._encoders: dict[str, bytes] = {}
         self._vocab = vocab
         self._words = self.context.input("words", FLOAT, 3)
         self._lengths = self.context.input("lengths", INT32, 1)
         self._handed_over: list[_Vectors] = []
 
     def graphs(self, embedder: Any, indexers: dict[str, TokenIndexer]) -> dict[str, bytes]:
-        vectors = self._concatenated(self._parts(embedder, indexers, "")).value
-        if not self._handed_over:
-            return {"embedder": self.graph.finish(vectors=vectors)}
-        by_word = self._concatenated(self._handed_over).value
-        return {
-            "embedder": self.graph.finish(vectors=by_word),
-            "context": self.context.finish(vectors=vectors),
-        }
+        vectors = self._concatenated(self._parts(embedder, indexers, ""))
+        if vectors.graph is self.graph:
+            return {"embedder": self.graph.finish(vectors=vectors.value)}
+        graphs = {"context": self.context.finish(vectors=vectors.value), **self._encoders}
+        if self._handed_over:
+            by_word = self._concatenated(self._handed_over).value
+            graphs = {"embedder": self.graph.finish(vectors=by_word), **graphs}
+        return graphs
 
     def _parts(self, embedder: Any, indexers: dict[str, TokenIndexer], path: str) -> list[_Vectors]:
         """All in one of the two graphs."""
@@ -79,6 +82,8 @@ class EmbedderGraph:
                 graph, value = self.context, self._hierarchical(embedder, indexer, name)
             case token_embedders.ElmoEmbedder:
                 graph, value = self.context, self._elmo(embedder, name)
+            case token_embedders.TransformerEmbedder:
+                graph, value = self.context, self._transformer(embedder, indexer, name)
             case _:
                 raise NotExportable(f"the embedder {name!r}", embedder)
         return _Vectors(graph, value, embedder.get_output_dim())
@@ -129,6 +134,21 @@ class EmbedderGraph:
         tokens = _Vectors(self.graph, value, embedder.bilm.architecture.projection_dim)
         in_context = self._in_context(tokens).value
         return elmo_in_context(self.context, embedder, in_context, self._lengths)
+
+    def _transformer(self, embedder: Any, indexer: Any, name: str) -> str:
+        graph_name = f"transformer{len(self._encoders) + 1}"
+        settings, self._encoders[graph_name] = transformer_graph(embedder, indexer)
+        self.inputs.append(TransformerInput(name, graph_name, settings))
+
+        def project(layers: Tensor) -> Tensor:
+            vectors = embedder.project(layers.flatten(0, 1))
+            return vectors.view(layers.size(0), layers.size(1), -1)
+
+        examples = {self.context.input(name, FLOAT, 3): example_words(settings["dim"])}
+        # The encoder is left out, since tracing would copy all of its weights.
+        own = nn.ModuleList([embedder.standardiser, embedder.projection])
+        own.layer_weights = embedder.layer_weights
+        return trace(self.context, own, project, examples)[0]
 
     def _concatenated(self, parts: list[_Vectors]) -> _Vectors:
         graphs, values, dims = zip(*parts, strict=True)

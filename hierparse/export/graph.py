@@ -47,6 +47,15 @@ class Graph:
         self._constants.append(numpy_helper.from_array(np.array(values, dtype=dtype), name))
         return name
 
+    def borrowed(self, name: str, like: np.ndarray) -> str:
+        """A constant whose values are given only when the graph is opened."""
+        kind = helper.np_dtype_to_tensor_dtype(like.dtype)
+        stub = TensorProto(name=name, data_type=kind, dims=like.shape)
+        stub.data_location = TensorProto.EXTERNAL
+        stub.external_data.add(key="location", value=name)
+        self._constants.append(stub)
+        return name
+
     def floats(self, values: Tensor) -> str:
         return self.constant(values.detach().numpy(), np.float32)
 

@@ -2,11 +2,9 @@
 
 import numpy as np
 
+from hierparse.annotation.transformer.weights import LARGEST_WEIGHT, rounded
 from hierparse.export.graph import RUNTIME_DOMAIN, Graph
 
-# Without VNNI, x86 adds two products of an input (up to 255) and a weight in 16 bits. Any larger
-# weights could overflow that.
-_LARGEST_WEIGHT = 64
 _LARGEST_INPUT, _ZERO_INPUT = 127, 128
 _TINY = 1e-20
 
@@ -22,11 +20,13 @@ class IntegerLayers:
 
     def product(self, inputs: str, weight: np.ndarray) -> str:
         """`inputs @ weight`, with a scale for each word and one for each output."""
+        return self.rounded_product(inputs, *self._round_weights(weight))
+
+    def rounded_product(self, inputs: str, weights: str, weight_scales: str) -> str:
         graph = self._graph
         if inputs not in self._rounded:
             self._rounded[inputs] = self._round_each_word(inputs)
         integers, scales = self._rounded[inputs]
-        weights, weight_scales = self._round_weights(weight)
         arguments = integers, weights, self._floats(1), weight_scales, self._zero_input()
         product = graph.node("MatMulIntegerToFloat", *arguments, domain=RUNTIME_DOMAIN)
         return graph.node("Mul", product, scales)
@@ -97,9 +97,8 @@ class IntegerLayers:
 
     def _round_weights(self, weight: np.ndarray) -> tuple[str, str]:
         """(..., inputs, outputs) as integers, with each output's scale."""
-        scales = np.abs(weight).max(-2).clip(min=_TINY) / _LARGEST_WEIGHT
-        integers = self._graph.constant((weight / scales[..., None, :]).round(), np.int8)
-        return integers, self._floats(scales)
+        integers, scales = rounded(weight, LARGEST_WEIGHT, axis=-2)
+        return self._graph.constant(integers, np.int8), self._floats(scales)
 
     def _with_pinned_inputs(self, inputs: str, limit: float) -> str:
         clipped = self._graph.node("Clip", inputs, self._floats(-limit), self._floats(limit))

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from onnx import GraphProto, ModelProto, NodeProto, helper
 
-from hierparse.annotation.featuriser import ElmoInput, Input
+from hierparse.annotation.featuriser import AnyInput, TransformerInput
+from hierparse.annotation.transformer.runtime import Encoder
 from hierparse.export.graph import FLOAT, Graph
 from hierparse.export.integer_layers import IntegerLayers
 from hierparse.export.tracing import Copier, attributes_of
@@ -81,7 +82,7 @@ def _is_large(weight: Any) -> bool:
 
 
 def graph_samples(
-    graphs: Mapping[str, bytes], inputs: Sequence[Input | ElmoInput]
+    graphs: Mapping[str, bytes], inputs: Sequence[AnyInput], rows: Mapping[str, list[int]]
 ) -> dict[str, Sample]:
     """Sentences drawn from the vocabulary, as each graph up to the encoder gets them.
 
@@ -96,12 +97,25 @@ def graph_samples(
     sample: Sample = {}
     for given in inputs:
         sample |= given.arrays(columns[given.column])
-    samples = {}
-    for name in filter(graphs.__contains__, ("embedder", "context")):
-        samples[name] = sample
-        (vectors,) = open_session(graphs[name]).run(None, sample)
-        sample = {"words": vectors.reshape(_WORDS, _BATCH, -1), "lengths": _lengths()}
-    return samples | {"encoder": sample}
+    samples, vectors = {"embedder": sample}, np.zeros((_WORDS * _BATCH, 0), np.float32)
+    if "embedder" in graphs:
+        (vectors,) = open_session(graphs["embedder"]).run(None, sample)
+    sample = {"words": vectors.reshape(_WORDS, _BATCH, vectors.shape[1]), "lengths": _lengths()}
+    if "context" in graphs:
+        for given in inputs:
+            if isinstance(given, TransformerInput):
+                sample[given.name] = _encoded(given, graphs[given.graph], columns["form"])
+        samples["context"] = sample
+        (vectors,) = open_session(graphs["context"]).run(None, sample)
+        sample = {"words": vectors, "lengths": _lengths()}
+    places = {f"rows.{c}": np.array(rows[c], np.int64) for c in rows if c != "deprel"}
+    return samples | {"encoder": sample | places}
+
+
+def _encoded(given: TransformerInput, graph: bytes, forms: list[str]) -> np.ndarray:
+    encoder = Encoder(given.settings, graph)
+    found = dict(encoder.encode(encoder.split([forms[k::_BATCH] for k in range(_BATCH)])))
+    return np.stack([found[k] for k in range(_BATCH)], axis=1)
 
 
 def tokenizer_sample(inventory: Inventory) -> Sample:

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from hierparse.errors import InputError
-from hierparse.files.locations import PathLike, file_name, local_path, named_as
+from hierparse.files.locations import BUNDLED, PathLike, file_name, local_path, named_as
 from hierparse.files.packed import is_macos_extra, open_bytes, unpacking
 from hierparse.files.writing import replacing
 
@@ -44,8 +44,13 @@ class UnpackedArchive(NamedTuple):
 
 
 def find_model(name: PathLike) -> Path:
-    """The local file, or a folder with an archive's files. A finished run gives its archive."""
+    """The local file, or a folder with an archive's files. A finished run gives its archive.
+
+    `english` and `multilingual` are the bundled exports, unless a model here has that name.
+    """
     path = local_path(name)
+    if name in BUNDLED and not (path.is_file() or (path / CONFIG).exists()):
+        return BUNDLED[str(name)]
     if not path.exists():
         raise InputError(name, None, "no such model")
     is_finished_run = (path / ARCHIVE).is_file() and not (path / WEIGHTS).exists()

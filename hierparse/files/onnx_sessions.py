@@ -2,8 +2,10 @@
 
 import importlib
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
+
+import numpy as np
 
 
 def import_onnxruntime() -> Any:
@@ -12,8 +14,13 @@ def import_onnxruntime() -> Any:
     return importlib.import_module("onnxruntime")
 
 
-def open_session(graph: bytes, providers: Sequence[Any] = ()) -> Any:
-    """Each call of the session uses one core. What no provider takes runs on the CPU."""
+def open_session(
+    graph: bytes, providers: Sequence[Any] = (), weights: Mapping[str, np.ndarray] | None = None
+) -> Any:
+    """Each call of the session uses one core. What no provider takes runs on the CPU.
+
+    `weights` are those that the graph names but does not hold.
+    """
     onnxruntime = import_onnxruntime()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
@@ -22,4 +29,7 @@ def open_session(graph: bytes, providers: Sequence[Any] = ()) -> Any:
     options.add_session_config_entry(
         "session.model_external_initializers_file_folder_path", os.devnull
     )
+    if weights:
+        values = list(map(onnxruntime.OrtValue.ortvalue_from_numpy, weights.values()))
+        options.add_external_initializers(list(weights), values)
     return onnxruntime.InferenceSession(graph, options, [*providers, "CPUExecutionProvider"])

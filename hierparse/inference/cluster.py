@@ -12,11 +12,13 @@ from typing import Any, cast
 from hierparse.annotation.options import Options
 from hierparse.errors import FaultHandler, HierparseError, InputError, needing_extra, stop
 from hierparse.files import PathLike
-from hierparse.inference.model_file import open_models, tokenizers_of
+from hierparse.files.model_archive import find_model
+from hierparse.inference.bundled import languages_of
+from hierparse.inference.model_file import open_models
 from hierparse.inference.parser import Parser
 from hierparse.inference.reader import InputReader, StartTokenizing
 from hierparse.inference.streaming import Item, Outcomes, annotate_stream
-from hierparse.tokenization.choice import Choice, Tokenizers
+from hierparse.tokenization.choice import Choice, Tokenizers, tokenize_each
 from hierparse.tokenization.contract import Token
 from hierparse.tokenization.lexicon import Lexicon, as_lexicon
 from hierparse.treebank.sentence import Sentence
@@ -31,7 +33,7 @@ class Cluster(InputReader):
     def __init__(
         self, client: Any, plugin_name: str, window_words: int, tokenizers: Tokenizers | None = None
     ) -> None:
-        super().__init__(tokenizers or Tokenizers(None))
+        super().__init__(tokenizers or Tokenizers())
         self._window_words = window_words
         self._client, self._plugin_name = client, plugin_name
 
@@ -39,6 +41,7 @@ class Cluster(InputReader):
         self, sentences: Iterable[Item], on_fault: FaultHandler = stop, **options: Any
     ) -> Iterator[Sentence | Item]:
         annotate = partial(_annotate, self._plugin_name, Options(**options))
+        sentences = self._in_default_language(sentences)
         with self._workers() as (executor, ahead):
             size = min(self._window_words, executor.submit(_window, self._plugin_name).result())
             yield from annotate_stream(sentences, annotate, executor, ahead, size, on_fault)
@@ -66,17 +69,19 @@ def open_cluster(
     cuda_device: int | None = None,
     packages: Sequence[str] = (),
     lexicon: PathLike | Lexicon | None = None,
+    language: str | None = None,
 ) -> Iterator[Cluster]:
     """Join the `scheduler`, or start `workers` local processes, and load the models on each.
 
     The workers first import `packages`, which register components of your own.
-    `lexicon` is as in `Parser.load`.
+    `lexicon` and `language` are as in `Parser.load`.
     """
     lexicon = as_lexicon(lexicon)
+    tokenizers = Tokenizers(languages_of(models, language), lexicon)
+    tokenizers.languages.choice(language)
+    plugin = _Models(list(map(find_model, models)), cuda_device, packages, lexicon, language)
     with open_models(models) as opened:
-        plugin = _Models([model.path for model in opened], cuda_device, packages, lexicon)
         window_words = max(model.max_window_words for model in opened)
-        tokenizers = tokenizers_of(opened, lexicon)
     with ExitStack() as stack:
         address = scheduler or stack.enter_context(
             distributed.LocalCluster(
@@ -102,7 +107,9 @@ class _Models(distributed.WorkerPlugin):
         cuda_device: int | None,
         packages: Sequence[str],
         lexicon: Lexicon | None,
+        language: str | None,
     ) -> None:
+        self._language = language
         self.name = f"hierparse-{uuid.uuid4().hex}"
         for path in paths:
             if path.is_dir():
@@ -118,6 +125,7 @@ class _Models(distributed.WorkerPlugin):
                 copies[-1].write_bytes(content)
             self.parser = Parser.load(
                 *copies,
+                language=self._language,
                 cuda_device=self._cuda_device,
                 packages=self._packages,
                 lexicon=self._lexicon,
@@ -128,8 +136,10 @@ def _parser(plugin_name: str) -> Parser:
     return cast(_Models, distributed.get_worker().plugins[plugin_name]).parser
 
 
-def _tokenize(plugin_name: str, choice: Choice, texts: Sequence[str]) -> list[list[Token]]:
-    return _parser(plugin_name).tokenizers.load(choice).tokenize(texts)
+def _tokenize(
+    plugin_name: str, choices: Sequence[Choice], texts: Sequence[str]
+) -> list[list[Token]]:
+    return tokenize_each(_parser(plugin_name).tokenizers.load_each(choices), texts)
 
 
 def _window(plugin_name: str) -> int:

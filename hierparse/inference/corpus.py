@@ -15,12 +15,13 @@ from hierparse import files
 from hierparse.annotation.options import Options
 from hierparse.errors import FaultHandler, HierparseError, InputError, stop
 from hierparse.files import PathLike
-from hierparse.files.locations import BUNDLED_MODEL
+from hierparse.files.locations import BUNDLED
 from hierparse.files.model_archive import find_model, weights_in
-from hierparse.inference.model_file import open_models, tokenizers_of
+from hierparse.inference.bundled import languages_of
 from hierparse.inference.reader import InputReader
 from hierparse.inference.resumable import RECORDS, ResumableOutput, recorded_source
-from hierparse.tokenization.choice import ASSUMED_LANGUAGE
+from hierparse.languages import AUTO, ENGLISH
+from hierparse.tokenization.choice import Tokenizers
 from hierparse.tokenization.formats import read_file
 from hierparse.tokenization.splitting import Unsplit
 from hierparse.treebank.streams import joined, separated
@@ -51,13 +52,13 @@ def parse_corpus(
     With that `Parser` or `Cluster` as the `reader`, its workers also tokenise. One that has a
     lexicon must be the `reader`.
     """
-    if reader is None:
-        with open_models(models) as opened:
-            reader = InputReader(tokenizers_of(opened))
-    settings = f"{input_format} {language or ASSUMED_LANGUAGE} {Options(**options)}"
+    reader = reader or InputReader(Tokenizers(languages_of(models)))
+    choice = reader.tokenizers.languages.choice(language, tokenizer)
+    language = AUTO if choice.is_recorded else choice.named or ENGLISH
+    settings = f"{input_format} {language} {Options(**options)}"
     if offsets:
         settings += " offsets"
-    if tokenizer != "model" and reader.tokenizers.settings is not None:
+    if tokenizer != "model" and reader.tokenizers.has_own():
         settings += f" {tokenizer}"
     if lexicon := reader.tokenizers.lexicon:
         settings += f" {lexicon.digest()}"
@@ -69,16 +70,17 @@ def parse_corpus(
     except filelock.Timeout:
         raise HierparseError(f"another run is writing to {folder}") from None
     with lock:
-        _claim(folder, models, settings)
+        bundled = [BUNDLED["english"]] if language == ENGLISH else list(BUNDLED.values())
+        _claim(folder, models or bundled, settings)
         outputs = [ResumableOutput(source, target, folder) for source, target in targets.items()]
         unfinished = [output for output in outputs if not output.is_finished]
 
         def read(output: ResumableOutput) -> Iterator[Unsplit]:
             ids, done = itertools.count(1), output.progress()
-            return read_file(output.source, input_format, on_fault, offsets, ids, done)
+            return read_file(output.source, input_format, on_fault, offsets, ids, done, choice)
 
         # One stream over all files keeps every worker busy.
-        sentences = reader.split(joined(map(read, unfinished)), language, tokenizer)
+        sentences = reader.split(joined(map(read, unfinished)), tokenizer)
         annotated = separated(annotate(sentences, on_fault, **options))
         for output, of_file in zip(unfinished, annotated, strict=True):
             output.write(of_file)
@@ -87,7 +89,7 @@ def parse_corpus(
 
 def _claim(folder: Path, models: Sequence[PathLike], options: str) -> None:
     digest = hashlib.sha256(options.encode())
-    for path in map(find_model, models or [BUNDLED_MODEL]):
+    for path in map(find_model, models):
         digest.update((weights_in(path) if path.is_dir() else path).read_bytes())
     if not files.claim(folder / RECORDS / "fingerprint", digest.hexdigest()):
         cause = "it was begun with another model or other options; choose a new output folder"

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from hierparse.annotation.annotator import Annotator
 from hierparse.annotation.batching import sorted_batches, window_words
 from hierparse.annotation.featuriser import (
     LONG_MARKS,
+    TransformerInput,
     WordTypes,
     input_column,
     input_from_settings,
@@ -18,16 +19,21 @@ from hierparse.annotation.featuriser import (
     require_tags,
 )
 from hierparse.annotation.network_scores import Scores, TreeScores
-from hierparse.errors import HierparseError
+from hierparse.errors import HierparseError, blaming
 from hierparse.files.onnx_sessions import import_onnxruntime, open_session
 from hierparse.record import Record
 from hierparse.tokenization.typography import plain
-from hierparse.treebank.sentence import Sentence
+from hierparse.treebank.sentence import TAG_COLUMNS, Sentence
+
+if TYPE_CHECKING:
+    from hierparse.annotation.transformer.runtime import Encoder
 
 _GPU = "CUDAExecutionProvider"
 # On a CPU, small batches stay in the cache. ELMo's weights do not, so it reads them less often.
 _CPU_BATCH_WORDS, _CONTEXT_BATCH_WORDS, _GPU_BATCH_WORDS = 600, 2_000, 20_000
 _BATCH_TYPES = 256
+# Enough for many sentences to have as many pieces as another, and so to share a batch.
+TRANSFORMER_WINDOW_WORDS = 3_000
 
 
 class ExportedModel:
@@ -43,25 +49,47 @@ class ExportedModel:
         # onnxruntime has its 8-bit operators for the CPU alone.
         self.on_gpu = has_gpu and cuda_device != -1 and not self.record.int8
         providers = [(_GPU, {"device_id": cuda_device or 0})] if self.on_gpu else []
-        self._graphs = {name: open_session(g, providers) for name, g in graphs.items()}
         self._arguments = record, graphs, cuda_device
         self.annotator = Annotator.from_record(self.record)
+        self._annotators: dict[str, Annotator] = {}
         self._inputs = list(map(input_from_settings, self.record.inputs))
         self._columns = list(dict.fromkeys(["form", *(given.column for given in self._inputs)]))
-        by_batch = (graph for name, graph in graphs.items() if name != "embedder")
-        self.cpu_window_words = window_words(sum(map(len, by_batch)))  # a byte counts as a weight
+        own = dict(graphs)
+        self._encoders = {
+            given.name: _open_encoder(given, own.pop(given.graph))
+            for given in self._inputs
+            if isinstance(given, TransformerInput)
+        }
+        self._graphs = {name: open_session(graph, providers) for name, graph in own.items()}
+        # A byte counts as a weight.
+        weights = sum(len(graph) for name, graph in own.items() if name != "embedder")
+        self.cpu_window_words = (
+            TRANSFORMER_WINDOW_WORDS if self._encoders else window_words(weights)
+        )
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
         """onnxruntime's sessions cannot be pickled, so a copy opens its own."""
         return ExportedModel, self._arguments
 
+    def annotator_of(self, language: str) -> Annotator:
+        if language not in self.record.languages:
+            return self.annotator
+        if language not in self._annotators:
+            with blaming("<model>", f"its part for {language} is damaged"):
+                own = Annotator.from_record(self.record.of_language(language))
+            self._annotators[language] = own
+        return self._annotators[language]
+
     def score(self, sentences: Sequence[Sentence]) -> Iterator[tuple[list[int], Scores]]:
         for batch, words, lengths in self.embed(sentences):
-            yield batch, self._score(words, lengths)
+            yield (
+                batch,
+                self._score(words, lengths, self.annotator_of(sentences[batch[0]].language)),
+            )
 
     def try_one_word(self) -> None:
         """Raises if the graphs do not fit the record and each other."""
-        word = Sentence.from_words(["a"], {column: ["a"] for column in self._columns})
+        word = Sentence.from_words(["a"], {column: ["a"] for column in TAG_COLUMNS})
         ((_, scores),) = self.score([word])
         for codec in self.annotator.tags:
             scores.tags[codec.column].reshape(len(codec))
@@ -78,16 +106,19 @@ class ExportedModel:
             require_tags(sentences, column)
         types = WordTypes(list(map(self._keys, sentences)))
         vectors = self._embed_types(types.values)
+        encoded = {name: _encode(encoder, sentences) for name, encoder in self._encoders.items()}
         for batch in sorted_batches(sentences, self._batch_words()):
             words, lengths = vectors[types.positions(batch).T], types.lengths[batch]
             if "context" in self._graphs:
-                words = self._run("context", words=words, lengths=lengths)["vectors"]
+                layers = {name: _padded([of[k] for k in batch]) for name, of in encoded.items()}
+                words = self._run("context", words=words, lengths=lengths, **layers)["vectors"]
             yield batch, words, lengths
 
     def _batch_words(self) -> int:
         if self.on_gpu:
             return _GPU_BATCH_WORDS
-        return _CONTEXT_BATCH_WORDS if "context" in self._graphs else _CPU_BATCH_WORDS
+        is_large = "context" in self._graphs and not self._encoders
+        return _CONTEXT_BATCH_WORDS if is_large else _CPU_BATCH_WORDS
 
     def _keys(self, sentence: Sentence) -> list[str]:
         """Each word's values in the columns that the model reads, with tabs between them."""
@@ -95,6 +126,8 @@ class ExportedModel:
         return list(map("\t".join, zip(*columns, strict=True)))
 
     def _embed_types(self, keys: Sequence[str]) -> np.ndarray:
+        if "embedder" not in self._graphs:
+            return np.zeros((len(keys), 0), np.float32)
         cells = np.array("\t".join(keys).split("\t"), dtype=object).reshape(len(keys), -1)
         columns = dict(zip(self._columns, cells.T, strict=True))
         columns["form"][:] = list(map(plain, columns["form"]))
@@ -106,12 +139,14 @@ class ExportedModel:
             vectors.append(self._run("embedder", **arrays)["vectors"])
         return np.concatenate(vectors)[np.concatenate(batches).argsort()]
 
-    def _score(self, words: np.ndarray, lengths: np.ndarray) -> Scores:
-        outputs = self._run("encoder", words=words, lengths=lengths)
+    def _score(self, words: np.ndarray, lengths: np.ndarray, annotator: Annotator) -> Scores:
+        rows = {f"rows.{c}": np.array(p, np.int64) for c, p in (annotator.rows or {}).items()}
+        encoded = {name: rows.pop(name) for name in ["rows.deprel"] if name in rows}
+        outputs = self._run("encoder", words=words, lengths=lengths, **rows)
         if self.annotator.relations is None:
             return Scores(outputs)
         names = [given.name for given in self._graphs["relations"].get_inputs()]
-        encoded = {name: outputs.pop(name) for name in names if name != "heads"}
+        encoded |= {name: outputs.pop(name) for name in names if name in outputs}
 
         def relations(heads: np.ndarray) -> np.ndarray:
             return self._run("relations", heads=heads[..., None], **encoded)["relations"]
@@ -126,6 +161,26 @@ class ExportedModel:
         graph = self._graphs[name]
         names = [output.name for output in graph.get_outputs()]
         return dict(zip(names, graph.run(names, arrays), strict=True))
+
+
+def _open_encoder(given: TransformerInput, graph: bytes) -> "Encoder":
+    from hierparse.annotation.transformer.runtime import Encoder  # slow to import
+
+    return Encoder(given.settings, graph)
+
+
+def _encode(encoder: "Encoder", sentences: Sequence[Sentence]) -> dict[int, np.ndarray]:
+    words = [list(map(plain, input_column(sentence, "form"))) for sentence in sentences]
+    return dict(encoder.encode(encoder.split(words)))
+
+
+def _padded(sentences: Sequence[np.ndarray]) -> np.ndarray:
+    """(words, batch, dim)"""
+    shape = max(map(len, sentences)), len(sentences), sentences[0].shape[1]
+    padded = np.zeros(shape, np.float32)
+    for number, vectors in enumerate(sentences):
+        padded[: len(vectors), number] = vectors
+    return padded
 
 
 def _of_equal_length(words: Sequence[str]) -> list[np.ndarray]:

@@ -31,16 +31,14 @@ from hierparse.files.packed import zipped_files
 from hierparse.inference.export_runtime import ExportedModel
 from hierparse.inference.plugins import import_plugins
 from hierparse.inference.streaming import cpu_threads
-from hierparse.record import ARCHIVE_PATH, Record, holds_record
-from hierparse.tokenization.choice import Tokenizers
-from hierparse.tokenization.lexicon import Lexicon
+from hierparse.record import ARCHIVE_PATH, EXPORT_PATH, Record, holds_record
 
 if TYPE_CHECKING:
     from hierparse.predictors import SentencePredictor
     from hierparse.predictors.model_scorer import ModelScorer
 
 MAX_EXPORT_BYTES = 4 * 10**9  # unpacked; ONNX itself allows half of that for a graph
-_RECORD, _GRAPH_LIST, _GRAPH_ENDING = "model.json", "graphs.txt", ".onnx"
+_GRAPH_LIST, _GRAPH_ENDING = "graphs.txt", ".onnx"
 # Sentences are sorted by length within a window. Larger ones waste less on padding.
 _GPU_WINDOW_WORDS = 100_000
 
@@ -185,17 +183,9 @@ def open_models(
         yield models
 
 
-def tokenizers_of(models: Sequence[ModelFile], lexicon: Lexicon | None = None) -> Tokenizers:
-    """The first model that has a tokenizer supplies it, and likewise the language."""
-    settings = next(filter(None, (model.record.tokenizer for model in models)), None)
-    language = next(filter(None, (model.record.about.get("language") for model in models)), None)
-    is_english = all(model.path.samefile(BUNDLED_MODEL) for model in models)
-    return Tokenizers(settings, is_english, language and str(language), lexicon)
-
-
 def write_export(record: Record, graphs: Mapping[str, bytes], output: PathLike) -> None:
     members = {
-        _RECORD: json.dumps(record.to_settings()).encode(),
+        EXPORT_PATH: json.dumps(record.to_settings()).encode(),
         _GRAPH_LIST: "\n".join(graphs).encode(),
         **{name + _GRAPH_ENDING: graph for name, graph in graphs.items()},
     }
@@ -210,10 +200,10 @@ def _read_export(path: Path) -> Export:
         if sum(member.file_size for member in archive.infolist()) > MAX_EXPORT_BYTES:
             raise HierparseError(f"it unpacks to over the limit of {MAX_EXPORT_BYTES // 10**9} GB")
         members = {PurePosixPath(name).name: archive.read(name) for name in zipped_files(archive)}
-    if _RECORD not in members:
-        raise InputError(path, None, f"not an exported model: it has no {_RECORD}")
+    if EXPORT_PATH not in members:
+        raise InputError(path, None, f"not an exported model: it has no {EXPORT_PATH}")
     with blaming(path, "its record is damaged"):
-        record = _verified(Record.from_settings(json.loads(members[_RECORD])))
+        record = _verified(Record.from_settings(json.loads(members[EXPORT_PATH])))
         listed = members.get(_GRAPH_LIST, b"").decode().split()
         needed = listed or migrations.graphs_of_export(record.to_settings())
     if missing := [name for name in needed if name + _GRAPH_ENDING not in members]:

@@ -11,14 +11,16 @@ from hierparse.annotation.annotator import annotate_with, require_probabilities
 from hierparse.annotation.options import Options
 from hierparse.errors import FaultHandler, HierparseError, InputError, stop
 from hierparse.files import PathLike
-from hierparse.inference.model_file import Stage, open_models, tokenizers_of
+from hierparse.inference.bundled import BundledLanguages, BundledScorer
+from hierparse.inference.model_file import Stage, open_models
 from hierparse.inference.reader import InputReader
 from hierparse.inference.streaming import AnnotateWindow, Item, annotate_stream, isolating_faults
 from hierparse.tokenization.choice import Tokenizers
+from hierparse.tokenization.language_choice import LanguageChoice, Languages
 from hierparse.tokenization.lexicon import Lexicon, as_lexicon
 from hierparse.tokenization.splitting import RawPassage, raw_passages
 from hierparse.treebank.sentence import Sentence
-from hierparse.treebank.streams import joined, separated
+from hierparse.treebank.streams import Boundary, joined, separated
 
 _UNPARSED_WINDOW_WORDS = 6_000  # for a tokenizer alone
 
@@ -55,33 +57,47 @@ class Parser(InputReader):
     """
 
     def __init__(self, stages: Sequence[Stage], tokenizers: Tokenizers | None = None) -> None:
-        super().__init__(tokenizers or Tokenizers(None))
+        super().__init__(tokenizers or Tokenizers())
         self._stages = stages
 
     @classmethod
     def load(
         cls,
         *models: PathLike,
+        language: str | None = None,
         cuda_device: int | None = None,
         packages: Sequence[str] = (),
         lexicon: PathLike | Lexicon | None = None,
     ) -> "Parser":
-        """Load archives or exports by path or URL, or else the bundled English model.
+        """Load archives or exports by path or URL, or else the bundled model for the language.
 
+        `language` is an ISO 639 code, an English name or `auto`. A call may name another. With none
+        and no model, text that is clearly not English is refused.
         `cuda_device=-1` keeps them off the GPU. `packages` register components of your own.
         `lexicon` is a file of forms that stay one token, each with an optional lemma and UPOS.
         """
         lexicon = as_lexicon(lexicon)
+        if not models:
+            languages: Languages = BundledLanguages(language)
+            languages.choice(language)  # a language is refused before anything is downloaded
+            stages = [BundledScorer(language, cuda_device).as_stage]
+            return cls(stages, Tokenizers(languages, lexicon))
         with open_models(models, packages) as opened:
+            languages = Languages([model.record for model in opened], language)
+            languages.choice(language)
             stages = [model.stage(cuda_device) for model in opened if not model.only_tokenizes]
-            return cls(stages, tokenizers_of(opened, lexicon))
+            return cls(stages, Tokenizers(languages, lexicon))
 
     def parse(
-        self, sentences: Iterable[Sequence[str] | TokenList], **options: Any
+        self,
+        sentences: Iterable[Sequence[str] | TokenList],
+        language: str | None = None,
+        **options: Any,
     ) -> list[TokenList]:
         """Parse lists of words, or `TokenList`s, which may carry annotation."""
         inputs = (_to_sentence(words, number) for number, words in enumerate(sentences, start=1))
-        return _to_token_lists(self.annotate(inputs, **options))
+        marked = self.tokenizers.languages.choice(language).mark_all(inputs, "<sentences>")
+        return _to_token_lists(self.annotate(marked, **options))
 
     def parse_text(
         self,
@@ -95,7 +111,8 @@ class Parser(InputReader):
         """Split running text as `read` does, and parse it. Offsets are indices into `text`."""
         if not isinstance(text, str):
             raise InputError("<text>", None, "this is not a string; parse_texts takes several")
-        sentences = self.split(_passages(text, "<text>", offsets), language, tokenizer)
+        choice = self.tokenizers.languages.choice(language, tokenizer)
+        sentences = self.split(_passages(text, "<text>", offsets, choice), tokenizer)
         return _to_token_lists(self.annotate(sentences, **options))
 
     def parse_texts(
@@ -108,15 +125,20 @@ class Parser(InputReader):
         **options: Any,
     ) -> Iterator[list[TokenList]]:
         """Yield what `parse_text` gives for each text, with batches that span the texts."""
-        sentences = self.split(joined(_passages_by_text(texts, offsets)), language, tokenizer)
+        sentences = self._split_all(texts, language, offsets, tokenizer)
         return map(_to_token_lists, separated(self.annotate(sentences, **options)))
 
     def split_texts(
         self, texts: Iterable[str], language: str | None = None, *, offsets: bool = False
     ) -> Iterator[list[Sentence]]:
         """Yield each text's sentences, ready for `annotate`."""
-        sentences = self.split(joined(_passages_by_text(texts, offsets)), language, "model")
-        return map(list, separated(sentences))
+        return map(list, separated(self._split_all(texts, language, offsets, "model")))
+
+    def _split_all(
+        self, texts: Iterable[str], language: str | None, offsets: bool, tokenizer: str
+    ) -> Iterator[Sentence | Boundary]:
+        choice = self.tokenizers.languages.choice(language, tokenizer)
+        return self.split(joined(_passages_by_text(texts, offsets, choice)), tokenizer)
 
     def annotate(
         self, sentences: Iterable[Item], on_fault: FaultHandler = stop, **options: Any
@@ -127,6 +149,7 @@ class Parser(InputReader):
         """
         threads = min((stage.threads for stage in self._stages), default=1)
         annotate = self.window_annotator(Options(**options))
+        sentences = self._in_default_language(sentences)
         pool = ThreadPoolExecutor(threads)
         try:
             size = self.window_words
@@ -160,17 +183,22 @@ class Parser(InputReader):
         return isolating_faults(annotate)
 
 
-def _passages(text: str, source: str, offsets: bool) -> Iterator[RawPassage]:
-    return raw_passages(enumerate(io.StringIO(text, newline=""), start=1), source, offsets=offsets)
+def _passages(
+    text: str, source: str, offsets: bool, choice: LanguageChoice
+) -> Iterator[RawPassage]:
+    lines = enumerate(io.StringIO(text, newline=""), start=1)
+    return raw_passages(lines, source, offsets=offsets, choice=choice)
 
 
-def _passages_by_text(texts: Iterable[str], offsets: bool) -> Iterator[Iterator[RawPassage]]:
+def _passages_by_text(
+    texts: Iterable[str], offsets: bool, choice: LanguageChoice
+) -> Iterator[Iterator[RawPassage]]:
     if isinstance(texts, str):
         raise InputError("<texts>", None, "this is one string; parse_text takes that")
     for number, text in enumerate(texts, start=1):
         if not isinstance(text, str):
             raise InputError(f"<text {number}>", None, "this is not a string")
-        yield _passages(text, f"<text {number}>", offsets)
+        yield _passages(text, f"<text {number}>", offsets, choice)
 
 
 def _to_token_lists(sentences: Iterable[Sentence]) -> list[TokenList]:

@@ -4,19 +4,20 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import replace
 
 from hierparse import files
 from hierparse.errors import FaultHandler, stop
 from hierparse.files import PathLike
-from hierparse.inference.streaming import cpu_threads
-from hierparse.tokenization.choice import Choice, Tokenizers, require_tokenizer_name
+from hierparse.inference.streaming import Item, cpu_threads
+from hierparse.tokenization.choice import Choice, Tokenizers, require_tokenizer_name, tokenize_each
 from hierparse.tokenization.contract import Token
 from hierparse.tokenization.formats import Progress, read_file
 from hierparse.tokenization.splitting import RawPassage, Ready, split_passages
 from hierparse.treebank.sentence import Sentence
 
 _Tokens = list[list[Token]]
-StartTokenizing = Callable[[Choice, Sequence[str]], Future[_Tokens]]
+StartTokenizing = Callable[[Sequence[Choice], Sequence[str]], Future[_Tokens]]
 
 
 class InputReader:
@@ -37,31 +38,48 @@ class InputReader:
     ) -> Iterator[Sentence]:
         """Stream the sentences of files, globs and URLs, ready for `annotate`.
 
-        spaCy's rules for `language` split raw text if the models have no tokenizer, or if
-        `tokenizer` is `rules`. `offsets` writes each token's `TokenRange`.
+        `language` is as in `Parser.load`. spaCy's rules for it split raw text if the models have no
+        tokenizer, or if `tokenizer` is `rules`. `offsets` writes each token's `TokenRange`.
         """
         ids, paths = itertools.count(1), [p for pattern in patterns for p in files.expand(pattern)]
-        inputs = (read_file(p, input_format, on_fault, offsets, ids, Progress()) for p in paths)
-        return self.split(itertools.chain.from_iterable(inputs), language, tokenizer)
+        choice = self.tokenizers.languages.choice(language, tokenizer)
+        inputs = (
+            read_file(path, input_format, on_fault, offsets, ids, Progress(), choice)
+            for path in paths
+        )
+        return self.split(itertools.chain.from_iterable(inputs), tokenizer)
 
     def split(
-        self, items: Iterable[RawPassage | Ready], language: str | None, tokenizer: str
+        self, items: Iterable[RawPassage | Ready], tokenizer: str
     ) -> Iterator[Sentence | Ready]:
         """Replaces the passages of raw text among the items by their sentences."""
         require_tokenizer_name(tokenizer)
         with self._tokenizing() as (start, workers):
 
-            def submit(texts: Sequence[str]) -> Future[_Tokens]:
-                return start(self.tokenizers.choose(language, tokenizer), texts)
+            def submit(languages: Sequence[str], texts: Sequence[str]) -> Future[_Tokens]:
+                choices = {name: self.tokenizers.choose(name, tokenizer) for name in set(languages)}
+                return start([choices[name] for name in languages], texts)
 
             yield from split_passages(items, submit, workers)
+
+    def _in_default_language(self, items: Iterable[Item]) -> Iterable[Item]:
+        """For sentences that were not read here, and so have no language yet."""
+        choice = self.tokenizers.languages.choice(None)
+        if not choice.named:
+            return items
+        return (
+            replace(item, language=choice.named)
+            if isinstance(item, Sentence) and not item.language
+            else item
+            for item in items
+        )
 
     @contextmanager
     def _tokenizing(self) -> Iterator[tuple[StartTokenizing, int]]:
         """A way to hand out texts, and how many batches of them keep the workers busy."""
         with ThreadPoolExecutor(threads := cpu_threads()) as pool:
 
-            def start(choice: Choice, texts: Sequence[str]) -> Future[_Tokens]:
-                return pool.submit(self.tokenizers.load(choice).tokenize, texts)
+            def start(choices: Sequence[Choice], texts: Sequence[str]) -> Future[_Tokens]:
+                return pool.submit(tokenize_each, self.tokenizers.load_each(choices), texts)
 
             yield start, threads

@@ -15,6 +15,7 @@ from hierparse.errors import HierparseError
 from hierparse.files import PathLike, local_path
 from hierparse.files.model_archive import find_model
 from hierparse.inference.spacy_docs import Alignment, annotate_doc, retokenized, with_spacys_tokens
+from hierparse.languages import AUTO, UNSPECIFIED
 from hierparse.treebank.sentence import Sentence
 
 if TYPE_CHECKING:
@@ -33,7 +34,8 @@ def make_component(
     tokens: str,
     lexicon: Optional[str],  # noqa: UP007
 ) -> Any:
-    """model: an archive or an export, or several to run in order; by default the bundled one.
+    """model: an archive or an export, or several to run in order; by default the bundled one
+        for the pipeline's language.
     tokens: `spacy` keeps the document's tokens, and `model` replaces them by the model's own.
     lexicon: as in `Parser.load`. It changes the tokens only if they are the model's.
     """
@@ -42,7 +44,7 @@ def make_component(
 
 
 class Component:
-    """Annotates spaCy documents. `language` chooses the rules for a model without a tokenizer."""
+    """Annotates spaCy documents. `language` is the pipeline's, and `xx` tells each document's."""
 
     def __init__(
         self,
@@ -61,7 +63,16 @@ class Component:
         """Loaded on first use, since a saved pipeline's config names files that may be gone."""
         from hierparse.inference.parser import Parser
 
-        return Parser.load(*self._models, lexicon=self._lexicon)
+        language = None if self._models else self._language_to_name
+        return Parser.load(*self._models, language=language, lexicon=self._lexicon)
+
+    @property
+    def _language_to_name(self) -> str | None:
+        """A model's own comes first, since a pipeline's may be there only for its tokenizer."""
+        languages = self.parser.tokenizers.languages if self._models else None
+        if self._language == UNSPECIFIED and (not languages or languages.multilingual()):
+            return AUTO
+        return (languages and languages.own_language()) or self._language
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
@@ -69,7 +80,7 @@ class Component:
     def pipe(self, docs: Iterable[Doc], batch_size: int = 1000) -> Iterator[Doc]:
         for batch in minibatch(docs, batch_size):
             texts = (doc.text for doc in batch)
-            split = self.parser.split_texts(texts, self._language, offsets=True)
+            split = self.parser.split_texts(texts, self._language_to_name, offsets=True)
             aligned = list(map(self._align, batch, split))
             parsed = self.parser.annotate(s for _, sentences, _ in aligned for s in sentences)
             for doc, sentences, tokens in aligned:

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from spacy.tokens import Doc, Token
 from hierparse.treebank.layout import BLANK, Row
 from hierparse.treebank.remarks import Span
 from hierparse.treebank.sentence import (
+    ANY_LANGUAGE,
     DEPREL,
     FEATS,
     HEAD,
@@ -47,7 +49,8 @@ def with_spacys_tokens(doc: Doc, split: Sequence[Sentence]) -> Alignment:
         if is_first:
             groups.append([])
         groups[-1].append(" ".join(token.text.split()))
-    sentences = [Sentence.from_words(group, source="<doc>") for group in groups]
+    language = split[0].language if split else ANY_LANGUAGE
+    sentences = [replace(Sentence.from_words(g, source="<doc>"), language=language) for g in groups]
     return Alignment(doc, sentences, [token.i for token in words])
 
 

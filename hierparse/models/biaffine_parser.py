@@ -12,8 +12,15 @@ from allennlp.nn import InitializerApplicator, RegularizerApplicator
 from torch import Tensor, nn
 
 from hierparse.annotation.annotator import Annotator
-from hierparse.models.label_sets import relation_set
-from hierparse.models.sentence_model import Analysis, SentenceModel, build_encoder
+from hierparse.models.label_sets import languages_of, relation_set
+from hierparse.models.sentence_model import (
+    ALL_ROWS,
+    Analysis,
+    Rows,
+    SentenceModel,
+    build_encoder,
+    places_of_scores,
+)
 from hierparse.models.tagger import TaggingLayer
 from hierparse.models.targets import tree_targets
 from hierparse.modules.bfloat16 import train_in_bfloat16
@@ -69,10 +76,13 @@ class BiaffineParser(SentenceModel):
     ) -> None:
         word_dim = text_field_embedder.get_output_dim()
         layer = None if tagger is None else tagger.construct(vocab=vocab, input_dim=word_dim)
-        relations = relation_set(vocab)
-        annotator = Annotator(layer.tag_sets if layer else (), relations, decoder)
-        super().__init__(vocab, text_field_embedder, annotator, ignore_punctuation, regularizer)
-        self.relations = relations
+        annotators = {
+            language: Annotator(
+                layer.tag_sets_of[language] if layer else (), relation_set(vocab, language), decoder
+            )
+            for language in languages_of(vocab)
+        }
+        super().__init__(vocab, text_field_embedder, annotators, ignore_punctuation, regularizer)
         self.label_smoothing = label_smoothing
         self.root = nn.Parameter(torch.randn(word_dim) * 0.5)
         self.dropout = SharedDropout(dropout)
@@ -80,27 +90,32 @@ class BiaffineParser(SentenceModel):
         self.encoder = build_encoder(encoder, layer.output_dim if layer else word_dim)
         state_dim = self.encoder.get_output_dim()
         self.arc_scorer = ArcScorer(state_dim, arc_dim, dropout, score_distances)
-        self.relation_scorer = RelationScorer(state_dim, relation_dim, len(relations), dropout)
+        relations = len(places_of_scores(annotators, "deprel"))
+        self.relation_scorer = RelationScorer(state_dim, relation_dim, relations, dropout)
         initializer(self)
         if bfloat16:
             train_in_bfloat16(self)
 
-    def score_words(self, words: Tensor, lengths: Tensor) -> BiaffineOutputs:
+    def score_words(self, words: Tensor, lengths: Tensor, rows: Rows = ALL_ROWS) -> BiaffineOutputs:
         """From (batch, words, dim)."""
         states = self.dropout(prepend_root(self.root, words))
         mask = length_mask(lengths + 1, states.size(1))
         columns = {}
         if self.tagger is not None:
             states = self.tagger.encode(states, mask)
-            columns = self.tagger(states[:, 1:])
+            columns = self.tagger(states[:, 1:], rows)
         states = self.dropout(self.encoder(states, mask))
         return BiaffineOutputs(columns, self.arc_scorer(states), states, mask)
 
-    def loss(self, outputs: BiaffineOutputs, sentences: list[Sentence]) -> Tensor:
+    def loss(self, outputs: BiaffineOutputs, sentences: list[Sentence], rows: Rows) -> Tensor:
         """A softmax over each word's heads, and one over the relations of its gold arc."""
-        gold = tree_targets(self.relations, sentences, outputs.arcs.device)
+        relations = self.annotator_of(sentences[0].language).relations
+        assert relations is not None
+        gold = tree_targets(relations, sentences, outputs.arcs.device)
         head_scores = outputs.arcs[:, 1:].masked_fill(~outputs.mask[:, None], -torch.inf)
-        relation_scores = self.relation_scorer(outputs.states, gold.heads.clamp(min=0))
+        relation_scores = self.relation_scorer(
+            outputs.states, gold.heads.clamp(min=0), rows.get("deprel")
+        )
         total = cross_entropy(head_scores, gold.heads, self.label_smoothing)
         total = total + cross_entropy(relation_scores, gold.relations, self.label_smoothing)
         if self.tagger is None:
@@ -108,10 +123,11 @@ class BiaffineParser(SentenceModel):
         return total + self.tagger.loss(outputs.columns, sentences, self.label_smoothing)
 
     def analyse(self, embedded: Tensor, lengths: Tensor, sentences: list[Sentence]) -> Analysis:
-        outputs = self.score_words(embedded, lengths)
+        rows = self.rows_of(sentences, lengths.device)
+        outputs = self.score_words(embedded, lengths, rows)
         return Analysis(
-            loss=partial(self.loss, outputs, sentences),
+            loss=partial(self.loss, outputs, sentences, rows),
             tags=outputs.columns,
             arcs=lambda: outputs.arcs,
-            relations=partial(self.relation_scorer, outputs.states),
+            relations=partial(self.relation_scorer, outputs.states, rows=rows.get("deprel")),
         )

@@ -10,8 +10,10 @@ from torch import Tensor, nn
 
 from hierparse.data.archive_guard import guarded
 from hierparse.data.fine_tuning import starting_archive
+from hierparse.data.indexers import LANGUAGE_NAMESPACE
 from hierparse.data.vocabulary_record import read_record
-from hierparse.models.sentence_model import SentenceModel
+from hierparse.models.sentence_model import SentenceModel, places_of_scores
+from hierparse.token_embedders.trained import TrainedEmbedder
 
 _UNKNOWN = 1  # its place in every namespace with padding
 
@@ -22,8 +24,8 @@ class ContinuedModel(SentenceModel):
 
     It needs the reader and the vocabulary of that name.
 
-    pretrained_file: the archive to start from, or empty for the bundled model. The new archive
-        does not need it.
+    pretrained_file: the archive to start from, or `english` or `multilingual`. Empty is `english`.
+        The new archive does not need it.
     """
 
     @classmethod
@@ -42,6 +44,8 @@ class ContinuedModel(SentenceModel):
 def _grown_weights(model: SentenceModel, trained: SentenceModel) -> dict[str, Tensor]:
     weights, layers = trained.state_dict(), dict(model.named_modules())
     weights.update(classifier_weights(model, trained))
+    if (language := read_record(model.vocab).recipe.get("language")) is not None:
+        weights.update(_weights_of_language(model, trained, language))
     for name, grown in model.state_dict().items():
         if name not in weights or weights[name].shape == grown.shape:
             continue
@@ -54,6 +58,23 @@ def _grown_weights(model: SentenceModel, trained: SentenceModel) -> dict[str, Te
     return weights
 
 
+def _weights_of_language(
+    model: SentenceModel, trained: SentenceModel, language: str
+) -> dict[str, Tensor]:
+    """Of a multilingual model. The unknown language, the only one left, becomes this one."""
+    weights, place = {}, trained.vocab.get_token_index(language, LANGUAGE_NAMESPACE)
+    for name, layer in trained.named_modules():
+        if isinstance(layer, TrainedEmbedder) and layer.namespace == LANGUAGE_NAMESPACE:
+            weights[f"{name}.embedding.weight"] = layer.embedding.weight.detach()[[0, place]]
+    if (relations := model.annotator.relations) is not None:
+        names = list(places_of_scores(trained.annotators, "deprel"))
+        for name, rows in trained.relation_scorer.biaffine.named_parameters():
+            by_relation = rows.detach().unflatten(0, (len(names), -1))
+            own = with_named_rows(relations.score_names(), names, by_relation)
+            weights[f"relation_scorer.biaffine.{name}"] = own.flatten(0, 1)
+    return weights
+
+
 def _mean_relation(weight: Tensor, trained: SentenceModel, rows: int) -> Tensor:
     """The mean score never beats the best. A score of 0 would, where all of them are negative."""
     assert trained.annotator.relations is not None
@@ -63,12 +84,11 @@ def _mean_relation(weight: Tensor, trained: SentenceModel, rows: int) -> Tensor:
 
 def classifier_weights(model: SentenceModel, trained: SentenceModel) -> dict[str, Tensor]:
     """By name, because new features and edits may come between the old ones."""
-    trained_codecs = {codec.column: codec for codec in trained.annotator.tags}
     weights = {}
     for codec in model.annotator.tags:
         for name, rows in trained.named_parameters():
             if f"classifiers.{codec.column}.1." in name:
-                trained_names = trained_codecs[codec.column].score_names()
+                trained_names = list(places_of_scores(trained.annotators, codec.column))
                 weights[name] = with_named_rows(codec.score_names(), trained_names, rows.detach())
     return weights
 

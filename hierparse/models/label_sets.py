@@ -1,6 +1,6 @@
 """The codecs for the labels that the training data put in the vocabulary."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Optional
 
 from allennlp.common.checks import ConfigurationError
@@ -11,24 +11,54 @@ from hierparse.annotation.codecs.codec import Codec
 from hierparse.annotation.codecs.labels import RelationSet
 from hierparse.data.fields import UNDER_ROOT, UNDER_WORD, label_namespace
 from hierparse.data.vocabulary_record import read_record
+from hierparse.treebank.sentence import ANY_LANGUAGE
+
+
+def languages_of(vocab: Vocabulary) -> list[str]:
+    """Those with labels of their own. A model of one language has `ANY_LANGUAGE` alone."""
+    labelled = (name for name in vocab.get_namespaces() if name.endswith("_labels"))
+    named = {name.rpartition(".")[0] for name in labelled}
+    return sorted({ANY_LANGUAGE, *named, *read_record(vocab).languages})
 
 
 def tag_sets(
-    vocab: Vocabulary, columns: list[str], kinds: Optional[Mapping[str, str]] = None
+    vocab: Vocabulary,
+    columns: list[str],
+    kinds: Optional[Mapping[str, str]] = None,
+    language: str = ANY_LANGUAGE,
 ) -> list[Codec]:
     """For those of `columns` that hold something other than `_`. `kinds` replaces a default."""
     kinds = kinds or {}
     if unknown := {*columns, *kinds} - set(CODECS):
         raise ConfigurationError(f"columns must be among {tuple(CODECS)}, not {sorted(unknown)}")
-    codecs = [_codec(vocab, column, _codec_class(column, kinds.get(column))) for column in columns]
+    stored = read_record(vocab).of_language(language).codecs
+    codecs = [_codec(vocab, c, _codec_class(c, kinds.get(c)), language, stored) for c in columns]
     return [codec for codec in codecs if codec is not None]
 
 
-def relation_set(vocab: Vocabulary) -> RelationSet:
-    labels = _labels(vocab, label_namespace("deprel"))
-    if not labels:
-        raise ConfigurationError("the training data has no trees: it is empty, or DEPREL is all _")
-    return RelationSet("deprel", labels, _labels(vocab, UNDER_ROOT), _labels(vocab, UNDER_WORD))
+def relation_set(vocab: Vocabulary, language: str = ANY_LANGUAGE) -> RelationSet:
+    labels = [_labels(vocab, name, language) for name in ("deprel", UNDER_ROOT, UNDER_WORD)]
+    if labels[0]:
+        return RelationSet("deprel", *labels)
+    if stored := read_record(vocab).of_language(language).relations:
+        return RelationSet(**stored)
+    whose = f" of {language}" if language else ""
+    raise ConfigurationError(
+        f"the training data{whose} has no trees: it is empty, or DEPREL is all _"
+    )
+
+
+def shared_scores(codecs: Iterable[Codec]) -> dict[Hashable, int]:
+    """The place of each score in a layer that serves all of these. What they share has one."""
+    names = dict.fromkeys(name for codec in codecs for name in codec.score_names())
+    return {name: place for place, name in enumerate(names)}
+
+
+def forget_labels_of_languages(vocab: Vocabulary) -> None:
+    """Once the record has them. They would take as much room again."""
+    for namespace in vocab.get_namespaces():
+        if "." in namespace and namespace.endswith("_labels"):
+            del vocab._token_to_index[namespace], vocab._index_to_token[namespace]
 
 
 def _codec_class(column: str, kind: str | None) -> type[Codec]:
@@ -39,20 +69,20 @@ def _codec_class(column: str, kind: str | None) -> type[Codec]:
     raise ConfigurationError(f"the codec of {column} must be one of {choices}, not {kind!r}")
 
 
-def _codec(vocab: Vocabulary, column: str, codec: type[Codec]) -> Codec | None:
+def _codec(
+    vocab: Vocabulary, column: str, codec: type[Codec], language: str, stored: list[dict]
+) -> Codec | None:
     """An archive's codec is never learned again, for a later release might learn another."""
-    labels = _labels(vocab, label_namespace(column))
-    for settings in read_record(vocab).codecs:
-        if (settings["kind"], settings["column"], settings["labels"]) == (
-            codec.kind,
-            column,
-            labels,
-        ):
+    labels = _labels(vocab, column, language)
+    for settings in stored:
+        is_same_kind = (settings["kind"], settings["column"]) == (codec.kind, column)
+        if is_same_kind and labels in ([], settings["labels"]):
             return codec_from_settings(settings)
-    return codec.learn(column, labels, has_upos=bool(_labels(vocab, label_namespace("upos"))))
+    return codec.learn(column, labels, has_upos=bool(_labels(vocab, "upos", language)))
 
 
-def _labels(vocab: Vocabulary, namespace: str) -> list[str]:
+def _labels(vocab: Vocabulary, column: str, language: str) -> list[str]:
+    namespace = label_namespace(column, language)
     # Merely asking for a missing namespace would make an empty one, which AllenNLP cannot save.
     if namespace not in vocab.get_namespaces():
         return []

@@ -1,4 +1,4 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Optional
 
@@ -18,14 +18,19 @@ from hierparse.annotation.codecs.codec import ScoreArray, on_host
 from hierparse.annotation.decoding import DECODERS
 from hierparse.annotation.network_scores import Scores, TreeScores
 from hierparse.data.indexers import require_given_tags, use_plain_view
-from hierparse.data.vocabulary_record import read_record, update_record
+from hierparse.data.vocabulary_record import read_record, write_record
 from hierparse.evaluation.alignment import Alignment
 from hierparse.evaluation.metrics import COLUMNS_OF_METRIC
 from hierparse.evaluation.scores import mark, percentage
+from hierparse.models.label_sets import forget_labels_of_languages, languages_of, shared_scores
 from hierparse.modules.losses import checked_loss
 from hierparse.modules.padding import to_device
 from hierparse.treebank.layout import BLANK
-from hierparse.treebank.sentence import Sentence
+from hierparse.treebank.sentence import ANY_LANGUAGE, Sentence
+
+# By column, where the scores of a language are among those of a layer that all languages share.
+Rows = Mapping[str, Tensor]
+ALL_ROWS: Rows = {}
 
 
 @dataclass
@@ -39,7 +44,10 @@ class Analysis:
 
 
 class SentenceModel(Model):
-    """The base of taggers and parsers: a subclass scores, and this annotates and keeps metrics."""
+    """The base of taggers and parsers: a subclass scores, and this annotates and keeps metrics.
+
+    A model that can have several languages gives an annotator for each, and uses `rows_of`.
+    """
 
     default_predictor = "hierparse"
 
@@ -47,25 +55,39 @@ class SentenceModel(Model):
         self,
         vocab: Vocabulary,
         text_field_embedder: TextFieldEmbedder,
-        annotator: Annotator,
+        annotator: Annotator | Mapping[str, Annotator],
         ignore_punctuation: bool = False,
         regularizer: Optional[RegularizerApplicator] = None,
     ) -> None:
         super().__init__(vocab, regularizer)
-        if annotator.decoder not in DECODERS:
-            raise ConfigurationError(f"decoder must be one of {DECODERS}: {annotator.decoder!r}")
+        annotators = {ANY_LANGUAGE: annotator} if isinstance(annotator, Annotator) else annotator
+        if list(annotators) != languages_of(vocab):
+            raise ConfigurationError(f"a {type(self).__name__} cannot have several languages")
+        if (decoder := annotators[ANY_LANGUAGE].decoder) not in DECODERS:
+            raise ConfigurationError(f"decoder must be one of {DECODERS}: {decoder!r}")
         self.text_field_embedder = text_field_embedder
         use_plain_view(vocab)
-        stored = Annotator.from_record(read_record(vocab))
-        self.annotator = replace(
-            annotator, temperatures=stored.temperatures, agreement=stored.agreement
-        )
-        update_record(vocab, **self.annotator.record_fields())
-        self.columns = [tags.column for tags in annotator.tags]
-        if annotator.relations is not None:
-            self.columns += ["head", "deprel"]
+        self.annotators = _recorded(vocab, annotators)
+        self.columns = list({c: None for a in annotators.values() for c in a.codecs})
+        if "deprel" in self.columns:
+            self.columns = [c for c in self.columns if c != "deprel"] + ["head", "deprel"]
         metrics = [m for m, needs in COLUMNS_OF_METRIC.items() if set(needs) <= set(self.columns)]
         self.scores = RunningScores(metrics, ignore_punctuation)
+
+    @property
+    def annotator(self) -> Annotator:
+        return self.annotators[ANY_LANGUAGE]
+
+    def annotator_of(self, language: str) -> Annotator:
+        return self.annotators.get(language, self.annotator)
+
+    def rows_of(self, sentences: list[Sentence], device: torch.device) -> Rows:
+        """For a batch, which is of one language."""
+        if (rows := self.annotator_of(sentences[0].language).rows) is None:
+            return ALL_ROWS
+        if any(sentence.language != sentences[0].language for sentence in sentences):
+            raise ConfigurationError("a batch must be of one language; use hierparse_cost")
+        return {c: to_device(np.array(places, np.int64), device) for c, places in rows.items()}
 
     def analyse(self, embedded: Tensor, lengths: Tensor, sentences: list[Sentence]) -> Analysis:
         """Score (batch, words, dim). Only `Analysis.loss` may look at the sentences."""
@@ -76,11 +98,12 @@ class SentenceModel(Model):
         analysis = self._analyse(words, sentences)
         if self.training:
             return {"loss": checked_loss(analysis.loss())}
-        predicted = self.annotator.annotate(sentences, _to_scores(analysis))
+        annotator = self.annotator_of(sentences[0].language)
+        predicted = annotator.annotate(sentences, _to_scores(analysis))
         output: dict[str, Any] = {"conllu": [sentence.to_conllu() for sentence in predicted]}
         if any(set(s.column(column)) != {BLANK} for s in sentences for column in self.columns):
             output["loss"] = analysis.loss()
-            self.scores.add(sentences, predicted, self.annotator)
+            self.scores.add(sentences, predicted, annotator)
         return output
 
     @torch.no_grad()
@@ -99,6 +122,33 @@ class SentenceModel(Model):
         lengths = np.array(list(map(len, sentences)), np.int64)
         embedded = embedded[:, : lengths.max()]
         return self.analyse(embedded, to_device(lengths, embedded.device), sentences)
+
+
+def _recorded(vocab: Vocabulary, annotators: Mapping[str, Annotator]) -> dict[str, Annotator]:
+    """With their rows, and with what the record has from the end of training."""
+    columns = dict.fromkeys(c for annotator in annotators.values() for c in annotator.codecs)
+    places = {column: places_of_scores(annotators, column) for column in columns}
+    record, completed = read_record(vocab), {}
+    for language, annotator in annotators.items():
+        is_stored = language == ANY_LANGUAGE or language in record.languages
+        stored = Annotator.from_record(record.of_language(language)) if is_stored else Annotator()
+        rows: dict[str, list[int]] = {column: [] for column in columns}
+        for column, codec in annotator.codecs.items():
+            rows[column] = [places[column][name] for name in codec.score_names()]
+        completed[language] = replace(
+            annotator,
+            temperatures=stored.temperatures,
+            agreement=stored.agreement,
+            rows=rows if len(annotators) > 1 else None,
+        )
+        record = record.with_language(language, **completed[language].record_fields())
+    write_record(vocab, record)
+    forget_labels_of_languages(vocab)
+    return completed
+
+
+def places_of_scores(annotators: Mapping[str, Annotator], column: str) -> dict[Hashable, int]:
+    return shared_scores(a.codecs[column] for a in annotators.values() if column in a.codecs)
 
 
 def _to_scores(analysis: Analysis) -> Scores:

@@ -14,15 +14,15 @@ from torch import Tensor, nn
 
 from hierparse.annotation.annotator import Annotator
 from hierparse.annotation.codecs import CODECS
-from hierparse.models.label_sets import tag_sets
-from hierparse.models.sentence_model import Analysis, SentenceModel, build_encoder
+from hierparse.models.label_sets import languages_of, shared_scores, tag_sets
+from hierparse.models.sentence_model import ALL_ROWS, Analysis, Rows, SentenceModel, build_encoder
 from hierparse.models.targets import column_targets
 from hierparse.modules.bfloat16 import train_in_bfloat16
 from hierparse.modules.dropout import SharedDropout
-from hierparse.modules.linear import Mlp
+from hierparse.modules.linear import Mlp, some_outputs
 from hierparse.modules.losses import decision_loss
 from hierparse.modules.padding import length_mask
-from hierparse.treebank.sentence import TAG_COLUMNS, Sentence
+from hierparse.treebank.sentence import ANY_LANGUAGE, TAG_COLUMNS, Sentence
 
 
 class TaggingLayer(nn.Module, FromParams):
@@ -35,6 +35,7 @@ class TaggingLayer(nn.Module, FromParams):
     dropout: on the encoder's output and the hidden layers, with one mask a sentence.
     codecs: `{feats: 'features'}` learns single features as well as whole FEATS strings.
     loss_weights: how much a column's loss counts, where that is not 1, such as `{lemma: 0.25}`.
+    hidden_dims: a column's `hidden_dim`, where that differs. Many languages have many lemma edits.
     """
 
     def __init__(
@@ -47,6 +48,7 @@ class TaggingLayer(nn.Module, FromParams):
         dropout: float = 0.33,
         codecs: Optional[dict[str, str]] = None,
         loss_weights: Optional[dict[str, float]] = None,
+        hidden_dims: Optional[dict[str, int]] = None,
     ) -> None:
         super().__init__()
         for column, weight in (loss_weights or {}).items():
@@ -55,23 +57,36 @@ class TaggingLayer(nn.Module, FromParams):
                     f"loss_weights must be positive and for some of {tuple(CODECS)}, "
                     f"not {column}: {weight}"
                 )
-        self.tag_sets = tag_sets(vocab, list(TAG_COLUMNS) if columns is None else columns, codecs)
+        columns = list(TAG_COLUMNS) if columns is None else columns
+        self.tag_sets_of = {
+            language: tag_sets(vocab, columns, codecs, language) for language in languages_of(vocab)
+        }
+        self.tag_sets = self.tag_sets_of[ANY_LANGUAGE]
         self.loss_weights = loss_weights or {}
         self.encoder = build_encoder(encoder, input_dim)
         self.output_dim = self.encoder.get_output_dim()
         self.dropout = SharedDropout(dropout)
         self.classifiers = nn.ModuleDict()
-        for codec in self.tag_sets:
-            self.classifiers[codec.column] = nn.Sequential(
-                Mlp(self.output_dim, hidden_dim, dropout), nn.Linear(hidden_dim, len(codec))
-            )
+        for column in columns:
+            of_column = [c for own in self.tag_sets_of.values() for c in own if c.column == column]
+            if of_column:
+                dim = (hidden_dims or {}).get(column, hidden_dim)
+                self.classifiers[column] = nn.Sequential(
+                    Mlp(self.output_dim, dim, dropout),
+                    nn.Linear(dim, len(shared_scores(of_column))),
+                )
 
     def encode(self, inputs: Tensor, mask: Tensor) -> Tensor:
         return self.dropout(self.encoder(inputs, mask))
 
-    def forward(self, states: Tensor) -> dict[str, Tensor]:
+    def forward(self, states: Tensor, rows: Rows = ALL_ROWS) -> dict[str, Tensor]:
         """Each column's (batch, words, scores), from what `encode` gave."""
-        return {column: classifier(states) for column, classifier in self.classifiers.items()}
+        scores = {}
+        for column, classifier in self.classifiers.items():
+            hidden, output = classifier.children()
+            assert isinstance(output, nn.Linear)
+            scores[column] = some_outputs(output, hidden(states), rows.get(column))
+        return scores
 
     def loss(
         self, scores: dict[str, Tensor], sentences: list[Sentence], smoothing: float = 0.0
@@ -79,10 +94,12 @@ class TaggingLayer(nn.Module, FromParams):
         losses = (
             self.loss_weights.get(codec.column, 1.0)
             * decision_loss(scores[codec.column], decisions, smoothing)
-            for codec in self.tag_sets
+            for codec in self.tag_sets_of.get(sentences[0].language, self.tag_sets)
             for decisions in column_targets(codec, sentences, scores[codec.column].device)
         )
-        return sum(losses, torch.zeros(()))
+        # Distributed training needs a gradient for the columns that a language lacks too.
+        lacking = (empty.sum() for empty in scores.values() if not empty.size(-1))
+        return sum([*losses, *lacking], torch.zeros(()))
 
 
 @Model.register("hierparse_tagger")
@@ -111,20 +128,21 @@ class Tagger(SentenceModel):
             raise ConfigurationError(
                 "the training data has no tags: it is empty, or they are all _"
             )
-        super().__init__(
-            vocab, text_field_embedder, Annotator(layer.tag_sets), regularizer=regularizer
-        )
+        annotators = {language: Annotator(own) for language, own in layer.tag_sets_of.items()}
+        super().__init__(vocab, text_field_embedder, annotators, regularizer=regularizer)
         self.dropout = SharedDropout(dropout)
         self.tagger = layer
         initializer(self)
         if bfloat16:
             train_in_bfloat16(self)
 
-    def score_words(self, words: Tensor, lengths: Tensor) -> dict[str, Tensor]:
+    def score_words(
+        self, words: Tensor, lengths: Tensor, rows: Rows = ALL_ROWS
+    ) -> dict[str, Tensor]:
         """From (batch, words, dim) to each column's (batch, words, scores)."""
         mask = length_mask(lengths, words.size(1))
-        return self.tagger(self.tagger.encode(self.dropout(words), mask))
+        return self.tagger(self.tagger.encode(self.dropout(words), mask), rows)
 
     def analyse(self, embedded: Tensor, lengths: Tensor, sentences: list[Sentence]) -> Analysis:
-        scores = self.score_words(embedded, lengths)
+        scores = self.score_words(embedded, lengths, self.rows_of(sentences, lengths.device))
         return Analysis(partial(self.tagger.loss, scores, sentences), scores)

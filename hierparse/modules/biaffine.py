@@ -5,7 +5,7 @@ from bisect import bisect_right
 import torch
 from torch import Tensor, nn
 
-from hierparse.modules.linear import Linear, Mlp
+from hierparse.modules.linear import Linear, Mlp, some_outputs
 
 _BIN_STARTS = [2, 3, 4, 5, 6, 8, 11, 16, 23]
 _BINS_A_SIDE = len(_BIN_STARTS) + 1
@@ -53,10 +53,12 @@ class RelationScorer(nn.Module):
         nn.init.zeros_(self.biaffine.weight)
         nn.init.zeros_(self.biaffine.bias)
 
-    def forward(self, states: Tensor, heads: Tensor) -> Tensor:
+    def forward(self, states: Tensor, heads: Tensor, rows: Tensor | None = None) -> Tensor:
+        """Of the relations with these `rows`, or of all."""
         sentences = torch.arange(states.size(0), device=states.device)[:, None]
         head = nn.functional.pad(self.as_head(states)[sentences, heads], (0, 1), value=1.0)
-        forms = self.biaffine(self.as_dependent(states[:, 1:]))
+        dependents, size = self.as_dependent(states[:, 1:]), self.biaffine.in_features + 1
+        forms = some_outputs(self.biaffine, dependents, rows, size)
         forms = forms.view(*heads.shape, -1, head.size(2))  # (batch, words, relations, hidden + 1)
         if self.training:  # the product's gradient would have to be transposed, which is slow
             return (head[:, :, None] * forms).sum(-1)

@@ -27,6 +27,15 @@ def linear_map(
     return lambda inputs: nn.functional.linear(inputs.to_mkldnn(), *converted).to_dense()
 
 
+def some_outputs(layer: nn.Linear, inputs: Tensor, rows: Tensor | None, size: int = 1) -> Tensor:
+    """Only these rows of the layer are computed, each of which is `size` outputs. None is all."""
+    if rows is None:
+        return layer(inputs)
+    weight = layer.weight.view(-1, size * layer.in_features).index_select(0, rows)
+    bias = layer.bias.view(-1, size).index_select(0, rows)
+    return inputs @ weight.view(-1, layer.in_features).t() + bias.flatten()
+
+
 class Linear(nn.Linear, MayUseBfloat16):
     def forward(self, inputs: Tensor) -> Tensor:
         if torch.jit.is_tracing() and self.bias is not None and self._is_widening():

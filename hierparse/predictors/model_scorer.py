@@ -24,7 +24,7 @@ class ModelScorer:
 
     def __init__(self, model: SentenceModel, reader: DatasetReader) -> None:
         self._model, self._reader = model, reader
-        self.annotator = model.annotator
+        self.annotator, self.annotator_of = model.annotator, model.annotator_of
         self.cpu_window_words = window_words(_multiplied_weights(model))
         # Another reader or indexer may compute anything, so it goes AllenNLP's way.
         self._needs_instances = type(reader) not in (TreebankReader, ContinuedReader) or not all(

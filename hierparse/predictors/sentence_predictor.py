@@ -15,6 +15,7 @@ from hierparse.errors import InputError
 from hierparse.models.sentence_model import SentenceModel
 from hierparse.predictors.model_scorer import ModelScorer
 from hierparse.tokenization.choice import Tokenizers, require_tokenizer_name
+from hierparse.tokenization.language_choice import Languages
 from hierparse.tokenization.lexicon import as_lexicon
 from hierparse.tokenization.splitting import one_sentence
 from hierparse.treebank.layout import BLANK
@@ -35,8 +36,8 @@ class SentencePredictor(Predictor):
     Instances from the dataset reader come out as CoNLL-U. `{"sentence": "..."}` and
     `{"words": [...], "upos": [...]}` come out as JSON, with a list for each predicted column.
 
-    language: whose spaCy rules split a `sentence`, if the model has no tokenizer of its own.
-        By default they are the English ones.
+    language: as in `Parser.load`. Its spaCy rules split a `sentence`, if the model has no tokenizer
+        of its own. By default they are the English ones.
     tokenizer: `rules` uses them even if it has one.
     offsets: give the start and end in `sentence` of each word's token.
     lexicon: a file of forms that stay one token, each with an optional lemma and UPOS.
@@ -63,11 +64,8 @@ class SentencePredictor(Predictor):
         require_tokenizer_name(tokenizer)
         self.language, self.tokenizer, self.offsets = language, tokenizer, offsets
         self.options = Options(**options, lexicon=as_lexicon(lexicon))
-        self._tokenizers = Tokenizers(
-            self.record.tokenizer,
-            language=self.record.about.get("language"),
-            lexicon=self.options.lexicon,
-        )
+        self._tokenizers = Tokenizers(Languages([self.record]), self.options.lexicon)
+        self._choice = self._tokenizers.languages.choice(language, tokenizer)
         require_probabilities(self.scorer, self.options)
 
     def predict(self, sentence: str) -> JsonDict:
@@ -80,7 +78,9 @@ class SentencePredictor(Predictor):
         return self.predict_batch_instance([instance])[0]
 
     def predict_batch_instance(self, instances: list[Instance]) -> list[JsonDict]:
-        sentences = self.annotate([instance["sentences"].metadata for instance in instances])
+        sentences = [instance["sentences"].metadata for instance in instances]
+        named = self._choice.named
+        sentences = self.annotate([self._choice.mark(sentence, named) for sentence in sentences])
         return [{"conllu": sentence.to_conllu()} for sentence in sentences]
 
     def predict_json(self, inputs: JsonDict) -> JsonDict:
@@ -111,10 +111,13 @@ class SentencePredictor(Predictor):
         if "words" in request:
             names = request.keys() & {*CODECS, "head", "deprel"}
             columns = {name: _as_column(request[name]) for name in names}
-            return Sentence.from_words(request["words"], columns, (), place.source, place.line)
-        if isinstance(request.get("sentence"), str):
-            chosen = self._tokenizers.load(self._tokenizers.choose(self.language, self.tokenizer))
-            return one_sentence(request["sentence"], chosen, place.source, place.line, self.offsets)
+            given = Sentence.from_words(request["words"], columns, (), place.source, place.line)
+            return next(self._choice.mark_all([given], place.source))
+        if isinstance(text := request.get("sentence"), str):
+            language, _ = self._choice.of_document([text], str, place.source, place.line)
+            chosen = self._tokenizers.load(self._tokenizers.choose(language, self.tokenizer))
+            sentence = one_sentence(text, chosen, place.source, place.line, self.offsets)
+            return self._choice.mark(sentence, language)
         cause = 'expected {"sentence": "..."} or {"words": [...]}'
         raise InputError(place.source, place.line, cause)
 
@@ -123,6 +126,8 @@ class SentencePredictor(Predictor):
         for column in self._model.columns:
             values = sentence.column(column)
             result[column] = list(map(int, values)) if column == "head" else values
+        if self._choice.is_recorded:
+            result["language"] = sentence.language
         if self.offsets:
             spans = sentence.offsets  # given words have none
             result["offsets"] = list(map(list, spans)) if spans else [None] * len(sentence)

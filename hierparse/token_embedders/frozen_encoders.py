@@ -12,6 +12,7 @@ from hierparse.errors import HierparseError
 Key = TypeVar("Key", bound=Hashable)
 
 _FINGERPRINT = "borrowed_fingerprint"
+_MEASURED_BATCHES = 300
 State = dict[str, Tensor]
 
 
@@ -52,8 +53,29 @@ class Standardiser(nn.BatchNorm1d):
     def forward(self, words: Tensor) -> Tensor:
         if self.training and len(words) > 1:  # one word has no variance to measure
             return super().forward(words)
+        return self.as_measured(words)
+
+    def as_measured(self, words: Tensor) -> Tensor:
         assert self.running_mean is not None and self.running_var is not None
         return (words - self.running_mean) * (self.running_var + self.eps).rsqrt()
+
+
+class SettlingStandardiser(Standardiser):
+    """Measures the first batches of a run, and treats no batch by its own statistics."""
+
+    def forward(self, words: Tensor) -> Tensor:
+        assert self.num_batches_tracked is not None
+        if self.training and self.num_batches_tracked < _MEASURED_BATCHES:
+            self._measure(words.detach())
+        return self.as_measured(words)
+
+    def _measure(self, words: Tensor) -> None:
+        mean, variance, count = self.running_mean, self.running_var, self.num_batches_tracked
+        assert mean is not None and variance is not None and count is not None
+        count += 1
+        mean += (words.mean(0) - mean) / count
+        # The 1 that it starts from counts as a batch, in case the first have few words.
+        variance += ((words - mean).square().mean(0) - variance) / (count + 1)
 
 
 def borrow_weights(module: nn.Module, names: list[str], source: str) -> None:

@@ -33,6 +33,7 @@ class TrainedEmbedder(TokenEmbedder):
         self.embedding = nn.Embedding(vocab.get_vocab_size(vocab_namespace), embedding_dim)
         nn.init.uniform_(self.embedding.weight, -initial_range, initial_range)
         self.unknown = vocab.get_token_index(vocab._oov_token, vocab_namespace)
+        self.namespace = vocab_namespace
         self.unknown_rate = unknown_rate
         if pretrained_file is not None:
             self._start_from(pretrained_file, vocab.get_token_to_index_vocabulary(vocab_namespace))

@@ -1,5 +1,5 @@
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, Optional
 
 import torch
 from allennlp.common import cached_transformers
@@ -8,13 +8,19 @@ from allennlp.modules import TokenEmbedder
 from allennlp.modules.token_embedders import PretrainedTransformerMismatchedEmbedder
 from torch import Tensor, nn
 
+from hierparse.annotation.transformer.pieces import PIECES_PER_WORD
 from hierparse.modules.bfloat16 import MayUseBfloat16
-from hierparse.token_embedders.frozen_encoders import SentenceCache, Standardiser, borrow_weights
+from hierparse.token_embedders.frozen_encoders import (
+    SentenceCache,
+    SettlingStandardiser,
+    Standardiser,
+    borrow_weights,
+)
 
-_PIECES_PER_WORD = 8  # stored models depend on this
 # At the recipe's learning rate, the projection's output would grow and saturate the LSTM above.
 _OUTPUT_SCALE = 0.1
 
+# A sentence's ids, with the special ones, and each word's first and last place, in a row.
 Key = tuple[tuple[int, ...], tuple[int, ...]]
 
 
@@ -38,6 +44,9 @@ class TransformerEmbedder(TokenEmbedder, MayUseBfloat16):
         faster, but a close decision may then depend on the batch, so it suits a teacher.
     layers: keep only this many of the lowest layers. That is faster, and puts the middle ones,
         which know most about syntax, within reach of `trained_layers`.
+    means: groups of layers, counted from 1, such as `[[3, 4, 5], [6, 7, 8]]`. Their means are
+        joined in place of a learned mix, which leaves far less to cache. They are standardised
+        alike in every batch, so batches may differ in language.
     """
 
     def __init__(
@@ -51,8 +60,10 @@ class TransformerEmbedder(TokenEmbedder, MayUseBfloat16):
         cache_megabytes: int = 4096,
         parse_in_bfloat16: bool = False,
         layers: int | None = None,
+        means: Optional[list[list[int]]] = None,
     ) -> None:
         super().__init__()
+        self.model_name = model_name
         has_decoder = cached_transformers.get(model_name, False).config.is_encoder_decoder
         self.encoder = PretrainedTransformerMismatchedEmbedder(
             model_name,
@@ -62,28 +73,39 @@ class TransformerEmbedder(TokenEmbedder, MayUseBfloat16):
             last_layer_only=False,
         )
         pieces = self.encoder._matched_embedder
-        # Layers are mixed after the cache, so the encoder must hand over all of them.
-        pieces._scalar_mix = _JoinedLayers()
         pieces.transformer_model.config.output_hidden_states = True
         if layers is not None:
             _keep_lowest_layers(pieces.transformer_model, layers)
         depth = pieces.transformer_model.config.num_hidden_layers
         if not 0 <= trained_layers <= depth:
             raise ConfigurationError(f"trained_layers must be 0 to {depth}, not {trained_layers}")
+        self.layer_groups = means or [[layer] for layer in range(1, depth + 1)]
+        if not all(group and 1 <= min(group) <= max(group) <= depth for group in self.layer_groups):
+            raise ConfigurationError(f"means must be of layers from 1 to {depth}, not {means}")
+        # Layers are mixed after the cache, so the encoder must hand over all of them.
+        pieces._scalar_mix = _JoinedLayers(self.layer_groups)
         self.is_frozen = pieces.eval_mode = trained_layers == 0
         if not self.is_frozen:
             _layer_stack(pieces.transformer_model, depth)[-trained_layers:].requires_grad_()
         frozen = [name for name, p in self.encoder.named_parameters() if not p.requires_grad]
         # Many models come without a pooler, and get a random one on each loading.
         borrow_weights(self.encoder, [name for name in frozen if "pooler" not in name], model_name)
-        self.standardiser = Standardiser(depth * pieces.get_output_dim())
-        self.layer_weights = nn.Parameter(torch.zeros(depth))
+        joined_dim = len(self.layer_groups) * pieces.get_output_dim()
+        self.standardiser = (SettlingStandardiser if means else Standardiser)(joined_dim)
+        self.layer_weights = None if means else nn.Parameter(torch.zeros(depth))
         self.layer_dropout = layer_dropout
         self.dropout = nn.Dropout(dropout)
-        self.projection = nn.Linear(pieces.get_output_dim(), output_dim, bias=False)
+        mixed_dim = joined_dim if means else pieces.get_output_dim()
+        self.projection = nn.Linear(mixed_dim, output_dim, bias=False)
         self.cache: SentenceCache[Key] = SentenceCache(cache_megabytes)
+        # What gives the layers of sentences in place of torch and the cache, during a run.
+        self.stand_in: Callable[[list[Key]], list[Tensor]] | None = None
         self.parses_in_bfloat16 = parse_in_bfloat16
         self.train()
+
+    @property
+    def transformer_model(self) -> Any:
+        return self.encoder._matched_embedder.transformer_model
 
     def get_output_dim(self) -> int:
         return self.projection.out_features
@@ -98,7 +120,7 @@ class TransformerEmbedder(TokenEmbedder, MayUseBfloat16):
         segment_concat_mask: Tensor,
     ) -> Tensor:
         self.cache.is_open |= self.training and self.is_frozen
-        offsets = offsets.minimum(offsets[..., :1] + _PIECES_PER_WORD - 1)
+        offsets = offsets.minimum(offsets[..., :1] + PIECES_PER_WORD - 1)
         keys = [
             (tuple(ids[is_piece].tolist()), tuple(spans[is_word].flatten().tolist()))
             for ids, is_piece, spans, is_word in zip(
@@ -110,24 +132,29 @@ class TransformerEmbedder(TokenEmbedder, MayUseBfloat16):
         def encode(missing: list[Key]) -> list[Tensor]:
             rows = [keys.index(key) for key in missing]
             shape = len(rows), mask.size(1), self.standardiser.num_features
-            layers = self.layer_weights.new_zeros(shape)
+            layers = self.projection.weight.new_zeros(shape)
             # AllenNLP's embedder fails on a sentence without a single piece.
             read = [k for k, (ids, _) in enumerate(missing) if ids]
             if read:
                 embed = self.encoder._matched_embedder
                 pieces = self.computed(embed, *(t[rows][read] for t in inputs))
-                layers[read] = _span_means(pieces, offsets[rows][read])
+                layers[read] = _span_means(pieces, offsets[rows][read]).to(layers.dtype)
             return [layers[k, mask[row]] for k, row in enumerate(rows)]
 
-        joined = torch.cat([layers.to(mask.device) for layers in self.cache.get(keys, encode)])
-        mixed = self._mix(self.standardiser(joined).unflatten(-1, (len(self.layer_weights), -1)))
-        words = _OUTPUT_SCALE * self.projection(self.dropout(mixed))
+        found = self.stand_in(keys) if self.stand_in else self.cache.get(keys, encode)
+        words = self.project(torch.cat([layers.to(mask.device) for layers in found]))
         padded = words.new_zeros(*mask.shape, self.get_output_dim())
         return padded.masked_scatter(mask[..., None], words)
 
-    def _mix(self, layers: Tensor) -> Tensor:
-        """From (words, layers, dim)."""
-        weights = self.layer_weights.expand(len(layers), 1, -1)
+    def project(self, layers: Tensor) -> Tensor:
+        """From (words, joined layers) to (words, output)."""
+        return _OUTPUT_SCALE * self.projection(self.dropout(self._mix(self.standardiser(layers))))
+
+    def _mix(self, joined: Tensor) -> Tensor:
+        if self.layer_weights is None:
+            return joined
+        layers = joined.reshape(-1, len(self.layer_groups), self.projection.in_features)
+        weights = self.layer_weights.expand(layers.size(0), 1, -1)
         if self.training:
             # Finite, so that dropping every layer leaves their plain mean.
             weights = weights.masked_fill(torch.rand_like(weights) < self.layer_dropout, -1e4)
@@ -135,8 +162,13 @@ class TransformerEmbedder(TokenEmbedder, MayUseBfloat16):
 
 
 class _JoinedLayers(nn.Module):
+    def __init__(self, groups: list[list[int]]) -> None:
+        super().__init__()
+        self.groups = groups
+
     def forward(self, layers: Sequence[Tensor]) -> Tensor:
-        return torch.cat(list(layers), -1)
+        means = [torch.stack([layers[n - 1] for n in group]).mean(0) for group in self.groups]
+        return torch.cat(means, -1)
 
 
 def _span_means(pieces: Tensor, spans: Tensor) -> Tensor:

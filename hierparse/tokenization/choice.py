@@ -1,61 +1,53 @@
 """Chooses between a model's own tokenizer and spaCy's rules."""
 
-import functools
 import logging
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from hierparse.errors import HierparseError, blaming
-from hierparse.tokenization.contract import Tokenizer
+from hierparse.languages import ENGLISH, code_of_treebank
+from hierparse.tokenization.contract import Token, Tokenizer
 from hierparse.tokenization.guards import GuardedTokenizer
 from hierparse.tokenization.known_words import KnownWords
+from hierparse.tokenization.language_choice import Languages
 from hierparse.tokenization.lexicon import Lexicon
 from hierparse.tokenization.rules import guarded_rules
+from hierparse.treebank.sentence import ANY_LANGUAGE
 
 TOKENIZERS = ("model", "rules")
-
-
-ASSUMED_LANGUAGE = "en"
 
 
 class Choice(NamedTuple):
     """Which tokenizer splits raw text, and the text's language if that is known."""
 
     uses_rules: bool
-    language: str | None
+    language: str
 
 
 class Tokenizers:
-    """settings: of the model's own tokenizer, if it has one.
-    is_english: whether the model is known to be English, so that assuming so needs no warning,
-        and naming another language asks for that language's rules.
-    language: that of the model's own tokenizer, if its record names one.
-    lexicon: the user's own words.
-    """
+    """Of some models, the first that has a tokenizer supplies it. `lexicon` is the user's words."""
 
-    def __init__(
-        self,
-        settings: dict[str, Any] | None,
-        is_english: bool = False,
-        language: str | None = None,
-        lexicon: Lexicon | None = None,
-    ) -> None:
-        self.settings, self.lexicon = settings, lexicon
-        self._language = language
-        self._is_english = is_english
-        self._should_warn = not is_english
+    def __init__(self, languages: Languages | None = None, lexicon: Lexicon | None = None) -> None:
+        self.languages, self.lexicon = languages or Languages(), lexicon
+        self._has_warned = False
+        self._own: dict[str, tuple[Tokenizer, KnownWords]] = {}
 
     def __getstate__(self) -> dict[str, Any]:
         """onnxruntime's sessions cannot be pickled, so a copy opens its own."""
-        return {name: value for name, value in vars(self).items() if name != "_own"}
+        return vars(self) | {"_own": {}}
 
-    def choose(self, language: str | None, tokenizer: str) -> Choice:
+    def has_own(self, language: str = ANY_LANGUAGE) -> bool:
+        return any(record.tokenizer for record in self.languages.records_for(language))
+
+    def choose(self, language: str, tokenizer: str) -> Choice:
+        """For a language that is settled."""
         require_tokenizer_name(tokenizer)
-        is_foreign = self._is_english and language not in (None, "en")
-        if tokenizer == "model" and self.settings is not None and not is_foreign:
-            return Choice(False, self._language or language)
-        if language is None and self._should_warn:
-            self._should_warn = False
+        own = self.languages.own_language(language)
+        if tokenizer == "model" and self.has_own(language):
+            return Choice(False, own or language)
+        if not language and own != ENGLISH and not self._has_warned:
+            self._has_warned = True
             cause = (
                 "This model has no tokenizer" if tokenizer == "model" else "No language is named"
             )
@@ -66,19 +58,41 @@ class Tokenizers:
         return Choice(True, language)
 
     def load(self, choice: Choice) -> Tokenizer:
+        code = code_of_treebank(choice.language)
         if choice.uses_rules:
-            return guarded_rules(choice.language or ASSUMED_LANGUAGE, self.lexicon)
-        tokenizer, known = self._own
-        return GuardedTokenizer(tokenizer, replace(known, language=choice.language), self.lexicon)
+            return guarded_rules(code or ENGLISH, self.lexicon)
+        if choice.language not in self._own:
+            self._own[choice.language] = self._open(choice.language)
+        tokenizer, known = self._own[choice.language]
+        return GuardedTokenizer(tokenizer, replace(known, language=code or None), self.lexicon)
 
-    @functools.cached_property
-    def _own(self) -> tuple[Tokenizer, KnownWords]:
+    def load_each(self, choices: Sequence[Choice]) -> list[Tokenizer]:
+        loaded = {choice: self.load(choice) for choice in set(choices)}
+        return [loaded[choice] for choice in choices]
+
+    def _open(self, language: str) -> tuple[Tokenizer, KnownWords]:
         from hierparse.tokenization.trained.runtime import TrainedTokenizer  # slow to import
 
-        assert self.settings is not None
+        record = next(record for record in self.languages.records_for(language) if record.tokenizer)
         with blaming("<model>", "its tokenizer is damaged"):
-            tokenizer = TrainedTokenizer.from_settings(self.settings)
+            # A language whose treebank gave no spacing has none of its own.
+            settings = record.of_language(language).tokenizer or record.tokenizer
+            assert settings is not None
+            tokenizer = TrainedTokenizer.from_settings(settings)
             return tokenizer, tokenizer.known_words()
+
+
+def tokenize_each(tokenizers: Sequence[Tokenizer], texts: Sequence[str]) -> list[list[Token]]:
+    """Each text by its own tokenizer. The texts of one go together."""
+    found = {
+        tokenizer: iter(
+            tokenizer.tokenize(
+                [t for t, its in zip(texts, tokenizers, strict=True) if its is tokenizer]
+            )
+        )
+        for tokenizer in dict.fromkeys(tokenizers)
+    }
+    return [next(found[tokenizer]) for tokenizer in tokenizers]
 
 
 def require_tokenizer_name(tokenizer: str) -> None:

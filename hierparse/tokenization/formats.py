@@ -8,6 +8,7 @@ from typing import NamedTuple
 from hierparse import files
 from hierparse.errors import FaultHandler, HierparseError, InputError
 from hierparse.files import PathLike
+from hierparse.tokenization.language_choice import LanguageChoice
 from hierparse.tokenization.splitting import Unsplit, raw_passages
 from hierparse.treebank.conll import parse_conll
 from hierparse.treebank.token_lines import parse_tokens
@@ -42,6 +43,7 @@ def read_file(
     offsets: bool,
     ids: Iterator[int],
     done: Progress,
+    choice: LanguageChoice,
 ) -> Iterator[Unsplit]:
     """What follows the part that is `done`. `ids` numbers the sentences from the file's first."""
     if input_format not in (None, *INPUT_FORMATS):
@@ -57,8 +59,8 @@ def read_file(
         sentences = parse_tokens(lines, source, ids, on_fault, offsets)
     else:
         ids, by_line = itertools.islice(ids, done.sentences, None), input_format == "sentences"
-        return raw_passages(lines, source, ids, on_fault, offsets, by_line, done.characters)
-    return itertools.islice(sentences, done.sentences, None)
+        return raw_passages(lines, source, ids, on_fault, offsets, by_line, done.characters, choice)
+    return itertools.islice(choice.mark_all(sentences, source), done.sentences, None)
 
 
 def _bare(lines: files.NumberedLines) -> Iterator[tuple[int, str]]:

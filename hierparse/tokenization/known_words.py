@@ -4,6 +4,13 @@ import functools
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
+_DICTIONARIES = {
+    "bs": "hbs",
+    "hr": "hbs",
+    "sr": "hbs",
+    "sme": "se",
+}  # where simplemma's code differs
+
 
 @dataclass(frozen=True)
 class KnownWords:
@@ -36,6 +43,6 @@ def dictionary_of(language: str | None) -> Mapping[str, str]:
     from simplemma.strategies.dictionaries import LOW_MEMORY_DICTIONARY_FACTORY
 
     try:
-        return LOW_MEMORY_DICTIONARY_FACTORY.get_dictionary(language)
+        return LOW_MEMORY_DICTIONARY_FACTORY.get_dictionary(_DICTIONARIES.get(language, language))
     except ValueError:
         return {}

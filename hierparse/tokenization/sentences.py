@@ -5,11 +5,17 @@ from dataclasses import replace
 
 from hierparse.errors import FaultHandler, InputError
 from hierparse.tokenization.contract import Token
+from hierparse.tokenization.language_choice import NO_LANGUAGE, LanguageChoice
 from hierparse.tokenization.normalization import JOINED_LINES, Origins, Passage
 from hierparse.tokenization.sentence_ends import THRESHOLD, best_cut
 from hierparse.treebank.layout import BLANK, Row
 from hierparse.treebank.remarks import Span
-from hierparse.treebank.sentence import MAX_SENTENCE_WORDS, MAX_WORD_CHARACTERS, Sentence
+from hierparse.treebank.sentence import (
+    ANY_LANGUAGE,
+    MAX_SENTENCE_WORDS,
+    MAX_WORD_CHARACTERS,
+    Sentence,
+)
 
 _UNANNOTATED = (BLANK,) * 7  # from LEMMA to DEPS
 # What a tokenizer must give for a sentence to end with a line that is too short to be wrapped.
@@ -27,7 +33,10 @@ class SentenceBuilder:
         on_fault: FaultHandler,
         offsets: bool,
         splits: bool,
+        language: str = ANY_LANGUAGE,
+        choice: LanguageChoice = NO_LANGUAGE,
     ) -> None:
+        self.language, self._choice = language, choice
         self._source, self._origins, self._ids, self._on_fault = source, origins, ids, on_fault
         self._offsets, self._splits = offsets, splits
         self._text = ""  # what no sentence has taken yet
@@ -103,7 +112,7 @@ class SentenceBuilder:
         if cause := _fault(sentence, text):
             self._on_fault(InputError(self._source, line, cause))
             return Sentence.unread(sentence.lines())
-        return sentence
+        return self._choice.mark(sentence, self.language)
 
     def _rows(self, tokens: list[Token]) -> list[Row]:
         text = self._text

@@ -3,11 +3,13 @@
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
+from operator import itemgetter
 from typing import NamedTuple, TypeVar
 
 from hierparse.errors import FaultHandler, stop
 from hierparse.files import NumberedLines
 from hierparse.tokenization.contract import Token, Tokenizer
+from hierparse.tokenization.language_choice import NO_LANGUAGE, LanguageChoice
 from hierparse.tokenization.normalization import (
     PASSAGE_CHARACTERS,
     Origins,
@@ -19,8 +21,8 @@ from hierparse.tokenization.sentences import SentenceBuilder
 from hierparse.treebank.sentence import Sentence
 from hierparse.treebank.streams import in_batches, looking_ahead
 
-# Starts tokenising these texts.
-Submit = Callable[[Sequence[str]], Future[list[list[Token]]]]
+# Starts tokenising texts, given the language of each and the texts.
+Submit = Callable[[Sequence[str], Sequence[str]], Future[list[list[Token]]]]
 
 # What a sentence that waits behind raw text adds to the size of a batch.
 _SENTENCE_CHARACTERS = 20
@@ -46,10 +48,13 @@ def raw_passages(
     offsets: bool = False,
     line_is_sentence: bool = False,
     skipped_characters: int = 0,
+    choice: LanguageChoice = NO_LANGUAGE,
 ) -> Iterator[RawPassage]:
     """The passages of one input, after its first `skipped_characters` other than white space."""
     origins, ids = Origins(), ids or itertools.count(1)
-    builder = SentenceBuilder(source, origins, ids, on_fault, offsets, not line_is_sentence)
+    language, lines = choice.of_document(lines, itemgetter(1), source, None)
+    splits = not line_is_sentence
+    builder = SentenceBuilder(source, origins, ids, on_fault, offsets, splits, language, choice)
     for passage in cut_passages(normalize(lines, source, origins, line_is_sentence)):
         if skipped_characters:
             if passage.characters <= skipped_characters:
@@ -69,8 +74,9 @@ def split_passages(
         return len(item.passage.text) if isinstance(item, RawPassage) else _SENTENCE_CHARACTERS
 
     def tokenize(batch: list[RawPassage | Ready]) -> Future[list[list[Token]]] | None:
-        texts = [item.passage.text for item in batch if isinstance(item, RawPassage)]
-        return submit(texts) if texts else None
+        raw = [item for item in batch if isinstance(item, RawPassage)]
+        texts = [item.passage.text for item in raw]
+        return submit([item.builder.language for item in raw], texts) if raw else None
 
     batches = in_batches(items, size_of, PASSAGE_CHARACTERS, lambda i: isinstance(i, RawPassage))
     for batch, future in looking_ahead(batches, tokenize, ahead):

@@ -5,6 +5,7 @@ from hierparse.training.after_training import (
     CalibrationCallback,
     TokenizerStorage,
 )
+from hierparse.training.eight_bit_encoder import EightBitEncoder
 from hierparse.training.reporting import Description, Progress
 from hierparse.training.schedules import ExponentialDecay, InheritedMetric, ValidationInterval
 from hierparse.training.tokenizer_training import TokenizerTraining
@@ -13,6 +14,7 @@ __all__ = [
     "AgreementCallback",
     "CalibrationCallback",
     "Description",
+    "EightBitEncoder",
     "ExponentialDecay",
     "InheritedMetric",
     "Progress",

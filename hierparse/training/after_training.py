@@ -1,18 +1,25 @@
 """Callbacks that add to the record when a run has ended."""
 
+import itertools
+from collections import defaultdict
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, Optional
 
+from allennlp.data import DataLoader
 from allennlp.training import GradientDescentTrainer, TrainerCallback
 
 from hierparse import files
 from hierparse.annotation.agreement import Agreement
 from hierparse.annotation.calibration import fit_temperatures, usable_sentences
-from hierparse.data.vocabulary_record import read_record, update_record
+from hierparse.data.multilingual_reader import in_any_language
+from hierparse.data.vocabulary_record import read_record, write_record
 from hierparse.export.tokenizer_graph import tokenizer_settings
 from hierparse.predictors.model_scorer import ModelScorer
-from hierparse.record import ARCHIVE_PATH
+from hierparse.record import ARCHIVE_PATH, Record
+from hierparse.treebank.sentence import ANY_LANGUAGE, Sentence
+
+_ANY_LANGUAGE_WORDS = 200  # of each language's dev
 
 
 class AfterTraining(TrainerCallback):
@@ -32,11 +39,25 @@ class AfterTraining(TrainerCallback):
         if metrics is not None and is_primary:
             self.finish(trainer, metrics)
 
-    def add_to_record(self, trainer: GradientDescentTrainer, **changes: Any) -> None:
-        """It is saved too, since AllenNLP saves the vocabulary only before training."""
-        update_record(trainer.model.vocab, **changes)
+    def add_to_record(
+        self, trainer: GradientDescentTrainer, language: str = ANY_LANGUAGE, **changes: Any
+    ) -> None:
+        self.save(trainer, read_record(trainer.model.vocab).with_language(language, **changes))
+
+    def save(self, trainer: GradientDescentTrainer, record: Record) -> None:
+        """AllenNLP saves the vocabulary only before training."""
+        write_record(trainer.model.vocab, record)
         with files.open_output(Path(self.serialization_dir, ARCHIVE_PATH)) as stream:
-            print(read_record(trainer.model.vocab).to_line(), file=stream)
+            print(record.to_line(), file=stream)
+
+
+def sentences_by_language(loader: DataLoader) -> dict[str, list[Sentence]]:
+    treebanks = defaultdict(list)
+    for instance in loader.iter_instances():
+        if "sentences" in instance:
+            sentence = instance["sentences"].metadata
+            treebanks[sentence.language].append(sentence)
+    return treebanks
 
 
 @TrainerCallback.register("hierparse_calibration")
@@ -47,10 +68,15 @@ class CalibrationCallback(AfterTraining):
         loader = trainer._validation_data_loader
         if loader is None or not trainer.model.annotator.relations:
             return
-        dev = [instance["sentences"].metadata for instance in loader.iter_instances()]
-        if usable_sentences(dev):
-            scorer = ModelScorer(trainer.model.eval(), loader.reader)
-            self.add_to_record(trainer, calibration=asdict(fit_temperatures(scorer, dev)))
+        scorer = ModelScorer(trainer.model.eval(), loader.reader)
+        treebanks = sentences_by_language(loader)
+        if ANY_LANGUAGE not in treebanks:
+            samples = [in_any_language(dev, _ANY_LANGUAGE_WORDS) for dev in treebanks.values()]
+            treebanks[ANY_LANGUAGE] = list(itertools.chain.from_iterable(samples))
+        for language, dev in treebanks.items():
+            if language in trainer.model.annotators and usable_sentences(dev):
+                temperatures = fit_temperatures(scorer, dev)
+                self.add_to_record(trainer, language, calibration=asdict(temperatures))
 
 
 @TrainerCallback.register("hierparse_agreement")
@@ -67,13 +93,15 @@ class AgreementCallback(AfterTraining):
         # A little new data says nothing about what the original's treebank allowed.
         if record.recipe and not record.agreement:
             return
-        instances = trainer.data_loader.iter_instances()
-        treebank = (i["sentences"].metadata for i in instances if "sentences" in i)
-        earlier = model.annotator.agreement if record.recipe else None
-        model.annotator = replace(model.annotator, agreement=Agreement.learn(treebank, earlier))
+        for language, treebank in sentences_by_language(trainer.data_loader).items():
+            annotator = model.annotators[language]
+            agreement = Agreement.learn(treebank, annotator.agreement if record.recipe else None)
+            model.annotators[language] = replace(annotator, agreement=agreement)
 
     def finish(self, trainer: GradientDescentTrainer, metrics: dict[str, Any]) -> None:
-        self.add_to_record(trainer, agreement=trainer.model.annotator.record_fields()["agreement"])
+        for language, annotator in trainer.model.annotators.items():
+            agreement = annotator.agreement and asdict(annotator.agreement)
+            self.add_to_record(trainer, language, agreement=agreement)
 
 
 @TrainerCallback.register("hierparse_tokenizer_storage")

@@ -11,11 +11,14 @@ from allennlp.data import DataLoader
 from allennlp.training import GradientDescentTrainer, TrainerCallback
 
 from hierparse import __version__, files
-from hierparse.annotation.annotator import with_description
+from hierparse.annotation.annotator import Annotator, annotate_with, with_description
 from hierparse.data.indexers import required_tags
 from hierparse.data.vocabulary_record import read_record
 from hierparse.models import BidirectionalLanguageModel, SentenceModel, TokenizerModel
-from hierparse.training.after_training import AfterTraining
+from hierparse.models.sentence_model import RunningScores
+from hierparse.predictors.model_scorer import ModelScorer
+from hierparse.record import Record
+from hierparse.training.after_training import AfterTraining, sentences_by_language
 from hierparse.training.patches.console import is_quiet
 
 # The archived epoch's, and those of a tokenizer that was trained after it.
@@ -40,6 +43,8 @@ class Description(AfterTraining):
 
     language: its ISO 639 code, such as `hu`. Lemmas then get the help of a dictionary.
     licence, note: any text, which `hierparse info` shows.
+    transfer: of a model with several languages, the codes of those that its encoder knows. Others
+        that have no treebank are then refused.
     """
 
     def __init__(
@@ -48,9 +53,10 @@ class Description(AfterTraining):
         language: Optional[str] = None,
         licence: Optional[str] = None,
         note: Optional[str] = None,
+        transfer: Optional[list[str]] = None,
     ) -> None:
         super().__init__(serialization_dir)
-        self._given = {"language": language, "licence": licence, "note": note}
+        self._given = {"language": language, "licence": licence, "note": note, "transfer": transfer}
 
     def finish(self, trainer: GradientDescentTrainer, metrics: dict[str, Any]) -> None:
         model = trainer.model
@@ -68,7 +74,25 @@ class Description(AfterTraining):
             "scores": dev_scores(metrics),
         }
         described = with_description(replace(read_record(model.vocab), about={}), about)
-        self.add_to_record(trainer, about=about, codecs=described.codecs)
+        if described.languages:
+            languages = _about_languages(trainer, described)
+            described = replace(described, about={**about, "languages": languages})
+        self.save(trainer, described)
+
+
+def _about_languages(trainer: GradientDescentTrainer, record: Record) -> dict[str, Any]:
+    """Each one's number of training words, and its dev scores."""
+    model, loader = trainer.model.eval(), trainer._validation_data_loader
+    train, dev = (sentences_by_language(x) if x else {} for x in (trainer.data_loader, loader))
+    about = {}
+    for language in record.languages:
+        annotator = model.annotators[language] = Annotator.from_record(record.of_language(language))
+        scores = RunningScores(model.scores.metrics, model.scores.ignore_punctuation)
+        if gold := dev.get(language):
+            scores.add(gold, annotate_with(ModelScorer(model, loader.reader), gold), annotator)
+        rounded = dev_scores(scores.get(reset=False), ("",))
+        about[language] = {"words": sum(map(len, train.get(language, []))), "scores": rounded}
+    return about
 
 
 def _file_names(loader: Optional[DataLoader]) -> list[str]:

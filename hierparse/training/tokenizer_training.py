@@ -1,7 +1,9 @@
 import copy
+import json
 import logging
 import random
 import time
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -12,9 +14,12 @@ from allennlp.training import GradientDescentTrainer, TrainerCallback
 from allennlp.training.learning_rate_schedulers import LearningRateScheduler
 from allennlp.training.optimizers import Optimizer
 
+from hierparse import files
+from hierparse.data.multilingual_reader import MultilingualReader
 from hierparse.data.tokenizer_data import TokenizerVocabulary
 from hierparse.data.vocabulary_record import read_record
 from hierparse.export.tokenizer_graph import continued_tokenizer, tokenizer_settings
+from hierparse.record import Settings
 from hierparse.tokenization.trained.runtime import TrainedTokenizer
 from hierparse.tokenization.trained.scoring import SpanScores
 from hierparse.tokenization.trained.written import NO_SPACING, as_written, has_spacing
@@ -27,7 +32,7 @@ logger = logging.getLogger(__name__)
 class TokenizerTraining(AfterTraining):
     """When a model has trained, trains a tokenizer on its treebank and adds that to its record.
 
-    The tokenizer's scores on dev join the run's metrics.
+    The tokenizer's scores on dev join the run's metrics. Of several languages, each gets its own.
 
     model: a `hierparse_tokenizer`.
     data_loader: a `hierparse_windows`.
@@ -61,14 +66,42 @@ class TokenizerTraining(AfterTraining):
         inherited = read_record(trainer.model.vocab).tokenizer if self._adapt else None
         if self._adapt and inherited is None:
             return
-        started = time.monotonic()
-        reader = _unsharded(trainer.data_loader.reader)
-        loader = self._data_loader.construct(reader=reader, data_path=trainer.data_loader.data_path)
+        started, dev = time.monotonic(), trainer._validation_data_loader
+        scores = SpanScores()
+        for language in trainer.model.annotators:
+            source = _unsharded(trainer.data_loader.reader, language), trainer.data_loader.data_path
+            settings = self.tokenizer_for(language, *source, inherited, trainer.cuda_device)
+            if settings is None:
+                continue
+            self.add_to_record(trainer, language, tokenizer=settings)
+            metrics["tokenizer_training_seconds"] = round(time.monotonic() - started)
+            instances = _unsharded(dev.reader, language).read(dev.data_path) if dev else []
+            sentences = [instance["sentences"].metadata for instance in instances]
+            if has_spacing(sentences):
+                scores.add(TrainedTokenizer.from_settings(settings), as_written(sentences))
+        for name, score in scores.percentages().items():
+            metrics[f"tokenizer_validation_{name}"] = score
+
+    def tokenizer_for(
+        self,
+        language: str,
+        reader: DatasetReader,
+        data_path: Any,
+        inherited: Settings | None,
+        device: torch.device,
+    ) -> Settings | None:
+        """Each is kept in the run's folder, so that `--recover` goes on with the next."""
+        kept = Path(self.serialization_dir, "tokenizers", f"{language or 'any'}.json")
+        if kept.exists():
+            return dict(json.loads(kept.read_bytes()))
+        loader = self._data_loader.construct(reader=reader, data_path=data_path)
         sentences = [instance["sentences"].metadata for instance in loader.iter_instances()]
         if not has_spacing(sentences):
             outcome = "keeps its tokenizer as it was" if inherited else "gets no tokenizer"
-            logger.warning("This model %s: %s.", outcome, NO_SPACING)
-            return
+            logger.warning(
+                "This model %s%s: %s.", outcome, language and f" of {language}", NO_SPACING
+            )
+            return None
         random.seed(self._seed)
         torch.manual_seed(self._seed)
         if inherited:
@@ -76,18 +109,10 @@ class TokenizerTraining(AfterTraining):
         else:
             vocab = TokenizerVocabulary.from_treebank(loader.iter_instances())
             tokenizer = self._model.construct(vocab=vocab)
-        self._train(tokenizer, loader, trainer.cuda_device)
-        settings = tokenizer_settings(tokenizer)
-        self.add_to_record(trainer, tokenizer=settings)
-        metrics["tokenizer_training_seconds"] = round(time.monotonic() - started)
-        if (dev := trainer._validation_data_loader) is not None:
-            instances = _unsharded(dev.reader).read(dev.data_path)
-            sentences = [instance["sentences"].metadata for instance in instances]
-            scores = SpanScores()
-            if has_spacing(sentences):
-                scores.add(TrainedTokenizer.from_settings(settings), as_written(sentences))
-            for name, score in scores.percentages().items():
-                metrics[f"tokenizer_validation_{name}"] = score
+        self._train(tokenizer, loader, device)
+        with files.open_output(kept) as stream:
+            json.dump(settings := tokenizer_settings(tokenizer), stream)
+        return settings
 
     def _train(self, model: Model, loader: DataLoader, device: torch.device) -> None:
         """AllenNLP's trainer would wait for the other processes of a distributed run."""
@@ -107,8 +132,12 @@ class TokenizerTraining(AfterTraining):
         model.eval()
 
 
-def _unsharded(reader: DatasetReader) -> DatasetReader:
+def _unsharded(reader: DatasetReader, language: str) -> DatasetReader:
     """In a distributed run, each process's reader yields only its own share."""
-    whole = copy.copy(reader)
+    whole = (
+        reader.of_language(language)
+        if isinstance(reader, MultilingualReader)
+        else copy.copy(reader)
+    )
     whole._set_distributed_info(None)
     return whole

@@ -18,6 +18,8 @@ COLUMNS: dict[str, int] = {name: index for index, name in enumerate(DEFAULT_FIEL
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 TAG_COLUMNS = ("upos", "xpos", "feats")
 
+ANY_LANGUAGE = ""
+
 MAX_SENTENCE_WORDS = 2_000
 MAX_WORD_CHARACTERS = 20_000
 
@@ -56,6 +58,8 @@ class Sentence:
     ranking: Ranking | None = None
     # By position, how models read the words of raw text that were hyphenated across a line.
     spellings: Mapping[int, str] = field(default_factory=dict, compare=False)
+    # Its ISO code, which may go on with a treebank's name, as in `en_gum`.
+    language: str = field(default=ANY_LANGUAGE, compare=False)
 
     @classmethod
     def from_rows(

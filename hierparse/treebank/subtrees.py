@@ -30,7 +30,8 @@ class Subtree:
         precedes_head = int(word[HEAD]) > self.top
         opens_sentence = self.span.start == 0  # and so has a capital letter
         labels = word[DEPREL], word[UPOS], word[XPOS], word[FEATS]
-        return *labels, precedes_head, opens_sentence, len(self.span), self.sentence.unannotated
+        treebank = self.sentence.language, self.sentence.unannotated
+        return *labels, precedes_head, opens_sentence, len(self.span), *treebank
 
 
 class SubtreeBank:

@@ -6,7 +6,14 @@ from allennlp.common import cached_transformers
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Token, TokenIndexer, Vocabulary
 from tokenizers import ByteLevelBPETokenizer
-from transformers import AutoModel, AutoTokenizer, MT5Config, RobertaConfig, RobertaTokenizerFast
+from transformers import (
+    AutoModel,
+    AutoTokenizer,
+    MT5Config,
+    PreTrainedTokenizerFast,
+    RobertaConfig,
+    RobertaTokenizerFast,
+)
 
 from hierparse import Parser
 from hierparse.errors import HierparseError, InputError
@@ -153,6 +160,39 @@ def test_an_encoder_decoder_lends_its_encoder(transformer_path, tmp_path):
     layers = model.encoder(ids, output_hidden_states=True).hidden_states[1:]
     expected = 0.1 * embed.embedder.projection(torch.stack(layers).mean(0))
     torch.testing.assert_close(embed("the dog"), expected[:, 1:-1], atol=1e-4, rtol=0)
+
+
+def test_a_tokenizer_that_only_its_own_file_describes_gets_its_special_pieces(
+    transformer_path, tmp_path
+):
+    """As that of paraphrase-multilingual-MiniLM-L12-v2 does."""
+    shutil.copytree(transformer_path, tmp_path, dirs_exist_ok=True)
+    PreTrainedTokenizerFast(tokenizer_file=str(tmp_path / "tokenizer.json")).save_pretrained(
+        tmp_path
+    )
+    embed = embedder(tmp_path)
+    expected = by_hand(transformer_path, embed.embedder, ["the", "dog"])
+    assert torch.allclose(embed("the dog")[0], expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("options", ["", "trained_layers: 1", "means: [[1, 2]]"])
+def test_it_runs_in_mixed_precision(transformer_path, options):
+    embed = embedder(transformer_path, options)
+    expected = embed("the dogs", "a")
+    with torch.autocast("cpu", torch.bfloat16):
+        assert torch.allclose(embed("the dogs", "a").float(), expected, atol=5e-3)
+        embed.embedder.train()
+        embed("the dogs", "a").sum().backward()
+
+
+def test_means_are_standardised_alike_in_every_batch(transformer_path):
+    embed = embedder(transformer_path, "means: [[1], [1, 2]], dropout: 0")
+    embed.embedder.train()
+    for _ in range(150):
+        embed("the dogs"), embed("a cat")
+    alone = embed("the dogs")
+    assert torch.allclose(embed("the dogs", "a cat")[:1], alone, atol=1e-5)
+    assert torch.allclose(embed("the dogs", "a cat").mean((0, 1)), torch.zeros(6), atol=1e-4)
 
 
 def test_a_moved_folder_is_blamed(transformer_path, tmp_path, monkeypatch):

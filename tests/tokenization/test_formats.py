@@ -8,9 +8,7 @@ from tests.support import conllu
 
 def forms(text, tmp_path, input_format=None, name="input", **options):
     (tmp_path / name).write_text(text, encoding="utf-8")
-    sentences = InputReader(Tokenizers(None, is_english=True)).read(
-        [tmp_path / name], input_format, **options
-    )
+    sentences = InputReader(Tokenizers()).read([tmp_path / name], input_format, **options)
     return [s.column("form") for s in sentences]
 
 
@@ -84,7 +82,7 @@ def test_tables_lists_and_examples_are_text(text, tmp_path):
 @pytest.mark.parametrize("offsets", [False, True])
 def test_fewer_columns_are_conllu(text, offsets, tmp_path):
     (tmp_path / "input").write_bytes(text.encode())
-    (sentence,) = InputReader(Tokenizers(None)).read([tmp_path / "input"], offsets=offsets)
+    (sentence,) = InputReader(Tokenizers()).read([tmp_path / "input"], offsets=offsets)
     assert sentence.column("form")[0] == "Owls"
 
 

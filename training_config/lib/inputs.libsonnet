@@ -18,6 +18,10 @@ local characters(embedder) = { indexer: { type: 'hierparse.plugin.CharacterIndex
     indexer: { type: 'hierparse.plugin.TagIndexer', column: column },
     embedder: { type: 'hierparse_embedding', embedding_dim: dim, vocab_namespace: 'given_' + column } + options,
   },
+  language(dim):: {
+    indexer: { type: 'hierparse.plugin.LanguageIndexer' },
+    embedder: { type: 'hierparse_embedding', embedding_dim: dim, vocab_namespace: 'languages', initial_range: 0.5 },
+  },
   character_bilstm(options={}):: characters({ type: 'hierparse_character_bilstm' } + options),
   character_attention(options={}):: characters({ type: 'hierparse_character_attention' } + options),
   vectors(path, options={}):: spelled({ type: 'hierparse_vectors', pretrained_file: path } + options),

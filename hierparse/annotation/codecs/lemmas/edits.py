@@ -2,7 +2,7 @@
 
 import functools
 import unicodedata
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import pairwise
@@ -97,13 +97,19 @@ class EditIndex:
     """Finds the edits that fit a word."""
 
     def __init__(self, edits: Iterable[Edit]) -> None:
-        self._by_suffix: dict[str, list[Edit]] = defaultdict(list)
-        for edit in edits:
-            self._by_suffix[edit.suffix].append(edit)
+        self._by_ends: dict[str, dict[str, list[tuple[int, Edit]]]] = {}
+        for number, edit in enumerate(edits):
+            by_prefix = self._by_ends.setdefault(edit.suffix, {})
+            by_prefix.setdefault(edit.prefix[:1], []).append((number, edit))
 
     def fitting(self, word: str) -> Iterator[Edit]:
         for end in range(len(word), -1, -1):
-            for edit in self._by_suffix.get(word[end:], ()):
+            if not (by_prefix := self._by_ends.get(word[end:])):
+                continue
+            edits = by_prefix.get("", [])
+            if word and word[0] in by_prefix:
+                edits = sorted(edits + by_prefix[word[0]])
+            for _, edit in edits:
                 start = len(edit.prefix)
                 has_room = start < end if edit.keeps_stem else end == 0
                 if (

@@ -19,7 +19,10 @@ from hierparse.treebank.layout import BLANK
 # An edit that fewer lemmas taught applies to their words alone.
 _MIN_TEACHERS = 3
 _LONGEST_ENDING = 5
+# Where more edits fit a word, as those that add Arabic vowels do, two of them reach anything.
+_MOST_FIRST_STEPS = 30
 _SAMPLE = 500
+_CAPITALISE_NOUNS = ("de", "lb")
 _UNCHANGED = Edit()
 _DIGIT = re.compile(r"\d")
 
@@ -101,6 +104,7 @@ class Evidence:
             for lemma, edit in own.items():
                 teachers[edit].add(lemma)
         self._seen_edits = set(teachers)
+        self._seen_index = EditIndex(teachers)
         for edit in list(teachers):
             for part in edit.parts():
                 teachers[part] |= teachers[edit]
@@ -134,7 +138,7 @@ class Evidence:
     def candidates(self, word: str, upos: str, details: str) -> dict[str, Clues]:
         """For a word that the treebank lacks with this UPOS."""
         taught, own = self._first_steps(word), self._edits_of_word.get(word, {})
-        offer = self._look_up(word)
+        offer = self._look_up(word, upos)
         others = [*own, *([offer] if offer and _is_sensible(word, offer) else [])]
         others += self._two_steps_away(word, taught)
         edits = {lemma: [edit_between(word, lemma)] for lemma in others if lemma not in taught}
@@ -144,7 +148,7 @@ class Evidence:
         unchanged = self.share_unchanged(upos, details)
         found = {}
         for lemma, by_all, by_upos, by_tags in zip(edits, *by_ending, strict=True):
-            listed = offer if lemma == word else self._look_up(lemma)
+            listed = offer if lemma == word else self._look_up(lemma, upos)
             found[lemma] = Clues(
                 by_all,
                 by_upos,
@@ -192,16 +196,22 @@ class Evidence:
 
     def _two_steps_away(self, word: str, first_steps: Collection[str]) -> Iterator[str]:
         """Affixes pile up in more ways than a treebank shows often. The result needs support."""
+        if len(first_steps) > _MOST_FIRST_STEPS:
+            return
+        by_seen_edit = {edit.apply(word) for edit in self._seen_index.fitting(word)}
         seconds = (self._first_steps(step) for step in first_steps if step != word)
         for lemma in dict.fromkeys(itertools.chain.from_iterable(seconds)):
             if lemma not in first_steps and (
-                lemma in self._lemmas or edit_between(word, lemma) in self._seen_edits
+                lemma in self._lemmas
+                or (lemma in by_seen_edit and edit_between(word, lemma) in self._seen_edits)
             ):
                 yield lemma
 
-    def _look_up(self, word: str) -> str | None:
-        dictionary = dictionary_of(self._language)
-        lemma = dictionary.get(word) or dictionary.get(word.capitalize())
+    def _look_up(self, word: str, upos: str = BLANK) -> str | None:
+        dictionary, spellings = dictionary_of(self._language), (word, word.capitalize())
+        if upos == "NOUN" and self._language in _CAPITALISE_NOUNS:
+            spellings = spellings[::-1]
+        lemma = dictionary.get(spellings[0]) or dictionary.get(spellings[1])
         return lemma and lower(lemma)
 
     def share_unchanged(self, upos: str, details: str) -> float:

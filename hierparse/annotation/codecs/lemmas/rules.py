@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from itertools import compress, count, starmap
+from itertools import compress, count, islice, starmap
 from operator import mul
 from typing import Any, NamedTuple
 
@@ -37,11 +37,13 @@ from hierparse.annotation.codecs.lemmas.examples import (
 )
 from hierparse.annotation.codecs.lemmas.weights import ANY_UPOS, Weights, fit_weights
 from hierparse.annotation.featuriser import input_column
+from hierparse.tokenization.known_words import dictionary_of
 from hierparse.tokenization.normalization import lower
 from hierparse.tokenization.typography import plain
 from hierparse.treebank.layout import BLANK
 from hierparse.treebank.sentence import TAG_COLUMNS, Sentence
 
+_MOST_EDITS = 2_500  # that the network scores; those of frequent words come first
 _REMEMBERED_WORDS = 50_000
 # No scores of a network make up for so much evidence, so they need not be looked at.
 _HOPELESS_EDIT, _HOPELESS_CASING = 7.0, 5.0
@@ -94,8 +96,9 @@ class LemmaRules(Codec):
         respellings = find_respellings(list(dict.fromkeys(example[:2] for example in regular)))
         examples = Examples(labels, respellings)
         # The network tells apart the lemmas of one word too, however rare their edits are.
+        reachable = dict.fromkeys(Evidence(examples.lower_case, None).reachable_edits())
         edits = [
-            *Evidence(examples.lower_case, None).reachable_edits(),
+            *islice(reachable, _MOST_EDITS),
             *starmap(edit_between, examples.ambiguous()),
         ]
         weights, casings = fit_weights(examples.lower_case, None), examples.count_casings()
@@ -286,6 +289,22 @@ class LemmaRules(Codec):
     @cached_property
     def _target_of(self) -> Callable[[str, str], tuple[tuple[int, int], list[int]]]:
         return lru_cache(_REMEMBERED_WORDS)(self._target)
+
+
+def looked_up_lemmas(sentences: Sequence[Sentence], chosen: Chosen) -> dict[str, list[list[str]]]:
+    """For a batch in a language without a treebank: by its dictionary alone, if it has one."""
+    if not (dictionary := dictionary_of(sentences[0].language or None)):
+        return {}
+
+    def lemma(written: str, upos: str) -> str:
+        form = plain(written)
+        if upos == "PROPN" or is_fixed(form):
+            return dictionary.get(form, form) if form[0].isupper() else form
+        return dictionary.get(lower(form)) or dictionary.get(form) or lower(form)
+
+    tags = chosen.get("upos") or [sentence.column("upos") for sentence in sentences]
+    pairs = zip(sentences, tags, strict=True)
+    return {"lemma": [list(map(lemma, input_column(s, "form"), upos)) for s, upos in pairs]}
 
 
 def _upos_and_details(tags: Mapping[str, str]) -> tuple[str, str]:

@@ -1,0 +1,172 @@
+"""An encoder of BERT's family as an 8-bit graph, which names the weights that it borrows."""
+
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from hierparse.annotation.transformer.pieces import Framing
+from hierparse.annotation.transformer.weights import (
+    TABLE,
+    TOKENIZER,
+    WEIGHTS,
+    Arrays,
+    Borrowed,
+    Tensors,
+    fetch,
+    in_8_bits,
+)
+from hierparse.data.indexers import PieceIndexer
+from hierparse.errors import HierparseError, NotExportable
+from hierparse.export.graph import FLOAT, RUNTIME_DOMAIN, Graph
+from hierparse.export.integer_layers import IntegerLayers
+from hierparse.record import Settings
+from hierparse.token_embedders.transformer import TransformerEmbedder
+
+_FAMILY = ("bert", "camembert", "roberta", "xlm-roberta")
+_PROJECTIONS = [f"attention.self.{name}" for name in ("query", "key", "value")]
+_SAMPLE_SENTENCES, _SAMPLE_PIECES = 48, 24
+_OUTLIERS = 16
+
+Outliers = dict[str, list[int]]
+
+
+def transformer_graph(embedder: TransformerEmbedder, indexer: Any) -> tuple[Settings, bytes]:
+    """What an `Encoder` runs: from the vectors of pieces to the embedder's layers, joined."""
+    model, source = embedder.transformer_model, embedder.model_name
+    config = model.config
+    is_usual = (getattr(config, name, None) for name in ("hidden_act", "position_embedding_type"))
+    if config.model_type not in _FAMILY or tuple(is_usual) != ("gelu", "absolute"):
+        raise NotExportable(f"the encoder {source}", model)
+    if type(indexer) is not PieceIndexer:
+        raise NotExportable("the transformer's indexer", indexer)
+    revision = None if Path(source).is_dir() else config._commit_hash
+    folder = fetch(source, revision)
+    if missing := [name for name in (WEIGHTS, TOKENIZER) if not (folder / name).is_file()]:
+        raise HierparseError(f"{source} has no {missing[0]}; `save_pretrained` writes one")
+    parameters = {name: p for name, p in model.named_parameters() if "pooler" not in name}
+    names = [name for name, parameter in parameters.items() if not parameter.requires_grad]
+    megabytes = round((folder / WEIGHTS).stat().st_size / 1e6)
+    outliers, fingerprint = _outliers(model, indexer.framing), Tensors(folder).fingerprint(names)
+    borrowed = Borrowed(source, revision, megabytes, names, fingerprint, outliers)
+    floats = {name: p.detach().cpu().numpy() for name, p in parameters.items() if name != TABLE}
+    writer = _Writer(config, floats, outliers, set(names))
+    settings = {
+        "borrowed": borrowed.to_settings(),
+        "framing": list(indexer.framing),
+        "prefix": indexer.prefix,
+        "dim": embedder.standardiser.num_features,
+    }
+    return settings, writer.finish(embedder.layer_groups)
+
+
+@torch.no_grad()
+def _outliers(model: Any, framing: Framing) -> Outliers:
+    """The inputs of each linear layer that grow largest on some made-up sentences."""
+    # Frequent pieces have low ids.
+    shares = np.random.default_rng(0).random((_SAMPLE_SENTENCES, _SAMPLE_PIECES))
+    ids = (model.config.vocab_size**shares**0.5).astype(int).tolist()
+    segments = torch.tensor([framing.segments(row)[0] for row in ids], device=model.device)
+    outliers: Outliers = {}
+
+    def note(name: str, _: nn.Module, inputs: tuple[Tensor]) -> None:
+        largest = inputs[0].flatten(0, 1).abs().amax(0)
+        outliers[name] = sorted(largest.topk(min(_OUTLIERS, len(largest) // 2)).indices.tolist())
+
+    with ExitStack() as hooks:
+        for name, layer in model.encoder.named_modules(prefix="encoder"):
+            if isinstance(layer, nn.Linear):
+                hooks.enter_context(layer.register_forward_pre_hook(partial(note, name)))
+        model.eval()(segments)
+    return outliers
+
+
+class _Writer:
+    def __init__(self, config: Any, floats: Arrays, outliers: Outliers, borrowed: set[str]) -> None:
+        self._config, self._outliers, self._borrowed = config, outliers, borrowed
+        self._arrays = in_8_bits(floats, outliers)
+        self._graph = Graph()
+        self._integers = IntegerLayers(self._graph)
+        self._parts: dict[str, tuple[str, str]] = {}
+
+    def finish(self, layer_groups: list[list[int]]) -> bytes:
+        graph = self._graph
+        states = [self._embedded(graph.input("pieces", FLOAT, 3))]
+        for number in range(self._config.num_hidden_layers):
+            states.append(self._layer(states[-1], f"encoder.layer.{number}"))
+        means = [graph.node("Mean", *(states[n] for n in group)) for group in layer_groups]
+        return graph.finish(vectors=graph.node("Concat", *means, axis=-1))
+
+    def _embedded(self, pieces: str) -> str:
+        graph, config = self._graph, self._config
+        first = graph.constant([0 if config.model_type == "bert" else config.pad_token_id + 1])
+        stop = graph.node("Add", first, graph.node("Shape", pieces, start=1, end=2))
+        positions = self._weight("embeddings.position_embeddings.weight")
+        types = self._weight("embeddings.token_type_embeddings.weight")
+        placed = graph.node("Add", pieces, graph.node("Slice", positions, first, stop))
+        typed = graph.node("Gather", types, graph.constant(0))
+        return self._normalised(
+            placed, graph.node("Expand", typed, graph.node("Shape", pieces)), "embeddings"
+        )
+
+    def _layer(self, states: str, name: str) -> str:
+        attended = self._attention(states, name)
+        states = self._output(attended, states, f"{name}.attention.output")
+        inner = f"{name}.intermediate.dense"
+        widened = self._product(states, inner)
+        bias = self._weight(f"{inner}.bias")
+        activated = self._graph.node("BiasGelu", widened, bias, domain=RUNTIME_DOMAIN)
+        return self._output(activated, states, f"{name}.output")
+
+    def _attention(self, states: str, name: str) -> str:
+        graph, heads = self._graph, self._config.num_attention_heads
+
+        def by_head(projection: str, order: list[int]) -> str:
+            layer = f"{name}.{projection}"
+            value = graph.node("Add", self._product(states, layer), self._weight(f"{layer}.bias"))
+            return graph.node("Transpose", graph.reshape(value, 0, 0, heads, -1), perm=order)
+
+        queries, keys, values = map(
+            by_head, _PROJECTIONS, ([0, 2, 1, 3], [0, 2, 3, 1], [0, 2, 1, 3])
+        )
+        scale = graph.constant((heads / self._config.hidden_size) ** 0.5, np.float32)
+        shares = graph.node(
+            "Softmax", graph.node("Mul", graph.node("MatMul", queries, keys), scale)
+        )
+        attended = graph.node("Transpose", graph.node("MatMul", shares, values), perm=[0, 2, 1, 3])
+        return graph.reshape(attended, 0, 0, -1)
+
+    def _output(self, value: str, skipped: str, name: str) -> str:
+        dense = f"{name}.dense"
+        product = self._product(value, dense)
+        return self._normalised(product, skipped, name, self._weight(f"{dense}.bias"))
+
+    def _normalised(self, value: str, added: str, name: str, *bias: str) -> str:
+        line = (self._weight(f"{name}.LayerNorm.{part}") for part in ("weight", "bias"))
+        attributes = {"epsilon": self._config.layer_norm_eps, "domain": RUNTIME_DOMAIN}
+        return self._graph.node("SkipLayerNormalization", value, added, *line, *bias, **attributes)
+
+    def _product(self, value: str, layer: str) -> str:
+        graph, outliers = self._graph, self._outliers[layer]
+        if value not in self._parts:
+            is_usual = ~np.isin(np.arange(len(self._arrays[f"{layer}.weight"])), outliers)
+            self._parts[value] = (
+                graph.node("Mul", value, graph.constant(is_usual, np.float32)),
+                graph.node("Gather", value, graph.constant(outliers), axis=-1),
+            )
+        usual, large = self._parts[value]
+        weights, scales, floats = (
+            self._weight(f"{layer}.{part}") for part in ("weight", "scales", "floats")
+        )
+        of_usual = self._integers.rounded_product(usual, weights, scales)
+        return graph.node("Add", of_usual, graph.node("MatMul", large, floats))
+
+    def _weight(self, name: str) -> str:
+        values = self._arrays[name]
+        if f"{name.rpartition('.')[0]}.weight" in self._borrowed:
+            return self._graph.borrowed(name, values)
+        return self._graph.constant(values, values.dtype)

@@ -1,0 +1,116 @@
+"""The bundled models as one, in which a text's language chooses the model."""
+
+import functools
+import threading
+from collections.abc import Collection, Iterator, Sequence
+
+from hierparse.annotation.annotator import Annotator
+from hierparse.annotation.network_scores import Scores
+from hierparse.errors import HierparseError
+from hierparse.files import PathLike
+from hierparse.files.locations import BUNDLED
+from hierparse.inference.export_runtime import TRANSFORMER_WINDOW_WORDS
+from hierparse.inference.model_file import ModelFile, Stage, open_model, open_models
+from hierparse.languages import AUTO, ENGLISH, language_code, language_name
+from hierparse.record import Record
+from hierparse.tokenization.identification import is_clearly_foreign, looks_english
+from hierparse.tokenization.language_choice import (
+    LanguageChoice,
+    Languages,
+    likeliest_in,
+    untold_in,
+)
+from hierparse.treebank.sentence import ANY_LANGUAGE, Sentence
+
+_loading = threading.Lock()
+
+
+def model_for(language: str | None) -> str:
+    """The name of the bundled model. That of `auto` is the one that it needs first."""
+    if not language or language.lower() in (AUTO, ENGLISH) or language_code(language) == ENGLISH:
+        return "english"
+    return "multilingual"
+
+
+@functools.cache
+def _opened(name: str) -> ModelFile:
+    with open_model(BUNDLED[name]) as export:
+        return export
+
+
+class BundledLanguages(Languages):
+    def __init__(self, default: str | None = None) -> None:
+        super().__init__((), default)
+
+    def records_for(self, language: str) -> Sequence[Record]:
+        return [_opened(model_for(language)).record]
+
+    def choice(self, language: str | None, tokenizer: str = "model") -> LanguageChoice:
+        if language or self.default:
+            return super().choice(language, tokenizer)
+        return LanguageChoice(tell=self._require_english)
+
+    def settle(self, name: str, tokenizer: str = "model") -> str:
+        if model_for(name) == "english":
+            return ENGLISH
+        return self.among(_opened("multilingual").record, name)
+
+    def detect(self, tokenizer: str, sample: str) -> str:
+        if looks_english(sample, _english_words()):
+            return ENGLISH
+        record = _opened("multilingual").record
+        return self.settle(untold_in(record, sample) or likeliest_in(record, sample))
+
+    def _require_english(self, sample: str) -> str:
+        if looks_english(sample, _english_words()):
+            return ANY_LANGUAGE
+        record = _opened("multilingual").record
+        if (code := untold_in(record, sample)) is None and not is_clearly_foreign(sample):
+            return ANY_LANGUAGE
+        code = code or likeliest_in(record, sample)
+        raise HierparseError(
+            f"this looks like {language_name(code)}, not English. Name its language, as in "
+            f'--language {code} or language="{code}"; `auto` chooses one for each document, '
+            f"and `{ENGLISH}` parses it as English"
+        )
+
+
+def languages_of(models: Sequence[PathLike], language: str | None = None) -> Languages:
+    if not models:
+        return BundledLanguages(language)
+    with open_models(models) as opened:
+        return Languages([model.record for model in opened], language)
+
+
+def _english_words() -> Collection[str]:
+    return _opened("english").record.words
+
+
+class BundledScorer:
+    """Loads each model when a sentence first needs it."""
+
+    def __init__(self, language: str | None, cuda_device: int | None) -> None:
+        self._cuda_device = cuda_device
+        self._stages: dict[str, Stage] = {}
+        first = self._stage(model_for(language))
+        self.annotator = first.scorer.annotator
+        window_words = TRANSFORMER_WINDOW_WORDS if language == AUTO else first.window_words
+        self.as_stage = Stage(self, first.threads, window_words)
+
+    def annotator_of(self, language: str) -> Annotator:
+        return self._stage(model_for(language)).scorer.annotator_of(language)
+
+    def score(self, sentences: Sequence[Sentence]) -> Iterator[tuple[list[int], Scores]]:
+        by_model: dict[str, list[int]] = {}
+        for position, sentence in enumerate(sentences):
+            if len(sentence):
+                by_model.setdefault(model_for(sentence.language), []).append(position)
+        for name, positions in by_model.items():
+            for batch, scores in self._stage(name).scorer.score([sentences[p] for p in positions]):
+                yield [positions[k] for k in batch], scores
+
+    def _stage(self, name: str) -> Stage:
+        with _loading:
+            if name not in self._stages:
+                self._stages[name] = _opened(name).stage(self._cuda_device)
+            return self._stages[name]
