@@ -28,7 +28,7 @@ EXTRAS = {
     "report": ["matplotlib>=3.7", "scikit-learn", "scipy"],
     # AllenNLP's own pins hold spaCy at 3.3.
     "spacy": ["spacy>=3.7,<4; python_version >= '3.11'", "spacy<4; python_version < '3.11'"],
-    "urls": ["cached-path"],
+    "urls": ["cached-path", "requests"],
 }
 DEVELOPMENT = ["import-linter", "mypy", "networkx", "pytest", "pytest-xdist", "ruff", "udtools"]
 

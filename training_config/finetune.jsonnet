@@ -8,11 +8,11 @@ local start = { type: 'hierparse_continued', pretrained_file: std.extVar('MODEL_
   vocabulary: start,
   model: start,
 
-  tokenizer+:: { adapt: true, optimizer+: { lr: 0.002 } },
+  tokenizer+:: { adapt: true, optimizer+: { lr: 0.002, weight_decay: 0 } },
   trainer+: {
     num_epochs: 6,
-    optimizer+: { lr: 0.004 },
+    optimizer+: { lr: 0.004, weight_decay: 0 },
     learning_rate_scheduler+: { warmup_steps: 20 },
-    callbacks+: [{ type: 'hierparse_inherited_metric' }, { type: 'hierparse_eight_bit_encoder' }],
+    callbacks+: [{ type: 'hierparse_inherited_metric' }, { type: 'hierparse_eight_bit_encoder' }, { type: 'hierparse_holding' }],
   },
 }

@@ -22,6 +22,7 @@ from hierparse.annotation.tree_finder import Tree, TreeFinder
 from hierparse.errors import HierparseError
 from hierparse.languages import language_code
 from hierparse.record import Record
+from hierparse.tokenization.known_words import dictionary_of
 from hierparse.treebank.layout import BLANK
 from hierparse.treebank.sentence import TAG_COLUMNS, Ranking, Sentence
 
@@ -71,6 +72,16 @@ class Annotator:
         relations = [] if self.relations is None else [self.relations]
         return {codec.column: codec for codec in [*self.tags, *relations]}
 
+    def columns(self, language: str) -> list[str]:
+        """Those that it fills in a sentence of this language."""
+        tree = [] if self.relations is None else ["head"]
+        return [*self.codecs, *tree, *(["lemma"] if self._looks_up_lemmas(language) else [])]
+
+    def _looks_up_lemmas(self, language: str) -> bool:
+        """In a language without a treebank, they come from its dictionary if it has one."""
+        lacks_them = "lemma" in (self.rows or ()) and "lemma" not in self.codecs
+        return lacks_them and bool(dictionary_of(language or None))
+
     def annotated_values(self, sentence: Sentence, column: str) -> list[str | None]:
         """A column with None where it is not annotated."""
         for codec in self.tags:
@@ -94,8 +105,8 @@ class Annotator:
         for codec in self.tags:
             if codec.column not in chosen:
                 chosen[codec.column] = codec.decode(scores.tags[codec.column], sentences, chosen)
-        if self.rows and "lemma" in self.rows and "lemma" not in chosen:
-            chosen |= looked_up_lemmas(sentences, chosen)
+        if self._looks_up_lemmas(sentences[0].language):
+            chosen["lemma"] = looked_up_lemmas(sentences, chosen)
         columns = [{name: rows[k] for name, rows in chosen.items()} for k in range(len(sentences))]
         for (k, word), values in given.items() if options.lexicon else ():
             for name, value in values.items():

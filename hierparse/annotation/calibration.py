@@ -22,6 +22,7 @@ with needing_extra("calibration", "calibrating"):
 
 _MAX_SENTENCES, _MAX_WORDS = 1_000, 200
 _LOWEST, _HIGHEST = 0.02, 20.0
+_STIFFNESS = 10.0
 
 
 def usable_sentences(dev: Sequence[Sentence]) -> list[Sentence]:
@@ -48,7 +49,11 @@ class _Outcomes(NamedTuple):
 
 
 def fit_temperatures(scorer: Scorer, dev: Sequence[Sentence]) -> Temperatures:
-    """Minimise the log loss of three claims: the head is right; if so, the relation; both are."""
+    """Minimise the log loss of three claims: the head is right; if so, the relation; both are.
+
+    Leaving the model's present values has a cost, or a few words that are all right would make it
+    certain of everything.
+    """
     if scorer.annotator.relations is None:
         raise HierparseError("only a parser can be calibrated, and this model is a tagger")
     if not (sentences := usable_sentences(dev)):
@@ -65,9 +70,15 @@ def fit_temperatures(scorer: Scorer, dev: Sequence[Sentence]) -> Temperatures:
         return softmax(words.relation_scores / temperature).max(-1)
 
     attached = words.head_is_right & words.has_relation
-    fitted = Temperatures(
-        _fit_temperature(of_heads, words.head_is_right),
-        _fit_temperature(lambda t: of_relations(t)[attached], words.relation_is_right[attached]),
+    present = scorer.annotator_of(sentences[0].language).temperatures or Temperatures()
+    fitted = replace(
+        present,
+        arcs=_fit_temperature(of_heads, words.head_is_right, present.arcs),
+        relations=_fit_temperature(
+            lambda t: of_relations(t)[attached],
+            words.relation_is_right[attached],
+            present.relations,
+        ),
     )
     of_both = of_heads(fitted.arcs) * of_relations(fitted.relations)
     both_are_right = attached & words.relation_is_right
@@ -106,11 +117,18 @@ def _log_loss(claimed: np.ndarray, is_right: np.ndarray) -> float:
     return -float(np.log(np.where(is_right, claimed, 1 - claimed) + 1e-12).sum())
 
 
-def _fit_temperature(claims: Callable[[float], np.ndarray], is_right: np.ndarray) -> float:
+def _fit_temperature(
+    claims: Callable[[float], np.ndarray], is_right: np.ndarray, present: float
+) -> float:
     if not len(is_right):
-        return 1.0
+        return present
+
+    def loss(logarithm: float) -> float:
+        moved = logarithm - math.log(present)
+        return _log_loss(claims(math.exp(logarithm)), is_right) + _STIFFNESS * moved**2
+
     best = optimize.minimize_scalar(
-        lambda log_temperature: _log_loss(claims(math.exp(log_temperature)), is_right),
+        loss,
         bounds=(math.log(_LOWEST), math.log(_HIGHEST)),
         method="bounded",
         options={"xatol": 0.01},
@@ -124,9 +142,11 @@ def _with_line(fitted: Temperatures, claimed: np.ndarray, is_right: np.ndarray) 
     def with_line(line: np.ndarray) -> Temperatures:
         return replace(fitted, slope=math.exp(line[0]), shift=float(line[1]))
 
-    def loss(line: np.ndarray) -> float:
-        # The penalty keeps a tiny dev set from moving the line far.
-        return _log_loss(with_line(line).confidence(claimed), is_right) + 10 * float(line @ line)
+    present = np.array([math.log(fitted.slope), fitted.shift])
 
-    best = with_line(optimize.minimize(loss, np.zeros(2), bounds=[(-2, 2)] * 2).x)
+    def loss(line: np.ndarray) -> float:
+        moved = float((line - present) @ (line - present))
+        return _log_loss(with_line(line).confidence(claimed), is_right) + _STIFFNESS * moved
+
+    best = with_line(optimize.minimize(loss, present, bounds=[(-2, 2)] * 2).x)
     return replace(best, slope=round(best.slope, 4), shift=round(best.shift, 4))

@@ -20,16 +20,17 @@ SUBCOMMANDS = {
     "select": "choose the sentences that a parser is least sure of, to annotate next",
     "calibrate": "fit a finished parser's confidence to held-out sentences",
     "export": "write a model as a file that runs without torch and AllenNLP",
-    "evaluate": "score a prediction against the gold annotation",
+    "evaluate": "score a model or a prediction against the gold annotation",
     "report": "explain and compare predictions, as a page or as JSON",
     "check": "find a treebank's faults before training on it",
+    "review": "list the gold tags, heads and relations that a model disbelieves most",
     "correlate": "relate a system's gains to the attributes of several treebanks",
     "tsne": "plot unknown words under an embedder or a vector file",
     "learning-curve": "train and score configs on growing parts of a treebank",
     "jackknife": "tag a treebank with taggers that have not seen it, to train a parser on",
 }
 # These import `--include-package` only once a model proves to be an archive.
-_OPEN_EITHER_KIND = {"parse", "select", "calibrate"}
+_OPEN_EITHER_KIND = {"parse", "select", "calibrate", "evaluate", "review"}
 _OPEN_ARCHIVES = {"export", "tsne", "learning-curve", "jackknife"}
 
 

@@ -1,6 +1,7 @@
 """What commands print."""
 
 import json
+import sys
 from collections.abc import Sequence
 from typing import Any
 
@@ -14,6 +15,16 @@ def print_text(text: str) -> None:
 
 def print_json(data: Any) -> None:
     print_text(json.dumps(data, indent=2, ensure_ascii=False))
+
+
+def warn_of_copies(path: str, columns: Sequence[str]) -> None:
+    if columns:
+        print(
+            f"hierparse: {path} equals the gold file in every {', '.join(columns).upper()}, so "
+            "that seems to be copied and not predicted. `hierparse evaluate GOLD -m MODEL` scores "
+            "only what a model predicts.",
+            file=sys.stderr,
+        )
 
 
 def table(rows: Sequence[Sequence[Any]]) -> str:

@@ -64,9 +64,9 @@ def add_parsing_arguments(parser: ArgumentParser) -> None:
         "--keep-going",
         dest="on_fault",
         action="store_const",
-        const=_log,
+        const=PassingOver(),
         default=stop,
-        help="log a bad sentence and pass it through unparsed",
+        help="log a bad sentence and pass it through unparsed, and end with the status 3",
     )
     add("--cuda-device", type=int, help="-1 for the CPU (default: the first GPU, if any)")
     cluster = parser.add_mutually_exclusive_group().add_argument
@@ -119,5 +119,17 @@ def _load(arguments: Namespace) -> "AbstractContextManager[Parser | Cluster]":
     return open_cluster(models, *where, packages, lexicon, language)
 
 
-def _log(fault: InputError) -> None:
-    tqdm.write(f"hierparse: {fault} (passed through)", sys.stderr)
+class PassingOver:
+    """The fault handler of --keep-going."""
+
+    def __init__(self) -> None:
+        self.has_heard = False
+
+    def __call__(self, fault: InputError) -> None:
+        self.has_heard = True
+        tqdm.write(f"hierparse: {fault} (passed through)", sys.stderr)
+
+
+def exit_status(arguments: Namespace) -> int:
+    """Not 1, so that a script can tell output with gaps from none."""
+    return 3 if isinstance(arguments.on_fault, PassingOver) and arguments.on_fault.has_heard else 0

@@ -32,6 +32,9 @@ def _lines(result: dict[str, Any]) -> Iterator[str]:
     for fault in result["faults"]:
         yield str(InputError(fault["file"], fault["line"], fault["cause"]))
     for path, summary in result["files"].items():
+        yield from _notes(
+            path, [note for note in result["notes"] if note["file"] == path], "{note}"
+        )
         for column in dict.fromkeys(label["column"] for label in summary["new_labels"]):
             labels = [label for label in summary["new_labels"] if label["column"] == column]
             note = (

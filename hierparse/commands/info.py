@@ -9,6 +9,11 @@ from hierparse.files.locations import BUNDLED_MODEL
 from hierparse.inference.model_file import open_model
 
 _LISTED_LABELS = 60
+_HEADINGS = {
+    "scores": "dev scores",
+    "starting scores": "before tuning",
+    "distilled": "distilled on",
+}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -52,14 +57,21 @@ def _rows(description: dict[str, Any]) -> Iterator[tuple[str, str]]:
     for name, value in description.items():
         if name in ("languages", "transfer"):
             yield name, " ".join(value)
+        elif name == "parents":
+            yield from (("tuned from", "; ".join(_parts(parent))) for parent in value)
         elif name != "labels":
-            yield "dev scores" if name == "scores" else name, _text(value)
+            yield _HEADINGS.get(name, name), _text(value)
     for column, labels in description["labels"].items():
         is_short = len(labels) <= _LISTED_LABELS and column != "feats"
         yield (
             f"{column} labels",
             " ".join(sorted(labels)) if is_short else f"{len(labels):,} in all",
         )
+
+
+def _parts(parent: dict[str, Any]) -> Iterator[str]:
+    for name, value in parent.items():
+        yield value if name == "model" else f"{_HEADINGS.get(name, name)}: {_text(value)}"
 
 
 def _text(value: Any) -> str:

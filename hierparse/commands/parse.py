@@ -1,7 +1,13 @@
 from argparse import ArgumentParser, Namespace
 
 from hierparse.annotation.options import Options
-from hierparse.commands._parsing import add_parsing_arguments, input_paths, loaded, reading_options
+from hierparse.commands._parsing import (
+    add_parsing_arguments,
+    exit_status,
+    input_paths,
+    loaded,
+    reading_options,
+)
 from hierparse.inference.corpus import parse_corpus
 from hierparse.treebank.conll import write_treebank
 
@@ -17,7 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--k-best", type=int, metavar="K", help="write each sentence's K best trees")
 
 
-def run(arguments: Namespace) -> None:
+def run(arguments: Namespace) -> int:
     paths = input_paths(arguments)
     names = "confidence", "minimum_risk", "keep_annotation", "k_best"
     options = {name: getattr(arguments, name) for name in names}
@@ -31,3 +37,4 @@ def run(arguments: Namespace) -> None:
         else:
             sentences = annotate(reader.read(paths, **reading), arguments.on_fault, **options)
             write_treebank(sentences, arguments.output)
+    return exit_status(arguments)

@@ -2,9 +2,10 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from hierparse import files
-from hierparse.commands._output import print_json
+from hierparse.commands._output import print_json, warn_of_copies
 from hierparse.errors import HierparseError
 from hierparse.evaluation.analysis import analyse
+from hierparse.evaluation.runs import numbered
 from hierparse.evaluation.significance import Bootstrap
 from hierparse.treebank.conll import read_treebank
 from hierparse.treebank.token_lines import read_token_lines
@@ -18,7 +19,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("-o", "--output", metavar="HTML", help="the page to write")
     add("--json", action="store_true", help="print the figures as JSON")
     add("--lm-corpus", metavar="TEXT", help="the biLM's training text, a tokenised sentence a line")
-    add("--names", nargs="+", metavar="NAME", help="one for each PRED (default: from their paths)")
+    add(
+        "--names",
+        nargs="+",
+        metavar="NAME",
+        help="one for each PRED (default: from their paths); runs of one system share a name",
+    )
     add("--subtypes", action="store_true", help="compare relations whole: obl:tmod is not obl")
     add(
         "--worst",
@@ -40,8 +46,8 @@ def run(arguments: Namespace) -> None:
     if not arguments.output and not arguments.json:
         raise HierparseError("say where the report goes: -o report.html, --json, or both")
     names = arguments.names or files.short_names(arguments.predicted)
-    if not len(names) == len(set(names)) == len(arguments.predicted):
-        raise HierparseError("--names needs a different name for each prediction")
+    if len(names) != len(arguments.predicted) or len(set(numbered(names))) < len(names):
+        raise HierparseError("--names needs one name for each prediction")
     if arguments.samples < 1 or arguments.worst < 0 or arguments.seed < 0:
         raise HierparseError("--samples must be positive, and --worst and --seed not negative")
     if arguments.output:
@@ -57,14 +63,17 @@ def run(arguments: Namespace) -> None:
         list(read_treebank(arguments.gold)),
         {
             name: list(read_treebank(path))
-            for name, path in zip(names, arguments.predicted, strict=True)
+            for name, path in zip(numbered(names), arguments.predicted, strict=True)
         },
         list(read_treebank(arguments.train)),
         lm_words,
         Bootstrap(arguments.samples, arguments.seed),
         arguments.worst,
         arguments.subtypes,
+        names,
     )
+    for path, system in zip(arguments.predicted, analysis["systems"].values(), strict=True):
+        warn_of_copies(path, system["copied"])
     if arguments.output:
         with files.open_output(arguments.output) as stream:
             stream.write(render_page(analysis, f"Parsing report for {arguments.gold}"))

@@ -3,7 +3,13 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 
 from hierparse import files
-from hierparse.commands._parsing import add_parsing_arguments, input_paths, loaded, reading_options
+from hierparse.commands._parsing import (
+    add_parsing_arguments,
+    exit_status,
+    input_paths,
+    loaded,
+    reading_options,
+)
 from hierparse.errors import HierparseError
 from hierparse.treebank.conll import read_treebank, write_treebank
 from hierparse.treebank.sentence import Sentence
@@ -19,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--exclude", action="append", default=[], metavar="CONLLU", help="leave out its sentences")
 
 
-def run(arguments: Namespace) -> None:
+def run(arguments: Namespace) -> int:
     if arguments.count < 1:
         raise HierparseError(f"--count must be positive, not {arguments.count}")
     paths = input_paths(arguments)
@@ -35,6 +41,7 @@ def run(arguments: Namespace) -> None:
         options = {"confidence": True, "keep_annotation": arguments.keep_annotation}
         parsed = annotate(candidates, arguments.on_fault, **options)
         write_treebank(least_certain(parsed, arguments.count), arguments.output)
+    return exit_status(arguments)
 
 
 def least_certain(sentences: Iterable[Sentence], count: int) -> list[Sentence]:

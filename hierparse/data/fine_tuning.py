@@ -35,6 +35,7 @@ _NAMES = {
     "lemma_labels": "pairs of a word and its lemma",
     "deprel_labels": "relations",
 }
+_ABOUT_A_PARENT = ("licence", "note", "train", "distilled")
 _MOST_LISTED = 12
 
 
@@ -71,7 +72,12 @@ def _add_languages(export: Path, stored: Path) -> None:
 def read_starting_point(path: PathLike) -> StartingPoint:
     with starting_archive(path) as archive:
         vocab = Vocabulary.from_files(archive.folder / VOCABULARY)
-    return StartingPoint(vocab, read_record(vocab).recipe or _recipe(archive.config))
+    record = read_record(vocab)
+    parent = {name: record.about[name] for name in _ABOUT_A_PARENT if name in record.about}
+    parents = [{"model": files.file_name(path or "english"), **parent}]
+    about = {**record.about, "parents": parents + record.about.get("parents", [])}
+    update_record(vocab, about=about)
+    return StartingPoint(vocab, record.recipe or _recipe(archive.config))
 
 
 def _recipe(config: Settings) -> Settings:
@@ -136,7 +142,7 @@ class ContinuedVocabulary(Vocabulary):
         ):
             entries = list(vocab.get_token_to_index_vocabulary(namespace))
             _log_added(namespace, entries[old_sizes.get(namespace, 0) :])
-        update_record(vocab, recipe=recipe, calibration=None)
+        update_record(vocab, recipe=recipe)
         return vocab
 
 

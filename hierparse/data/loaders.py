@@ -167,7 +167,7 @@ class DistillingDataLoader(DataLoader):
             raise ConfigurationError("SILVER_PATH must name the CoNLL-U that a teacher has parsed")
         if not 0 <= treebank_share < 1:
             raise ConfigurationError(f"treebank_share must be from 0 to under 1: {treebank_share}")
-        self.reader, self.data_path = reader, data_path
+        self.reader, self.data_path, self.silver_path = reader, data_path, silver_path
         self._treebank = SwappingDataLoader(reader, data_path, batch_sampler=batch_sampler)
         self._silver = MultiProcessDataLoader(
             reader,

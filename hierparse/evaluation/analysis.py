@@ -22,7 +22,8 @@ from hierparse.evaluation.metrics import (
     WHOLE_FILE_METRICS,
     metrics_for,
 )
-from hierparse.evaluation.scores import forms_in, mark, vocabulary
+from hierparse.evaluation.runs import Scores, compare_runs
+from hierparse.evaluation.scores import copied_columns, forms_in, mark, vocabulary
 from hierparse.evaluation.significance import Bootstrap, error_reduction, interval, p_value
 from hierparse.treebank.layout import BLANK
 from hierparse.treebank.sentence import Sentence
@@ -47,12 +48,14 @@ def analyse(
     bootstrap: Bootstrap = Bootstrap(),
     worst: int = 5,
     subtypes: bool = False,
+    runs_of: Sequence[str] = (),
 ) -> dict[str, Any]:
     """Score the named predictions, and compare each with every one before it.
 
     A system is scored only on what both it and the gold data annotate. Each may have its own
     tokenisation: groups of words and bootstrap samples are those of the gold file. With `subtypes`,
-    relations are compared whole.
+    relations are compared whole. `runs_of` names the system that each prediction is a run of. If
+    any has several, it is the systems that are compared, by their runs' scores.
     """
     if not gold or not systems:
         raise HierparseError("a report needs gold sentences and at least one prediction")
@@ -93,7 +96,8 @@ def analyse(
     results: dict[str, dict[str, Any]] = {}
     for name, predicted in systems.items():
         results[name] = {
-            "scores": {g: {m: score(name, g, m) for m in metrics(name, g)} for g in groups}
+            "scores": {g: {m: score(name, g, m) for m in metrics(name, g)} for g in groups},
+            "copied": copied_columns(gold, predicted),
         }
         if "UPOS" in annotated[name]:
             results[name]["tag_errors"] = tag_errors(gold, predicted)
@@ -106,6 +110,12 @@ def analyse(
             }
             results[name]["reliability"] = reliability(gold, predicted)
             results[name]["worst"] = worst_sentences(alignments[name], is_right, worst)
+    runs: dict[str, list[Scores]] = {}
+    for name, system in zip(systems, runs_of or systems, strict=True):
+        runs.setdefault(system, []).append(
+            {m: scores[name, "all", m] for m in metrics(name, "all")}
+        )
+    has_runs = len(runs) < len(systems)
     comparisons = [
         {
             "baseline": a,
@@ -115,7 +125,7 @@ def analyse(
                 for g in groups
             },
         }
-        for a, b in itertools.combinations(systems, 2)
+        for a, b in itertools.combinations(() if has_runs else systems, 2)
     ]
     return {
         "sentences": len(gold),
@@ -124,6 +134,7 @@ def analyse(
         "subtypes": subtypes,
         "systems": results,
         "comparisons": comparisons,
+        **({"runs": compare_runs(runs)} if has_runs else {}),
     }
 
 

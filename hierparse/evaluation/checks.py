@@ -1,22 +1,25 @@
 """What to know about a treebank before training on it."""
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from hierparse import files
 from hierparse.errors import InputError
 from hierparse.evaluation.attributes import projective_ceiling, treebank_attributes
+from hierparse.evaluation.label_slips import find_slips
 from hierparse.evaluation.metrics import LABEL_COLUMNS, universal_relation
 from hierparse.files import PathLike
 from hierparse.treebank.conll import parse_block, row_faults, split_blocks
 from hierparse.treebank.layout import BLANK
+from hierparse.treebank.remarks import split_comment
 from hierparse.treebank.sentence import DEPREL, HEAD, Sentence
 from hierparse.treebank.trees import has_heads, tree_faults
 
 
 def check(patterns: Sequence[PathLike], partial: bool = False) -> dict[str, Any]:
-    """Check the splits of one treebank. Figures cover the sentences that have no fault.
+    """Check the splits of one treebank. Figures cover the sentences with sound trees.
 
     The training file is the one with `train` in its name, or else the first. With `partial`, a
     word may lack its head or its relation.
@@ -26,9 +29,16 @@ def check(patterns: Sequence[PathLike], partial: bool = False) -> dict[str, Any]
     paths.sort(key=lambda path: path != train_path)
     splits: dict[str, list[Sentence]] = {}
     faults: list[InputError] = []
+    read: list[Sentence] = []
     for path in paths:
-        splits[path], found = _read_leniently(path, partial)
-        faults += found
+        sentences, found = _read_leniently(path)
+        read += sentences
+        splits[path], of_trees = _with_sound_trees(sentences, partial)
+        faults += found + of_trees
+    slips = find_slips(read)
+    faults += [*slips.faults, *_repeated_ids(read)]
+    order = {files.source_name(path): number for number, path in enumerate(paths)}
+    faults.sort(key=lambda fault: (order.get(fault.source, 0), fault.line or 0))
     train = splits[train_path]
 
     summaries = {}
@@ -44,12 +54,13 @@ def check(patterns: Sequence[PathLike], partial: bool = False) -> dict[str, Any]
     return {
         "train": train_path,
         "faults": [{"file": f.source, "line": f.line, "cause": f.cause} for f in faults],
+        "notes": slips.notes,
         "files": summaries,
         "attributes": treebank_attributes(train, held_out) if train else {},
     }
 
 
-def _read_leniently(path: str, partial: bool) -> tuple[list[Sentence], list[InputError]]:
+def _read_leniently(path: str) -> tuple[list[Sentence], list[InputError]]:
     source = files.source_name(path)
     sentences: list[Sentence] = []
     faults: list[InputError] = []
@@ -63,14 +74,30 @@ def _read_leniently(path: str, partial: bool) -> tuple[list[Sentence], list[Inpu
         faults.append(fatal)
     if not sentences and not faults:
         faults.append(InputError(source, None, "the file has no sentences"))
-    if any(map(has_heads, sentences)):  # a file for a tagger has no trees at all
-        checked = [
-            (s, [*tree_faults(s, partial=partial), *_relation_faults(s, partial)])
-            for s in sentences
-        ]
-        sentences = [sentence for sentence, found in checked if not found]
-        faults += [fault for _, found in checked for fault in found]
-    return sentences, sorted(faults, key=lambda fault: fault.line or 0)
+    return sentences, faults
+
+
+def _with_sound_trees(
+    sentences: list[Sentence], partial: bool
+) -> tuple[list[Sentence], list[InputError]]:
+    if not any(map(has_heads, sentences)):  # a file for a tagger has no trees at all
+        return sentences, []
+    faults = [[*tree_faults(s, partial=partial), *_relation_faults(s, partial)] for s in sentences]
+    sound = [sentence for sentence, found in zip(sentences, faults, strict=True) if not found]
+    return sound, list(itertools.chain.from_iterable(faults))
+
+
+def _repeated_ids(sentences: Sequence[Sentence]) -> Iterator[InputError]:
+    """Within a file, since many treebanks count from 1 in each."""
+    first: dict[tuple[str, str], int] = {}
+    for sentence in sentences:
+        lines = enumerate(
+            map(split_comment, sentence.comments), sentence.line - len(sentence.comments)
+        )
+        for line, (key, name) in lines:
+            if key == "sent_id" and first.setdefault((sentence.source, name), line) != line:
+                cause = f"the sent_id {name!r} is also at line {first[sentence.source, name]}"
+                yield InputError(sentence.source, line, cause)
 
 
 def _relation_faults(sentence: Sentence, partial: bool) -> list[InputError]:

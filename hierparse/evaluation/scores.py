@@ -11,6 +11,7 @@ from hierparse.evaluation.alignment import Alignment
 from hierparse.evaluation.metrics import (
     CONTENT_RELATIONS,
     METRICS,
+    SCORED_COLUMNS,
     WHOLE_FILE_METRICS,
     WORD_METRICS,
     agreements,
@@ -19,7 +20,10 @@ from hierparse.evaluation.metrics import (
     with_right_function_words,
 )
 from hierparse.evaluation.significance import Counts
+from hierparse.treebank.layout import BLANK
 from hierparse.treebank.sentence import Sentence
+
+_WORDS_BEYOND_CHANCE = 30
 
 
 @dataclass(frozen=True)
@@ -130,6 +134,20 @@ def evaluate(
         result["known"] = _scores(marks, known, ~has_unknown) | undefined
         result["unknown"] = _scores(marks, ~known, has_unknown) | undefined
     return result
+
+
+def copied_columns(gold: Sequence[Sentence], predicted: Sequence[Sentence]) -> list[str]:
+    """Those that have values, and in which so many words are all the same as in the gold file."""
+
+    def values(sentences: Sequence[Sentence], column: str) -> list[str]:
+        return [value for sentence in sentences for value in sentence.column(column)]
+
+    return [
+        column
+        for column in SCORED_COLUMNS
+        if len(right := values(gold, column)) - right.count(BLANK) >= _WORDS_BEYOND_CHANCE
+        and right == values(predicted, column)
+    ]
 
 
 def vocabulary(sentences: Sequence[Sentence]) -> set[str]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from hierparse import files
-from hierparse.errors import HierparseError
+from hierparse.experiments.cross_validation import folds_of
 from hierparse.experiments.training import train_once
 from hierparse.files import PathLike
 from hierparse.inference.parser import Parser
@@ -33,15 +33,11 @@ def jackknife(
         files.refuse_overwriting(output, inputs.values())
     splits = {split: list(read_treebank(path)) for split, path in inputs.items()}
     sentences = splits.pop("train")
-    if not 2 <= folds <= len(sentences):
-        raise HierparseError(f"cannot cut {len(sentences)} sentences into {folds} folds")
-
     tagged = []
-    for fold in range(folds):
-        start, stop = (len(sentences) * k // folds for k in (fold, fold + 1))
-        others = sentences[:start] + sentences[stop:]
-        archive = train_once(config, others, splits["dev"], folder / f"fold_{fold + 1}", overrides)
-        tagged += _retag(Parser.load(archive), sentences[start:stop])
+    for number, fold in enumerate(folds_of(sentences, folds), start=1):
+        others = sentences[: fold.start] + sentences[fold.stop :]
+        archive = train_once(config, others, splits["dev"], folder / f"fold_{number}", overrides)
+        tagged += _retag(Parser.load(archive), sentences[fold])
     write_treebank(tagged, outputs["train"])
 
     archive = train_once(config, sentences, splits["dev"], folder / "full", overrides)

@@ -14,4 +14,4 @@ from hierparse.files.locations import (
 )
 from hierparse.files.packed import is_zip, open_bytes, unpacked_file, unzipped
 from hierparse.files.reading import MAX_LINE_CHARACTERS, NumberedLines, is_utf8, read_lines
-from hierparse.files.writing import claim, open_output, replacing
+from hierparse.files.writing import claim, naming, open_output, replacing

@@ -3,13 +3,12 @@
 import glob
 import os
 import re
-import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
 from urllib.parse import urlsplit
 
-from hierparse.errors import InputError, needing_extra
+from hierparse.errors import InputError
 
 PathLike = str | os.PathLike[str]
 
@@ -65,14 +64,9 @@ def local_path(path: PathLike) -> Path:
     """The path itself, or the cached download of a URL."""
     if not is_url(str(path)):
         return Path(path).expanduser()
-    with needing_extra("urls", "reading a URL"):
-        from cached_path import cached_path  # slow to import
+    from hierparse.files.downloads import downloaded  # slow to import
 
-    try:
-        with redirect_stdout(sys.stderr):  # for its progress bar
-            return Path(cached_path(str(path)))
-    except OSError as error:
-        raise InputError(path, None, f"cannot download it ({error})") from error
+    return downloaded(str(path))
 
 
 @contextmanager

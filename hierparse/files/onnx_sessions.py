@@ -2,7 +2,9 @@
 
 import importlib
 import os
+import sys
 from collections.abc import Mapping, Sequence
+from contextlib import redirect_stdout
 from typing import Any
 
 import numpy as np
@@ -32,4 +34,11 @@ def open_session(
     if weights:
         values = list(map(onnxruntime.OrtValue.ortvalue_from_numpy, weights.values()))
         options.add_external_initializers(list(weights), values)
-    return onnxruntime.InferenceSession(graph, options, [*providers, "CPUExecutionProvider"])
+    if not providers:
+        return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+    with redirect_stdout(sys.stderr):  # it prints when a provider fails, into our results
+        if hasattr(onnxruntime, "preload_dlls"):  # since 1.21; it finds the CUDA that pip installed
+            onnxruntime.preload_dlls()
+        session = onnxruntime.InferenceSession(graph, options, [*providers, "CPUExecutionProvider"])
+    session.disable_fallback()
+    return session

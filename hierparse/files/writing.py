@@ -39,14 +39,14 @@ def replacing(path: PathLike) -> Iterator[Path]:
         with tempfile.TemporaryDirectory() as folder:
             scratch = Path(folder, Path(path).name)
             yield scratch
-            with _naming(path), scratch.open("rb") as content, _open_stream(path) as stream:
+            with naming(path), scratch.open("rb") as content, _open_stream(path) as stream:
                 shutil.copyfileobj(content, stream)
         return
     target = Path(path).resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
     scratch = target.with_name(f".{target.name}.{uuid.uuid4().hex[:8]}.part")
     try:
-        with _naming(path, scratch):
+        with naming(path, scratch):
             yield scratch
             if target.exists():
                 shutil.copymode(target, scratch)
@@ -59,14 +59,14 @@ def replacing(path: PathLike) -> Iterator[Path]:
 def open_output(path: PathLike) -> Iterator[TextIO]:
     """Write UTF-8 with `\\n`, compressed if the name says so. `-` is standard output."""
     if path == STANDARD_STREAM:
-        with _naming("<stdout>"):
+        with naming("<stdout>"):
             _require_open(sys.stdout)
             if isinstance(sys.stdout, io.TextIOWrapper):
                 sys.stdout.reconfigure(encoding="utf-8", newline="\n")
             yield sys.stdout
             sys.stdout.flush()
         return
-    with _naming(path), ExitStack() as stack:
+    with naming(path), ExitStack() as stack:
         if _is_stream(path):
             binary = stack.enter_context(_open_stream(path))
         else:
@@ -85,7 +85,7 @@ def claim(record: Path, fingerprint: str) -> bool:
 
 
 @contextmanager
-def _naming(path: PathLike, scratch: Path | None = None) -> Iterator[None]:
+def naming(path: PathLike, scratch: Path | None = None) -> Iterator[None]:
     """A failed write names no file, or a scratch file that the user has never heard of."""
     try:
         yield

@@ -2,7 +2,7 @@
 
 import functools
 import threading
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from hierparse.annotation.annotator import Annotator
 from hierparse.annotation.network_scores import Scores
@@ -33,17 +33,28 @@ def model_for(language: str | None) -> str:
 
 
 @functools.cache
-def _opened(name: str) -> ModelFile:
-    with open_model(BUNDLED[name]) as export:
+def _opened(path: PathLike) -> ModelFile:
+    with open_model(path) as export:
         return export
 
 
+class BundledModels:
+    """The installed ones, each opened on first use, unless `saved` has a file in its place."""
+
+    def __init__(self, saved: Mapping[str, PathLike] | None = None) -> None:
+        self._saved = {name: _opened.__wrapped__(path) for name, path in (saved or {}).items()}
+
+    def __getitem__(self, name: str) -> ModelFile:
+        return self._saved.get(name) or _opened(BUNDLED[name])
+
+
 class BundledLanguages(Languages):
-    def __init__(self, default: str | None = None) -> None:
+    def __init__(self, models: BundledModels, default: str | None = None) -> None:
         super().__init__((), default)
+        self._models = models
 
     def records_for(self, language: str) -> Sequence[Record]:
-        return [_opened(model_for(language)).record]
+        return [self._models[model_for(language)].record]
 
     def choice(self, language: str | None, tokenizer: str = "model") -> LanguageChoice:
         if language or self.default:
@@ -53,18 +64,18 @@ class BundledLanguages(Languages):
     def settle(self, name: str, tokenizer: str = "model") -> str:
         if model_for(name) == "english":
             return ENGLISH
-        return self.among(_opened("multilingual").record, name)
+        return self.among(self._models["multilingual"].record, name)
 
     def detect(self, tokenizer: str, sample: str) -> str:
-        if looks_english(sample, _english_words()):
+        if looks_english(sample, self._models["english"].record.words):
             return ENGLISH
-        record = _opened("multilingual").record
+        record = self._models["multilingual"].record
         return self.settle(untold_in(record, sample) or likeliest_in(record, sample))
 
     def _require_english(self, sample: str) -> str:
-        if looks_english(sample, _english_words()):
+        if looks_english(sample, self._models["english"].record.words):
             return ANY_LANGUAGE
-        record = _opened("multilingual").record
+        record = self._models["multilingual"].record
         if (code := untold_in(record, sample)) is None and not is_clearly_foreign(sample):
             return ANY_LANGUAGE
         code = code or likeliest_in(record, sample)
@@ -77,20 +88,18 @@ class BundledLanguages(Languages):
 
 def languages_of(models: Sequence[PathLike], language: str | None = None) -> Languages:
     if not models:
-        return BundledLanguages(language)
+        return BundledLanguages(BundledModels(), language)
     with open_models(models) as opened:
         return Languages([model.record for model in opened], language)
-
-
-def _english_words() -> Collection[str]:
-    return _opened("english").record.words
 
 
 class BundledScorer:
     """Loads each model when a sentence first needs it."""
 
-    def __init__(self, language: str | None, cuda_device: int | None) -> None:
-        self._cuda_device = cuda_device
+    def __init__(
+        self, models: BundledModels, language: str | None, cuda_device: int | None
+    ) -> None:
+        self._models, self._cuda_device = models, cuda_device
         self._stages: dict[str, Stage] = {}
         first = self._stage(model_for(language))
         self.annotator = first.scorer.annotator
@@ -112,5 +121,5 @@ class BundledScorer:
     def _stage(self, name: str) -> Stage:
         with _loading:
             if name not in self._stages:
-                self._stages[name] = _opened(name).stage(self._cuda_device)
+                self._stages[name] = self._models[name].stage(self._cuda_device)
             return self._stages[name]

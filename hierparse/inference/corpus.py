@@ -6,8 +6,8 @@ import itertools
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from pathlib import Path
-from typing import Any
+from pathlib import Path, PurePath
+from typing import Any, TypeVar
 
 import filelock
 
@@ -19,7 +19,7 @@ from hierparse.files.locations import BUNDLED
 from hierparse.files.model_archive import find_model, weights_in
 from hierparse.inference.bundled import languages_of
 from hierparse.inference.reader import InputReader
-from hierparse.inference.resumable import RECORDS, ResumableOutput, recorded_source
+from hierparse.inference.resumable import RECORDS, ResumableOutput, is_own, recorded_source
 from hierparse.languages import AUTO, ENGLISH
 from hierparse.tokenization.choice import Tokenizers
 from hierparse.tokenization.formats import read_file
@@ -27,6 +27,7 @@ from hierparse.tokenization.splitting import Unsplit
 from hierparse.treebank.streams import joined, separated
 
 Annotate = Callable[..., Iterable[Any]]
+AnyPath = TypeVar("AnyPath", bound=PurePath)
 
 _ENDINGS = re.compile(r"(\.(txt|conll[ux]?))?(\.(gz|xz|bz2))?$", re.IGNORECASE)
 
@@ -74,6 +75,7 @@ def parse_corpus(
         _claim(folder, models or bundled, settings)
         outputs = [ResumableOutput(source, target, folder) for source, target in targets.items()]
         unfinished = [output for output in outputs if not output.is_finished]
+        on_fault = _remembering(on_fault, outputs)
 
         def read(output: ResumableOutput) -> Iterator[Unsplit]:
             ids, done = itertools.count(1), output.progress()
@@ -85,6 +87,22 @@ def parse_corpus(
         for output, of_file in zip(unfinished, annotated, strict=True):
             output.write(of_file)
     return list(targets.values())
+
+
+def _remembering(on_fault: FaultHandler, outputs: Sequence[ResumableOutput]) -> FaultHandler:
+    """Each output keeps its first fault, and `on_fault` hears of those of earlier runs too."""
+    by_source = {str(output.source): output for output in outputs}
+    earlier = [output.fault for output in outputs if output.fault]
+    for fault in earlier:
+        on_fault(fault)
+
+    def remember(fault: InputError) -> None:
+        if str(fault) not in map(str, earlier):
+            on_fault(fault)
+        if (output := by_source.get(fault.source)) and not output.fault:
+            output.fault = fault
+
+    return remember
 
 
 def _claim(folder: Path, models: Sequence[PathLike], options: str) -> None:
@@ -102,25 +120,50 @@ def corpus_targets(patterns: Sequence[PathLike], folder: Path) -> dict[Path, Pat
     named_folders = []
     for pattern in patterns:
         # A second run must not take the first one's results for input.
-        if found := [path for path in _files(pattern) if folder not in path.resolve().parents]:
+        if found := [path for path in _files(pattern) if not _is_result(path.resolve(), folder)]:
             sources += found
             named_folders.append(_named_folder(pattern))
     if not sources:
-        raise HierparseError(f"there is no input outside {folder}; choose another output folder")
-    root = Path(os.path.commonpath([*named_folders, *(source.parent for source in sources)]))
+        raise HierparseError(f"there is no input other than the results in {folder}")
+    places = places_below_roots(sources, named_folders)
     by_target: dict[Path, Path] = {}
     for source in sources:
-        target = _target(source, root, folder)
+        target = _target(source, places[source], folder)
         if by_target.setdefault(target, source) != source:
             cause = f"it and {by_target[target]} would both become {target.name}"
             raise InputError(source, None, cause)
     return {source: target for target, source in by_target.items()}
 
 
-def _target(source: Path, root: Path, folder: Path) -> Path:
+def _is_result(path: Path, folder: Path) -> bool:
+    return folder in path.parents and is_own(path, folder)
+
+
+def places_below_roots(
+    sources: Sequence[AnyPath], named: Sequence[AnyPath]
+) -> dict[AnyPath, AnyPath]:
+    """Each file's folder, from the one that holds them all. Several drives each get a folder."""
+    by_drive: dict[str, list[AnyPath]] = {}
+    for path in [*named, *(source.parent for source in sources)]:
+        by_drive.setdefault(path.drive.lower(), []).append(path)
+    roots = {
+        drive: next(
+            up for up in [its[0], *its[0].parents] if all(p.is_relative_to(up) for p in its)
+        )
+        for drive, its in by_drive.items()
+    }
+    places = {}
+    for source in sources:
+        drive = source.drive.lower()
+        name = re.sub(r"\W+", " ", drive).strip() if len(roots) > 1 else ""
+        places[source] = name / source.parent.relative_to(roots[drive])
+    return places
+
+
+def _target(source: Path, place: Path, folder: Path) -> Path:
     """A file that an earlier run placed below another root keeps that place."""
     name = _ENDINGS.sub("", source.name, count=1) + ".conllu"
-    usual = folder / source.parent.relative_to(root) / name
+    usual = folder / place / name
     others = (folder / source.parent.relative_to(parent) / name for parent in source.parents)
     for target in itertools.chain([usual], others):
         if recorded_source(target, folder) == str(source):

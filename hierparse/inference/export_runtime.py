@@ -1,6 +1,7 @@
 """Runs an export on onnxruntime."""
 
 import itertools
+import logging
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -28,6 +29,8 @@ from hierparse.treebank.sentence import TAG_COLUMNS, Sentence
 if TYPE_CHECKING:
     from hierparse.annotation.transformer.runtime import Encoder
 
+logger = logging.getLogger("hierparse")
+
 _GPU = "CUDAExecutionProvider"
 # On a CPU, small batches stay in the cache. ELMo's weights do not, so it reads them less often.
 _CPU_BATCH_WORDS, _CONTEXT_BATCH_WORDS, _GPU_BATCH_WORDS = 600, 2_000, 20_000
@@ -42,13 +45,7 @@ class ExportedModel:
     def __init__(
         self, record: Record, graphs: Mapping[str, bytes], cuda_device: int | None = None
     ) -> None:
-        has_gpu = _GPU in import_onnxruntime().get_available_providers()
-        if cuda_device is not None and cuda_device >= 0 and not has_gpu:
-            raise HierparseError("an export needs the onnxruntime-gpu package to run on a GPU")
         self.record = record
-        # onnxruntime has its 8-bit operators for the CPU alone.
-        self.on_gpu = has_gpu and cuda_device != -1 and not self.record.int8
-        providers = [(_GPU, {"device_id": cuda_device or 0})] if self.on_gpu else []
         self._arguments = record, graphs, cuda_device
         self.annotator = Annotator.from_record(self.record)
         self._annotators: dict[str, Annotator] = {}
@@ -60,7 +57,8 @@ class ExportedModel:
             for given in self._inputs
             if isinstance(given, TransformerInput)
         }
-        self._graphs = {name: open_session(graph, providers) for name, graph in own.items()}
+        self._graphs = _open_graphs(own, cuda_device, record.int8)
+        self.on_gpu = all(_GPU in graph.get_providers() for graph in self._graphs.values())
         # A byte counts as a weight.
         weights = sum(len(graph) for name, graph in own.items() if name != "embedder")
         self.cpu_window_words = (
@@ -161,6 +159,30 @@ class ExportedModel:
         graph = self._graphs[name]
         names = [output.name for output in graph.get_outputs()]
         return dict(zip(names, graph.run(names, arrays), strict=True))
+
+
+def _open_graphs(
+    graphs: Mapping[str, bytes], cuda_device: int | None, int8: bool
+) -> dict[str, Any]:
+    """onnxruntime lists a provider that it was built with, and only a session shows if it works."""
+    is_asked = cuda_device is not None and cuda_device >= 0
+    has_gpu = _GPU in import_onnxruntime().get_available_providers()
+    if is_asked and not has_gpu:
+        raise HierparseError("an export needs the onnxruntime-gpu package to run on a GPU")
+    if is_asked and int8:
+        logger.warning("This export runs on the CPU, since 8-bit operators exist only there.")
+    providers = (
+        [(_GPU, {"device_id": cuda_device or 0})]
+        if has_gpu and cuda_device != -1 and not int8
+        else []
+    )
+    sessions = {name: open_session(graph, providers) for name, graph in graphs.items()}
+    if providers and not all(_GPU in session.get_providers() for session in sessions.values()):
+        cause = "onnxruntime cannot use the GPU; are CUDA and cuDNN installed for it?"
+        if is_asked:
+            raise HierparseError(cause)
+        logger.warning(f"This export runs on the CPU, as {cause}")
+    return sessions
 
 
 def _open_encoder(given: TransformerInput, graph: bytes) -> "Encoder":

@@ -7,11 +7,11 @@ from typing import Any
 from conllu import TokenList
 
 from hierparse import files
-from hierparse.annotation.annotator import annotate_with, require_probabilities
+from hierparse.annotation.annotator import Scorer, annotate_with, require_probabilities
 from hierparse.annotation.options import Options
 from hierparse.errors import FaultHandler, HierparseError, InputError, stop
 from hierparse.files import PathLike
-from hierparse.inference.bundled import BundledLanguages, BundledScorer
+from hierparse.inference.bundled import BundledLanguages, BundledModels, BundledScorer
 from hierparse.inference.model_file import Stage, open_models
 from hierparse.inference.reader import InputReader
 from hierparse.inference.streaming import AnnotateWindow, Item, annotate_stream, isolating_faults
@@ -19,7 +19,7 @@ from hierparse.tokenization.choice import Tokenizers
 from hierparse.tokenization.language_choice import LanguageChoice, Languages
 from hierparse.tokenization.lexicon import Lexicon, as_lexicon
 from hierparse.tokenization.splitting import RawPassage, raw_passages
-from hierparse.treebank.sentence import Sentence
+from hierparse.treebank.sentence import ANY_LANGUAGE, Sentence
 from hierparse.treebank.streams import Boundary, joined, separated
 
 _UNPARSED_WINDOW_WORDS = 6_000  # for a tokenizer alone
@@ -76,17 +76,26 @@ class Parser(InputReader):
         `cuda_device=-1` keeps them off the GPU. `packages` register components of your own.
         `lexicon` is a file of forms that stay one token, each with an optional lemma and UPOS.
         """
-        lexicon = as_lexicon(lexicon)
         if not models:
-            languages: Languages = BundledLanguages(language)
-            languages.choice(language)  # a language is refused before anything is downloaded
-            stages = [BundledScorer(language, cuda_device).as_stage]
-            return cls(stages, Tokenizers(languages, lexicon))
+            return cls.of_bundled(BundledModels(), language, cuda_device, lexicon)
+        lexicon = as_lexicon(lexicon)
         with open_models(models, packages) as opened:
             languages = Languages([model.record for model in opened], language)
             languages.choice(language)
             stages = [model.stage(cuda_device) for model in opened if not model.only_tokenizes]
             return cls(stages, Tokenizers(languages, lexicon))
+
+    @classmethod
+    def of_bundled(
+        cls,
+        models: BundledModels,
+        language: str | None,
+        cuda_device: int | None = None,
+        lexicon: PathLike | Lexicon | None = None,
+    ) -> "Parser":
+        tokenizers = Tokenizers(BundledLanguages(models, language), as_lexicon(lexicon))
+        tokenizers.languages.choice(language)  # it is refused before anything is downloaded
+        return cls([BundledScorer(models, language, cuda_device).as_stage], tokenizers)
 
     def parse(
         self,
@@ -156,6 +165,18 @@ class Parser(InputReader):
             yield from annotate_stream(sentences, annotate, pool, threads, size, on_fault)
         finally:
             pool.shutdown(wait=False)  # so that Ctrl-C does not wait for a window to finish
+
+    @property
+    def scorer(self) -> Scorer:
+        """That of the last model."""
+        if not self._stages:
+            raise HierparseError("this model is only a tokenizer")
+        return self._stages[-1].scorer
+
+    def columns(self, language: str = ANY_LANGUAGE) -> set[str]:
+        """Those that the models predict, for the `language` of a `Sentence`."""
+        annotators = (stage.scorer.annotator_of(language) for stage in self._stages)
+        return {column for annotator in annotators for column in annotator.columns(language)}
 
     @property
     def window_words(self) -> int:

@@ -43,6 +43,9 @@ class ResumableOutput:
         can_go_on = is_current and _size(self._part) >= record["written"][1]
         written: list[int] = record["written"] if can_go_on else [0, 0]
         self.sentences, self._size = written
+        # The first that was passed over, which a later run must not keep quiet about.
+        fault = record.get("fault") if can_go_on or self.is_finished else None
+        self.fault = InputError(source, *fault) if fault else None
         self._digests: list[str] = [] if self.is_finished else self._own_digests(record)
         if not self.is_finished and not is_lost and record.get("digests") != []:
             self._refuse_replacing_changes()
@@ -65,7 +68,7 @@ class ResumableOutput:
 
     def write(self, sentences: Iterable[Sentence]) -> None:
         """Add the sentences, and give the file its name once they end."""
-        with self._part.open("ab") as stream:
+        with files.naming(self._target), self._part.open("ab") as stream:
             stream.truncate(self._size)  # what came after the last record is written again
             self._save(stream)
             due = time.monotonic() + _SECONDS_BETWEEN_RECORDS
@@ -103,7 +106,9 @@ class ResumableOutput:
     def _save(self, stream: BinaryIO) -> None:
         stream.flush()
         os.fsync(stream.fileno())
-        state = {"written": [self.sentences, self._size], "digests": self._digests}
+        state: dict[str, Any] = {"written": [self.sentences, self._size], "digests": self._digests}
+        if self.fault:
+            state["fault"] = [self.fault.line, self.fault.cause]
         with files.open_output(self._record) as record:
             json.dump(self._identity | state, record)
 
@@ -111,6 +116,11 @@ class ResumableOutput:
 def recorded_source(target: Path, folder: Path) -> str | None:
     """The input for which a run began or finished this output."""
     return _read_record(_record_path(target, folder)).get("source")
+
+
+def is_own(path: Path, folder: Path) -> bool:
+    """Whether a run wrote this file of its folder."""
+    return folder / RECORDS in path.parents or _record_path(path, folder).exists()
 
 
 def _record_path(target: Path, folder: Path) -> Path:

@@ -1,25 +1,38 @@
 """`nlp.add_pipe("hierparse")`. spaCy imports this for every pipeline, so it loads nothing heavy."""
 
 import itertools
-import shutil
-from collections.abc import Iterable, Iterator, Sequence
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Optional, Union
 
+import srsly
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.util import minibatch
+from spacy.util import minibatch, raise_error
 
+from hierparse import files
 from hierparse.errors import HierparseError
-from hierparse.files import PathLike, local_path
+from hierparse.files import PathLike
+from hierparse.files.locations import BUNDLED
 from hierparse.files.model_archive import find_model
-from hierparse.inference.spacy_docs import Alignment, annotate_doc, retokenized, with_spacys_tokens
-from hierparse.languages import AUTO, UNSPECIFIED
+from hierparse.inference.spacy_chunks import noun_chunks
+from hierparse.inference.spacy_docs import (
+    Alignment,
+    annotate_doc,
+    retokenized,
+    with_spacys_tokens,
+)
+from hierparse.languages import AUTO, ENGLISH, UNSPECIFIED
 from hierparse.treebank.sentence import Sentence
 
 if TYPE_CHECKING:
     from hierparse.inference.parser import Parser
+
+ErrorHandler = Callable[[str, Any, list[Doc], Exception], Any]
+
+_LEXICON = "lexicon"
 
 
 @Language.factory(
@@ -40,7 +53,9 @@ def make_component(
     lexicon: as in `Parser.load`. It changes the tokens only if they are the model's.
     """
     models = [model] if isinstance(model, str) else model or []
-    return Component(models, tokens, nlp.lang or "xx", lexicon)
+    nlp.vocab.get_noun_chunks = noun_chunks
+    language = nlp.lang or UNSPECIFIED
+    return Component(models, tokens, language, lexicon, name, nlp.default_error_handler)
 
 
 class Component:
@@ -52,19 +67,31 @@ class Component:
         tokens: str,
         language: str,
         lexicon: PathLike | None = None,
+        name: str = "hierparse",
+        error_handler: ErrorHandler = raise_error,
     ) -> None:
         if tokens not in ("spacy", "model"):
             raise HierparseError(f"tokens must be 'spacy' or 'model', not {tokens!r}")
         self._models, self._tokens, self._language = models, tokens, language
-        self._lexicon = lexicon
+        self._lexicon, self.name, self._error_handler = lexicon, name, error_handler
+        self._saved: dict[str, bytes] = {}  # the files of a pipeline that was loaded
 
     @cached_property
     def parser(self) -> "Parser":
         """Loaded on first use, since a saved pipeline's config names files that may be gone."""
+        from hierparse.inference.bundled import BundledModels
         from hierparse.inference.parser import Parser
 
-        language = None if self._models else self._language_to_name
-        return Parser.load(*self._models, language=language, lexicon=self._lexicon)
+        with tempfile.TemporaryDirectory() as folder:
+            paths = self._files()
+            for name, content in self._saved.items():
+                paths[name] = Path(folder, name)
+                Path(folder, name).write_bytes(content)
+            lexicon = paths.pop(_LEXICON, None)
+            if self._models:
+                return Parser.load(*paths.values(), lexicon=lexicon)
+            bundled = BundledModels({name: paths[name] for name in paths.keys() & self._saved})
+            return Parser.of_bundled(bundled, self._language_to_name, lexicon=lexicon)
 
     @property
     def _language_to_name(self) -> str | None:
@@ -75,36 +102,80 @@ class Component:
         return (languages and languages.own_language()) or self._language
 
     def __call__(self, doc: Doc) -> Doc:
-        return next(self.pipe([doc]))
+        return self._annotate([doc])[0]
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 1000) -> Iterator[Doc]:
         for batch in minibatch(docs, batch_size):
-            texts = (doc.text for doc in batch)
-            split = self.parser.split_texts(texts, self._language_to_name, offsets=True)
-            aligned = list(map(self._align, batch, split))
-            parsed = self.parser.annotate(s for _, sentences, _ in aligned for s in sentences)
-            for doc, sentences, tokens in aligned:
-                yield annotate_doc(doc, list(itertools.islice(parsed, len(sentences))), tokens)
+            try:
+                annotated: Iterable[Doc] = self._annotate(batch)
+            except Exception:
+                annotated = self._one_by_one(batch)
+            yield from annotated
+
+    def set_error_handler(self, error_handler: ErrorHandler) -> None:
+        self._error_handler = error_handler
+
+    def get_error_handler(self) -> ErrorHandler:
+        return self._error_handler
+
+    def to_bytes(self, **_: Any) -> bytes:
+        return bytes(srsly.msgpack_dumps(self._contents()))
+
+    def from_bytes(self, content: bytes, **_: Any) -> "Component":
+        return self._restore(srsly.msgpack_loads(content))
 
     def to_disk(self, path: Path, **_: Any) -> None:
         """The saved pipeline gets a copy of each file, so that it can be moved."""
-        path.mkdir(exist_ok=True)
-        for number, model in enumerate(map(find_model, self._models)):
-            _copy(model / "model.tar.gz" if model.is_dir() else model, path / f"model_{number}")
-        if self._lexicon:
-            _copy(local_path(self._lexicon), path / "lexicon")
+        for name, content in self._contents().items():
+            with files.replacing(path / name) as scratch:
+                scratch.write_bytes(content)
 
     def from_disk(self, path: Path, **_: Any) -> "Component":
-        self._models = [path / f"model_{number}" for number in range(len(self._models))]
-        self._lexicon = path / "lexicon" if self._lexicon else None
+        """Release 0.2 left the bundled model out, so the installed one stands in for that."""
+        names = [name for name in self._files() if name not in BUNDLED or (path / name).exists()]
+        return self._restore({name: (path / name).read_bytes() for name in names})
+
+    def _files(self) -> dict[str, PathLike]:
+        """Under the names that they are saved with."""
+        named: dict[str, PathLike] = {f"model_{k}": path for k, path in enumerate(self._models)}
+        if not named:
+            needed = {ENGLISH: ["english"], UNSPECIFIED: list(BUNDLED)}
+            named = {name: BUNDLED[name] for name in needed.get(self._language, ["multilingual"])}
+        return named | ({_LEXICON: self._lexicon} if self._lexicon else {})
+
+    def _contents(self) -> dict[str, bytes]:
+        def read(name: str, path: PathLike) -> bytes:
+            found = files.local_path(path) if name == _LEXICON else find_model(path)
+            return (found / "model.tar.gz" if found.is_dir() else found).read_bytes()
+
+        paths = self._files().items()
+        return {n: self._saved[n] if n in self._saved else read(n, path) for n, path in paths}
+
+    def _restore(self, saved: dict[str, bytes]) -> "Component":
+        self._saved = {name: saved[name] for name in self._files() if name in saved}
         vars(self).pop("parser", None)
         return self
+
+    def _annotate(self, docs: Sequence[Doc]) -> list[Doc]:
+        texts = (doc.text for doc in docs)
+        split = self.parser.split_texts(texts, self._language_to_name, offsets=True)
+        aligned = list(map(self._align, docs, split))
+        parsed = iter(list(self.parser.annotate(s for _, own, _ in aligned for s in own)))
+        return [
+            annotate_doc(doc, list(itertools.islice(parsed, len(sentences))), tokens)
+            for doc, sentences, tokens in aligned
+        ]
+
+    def _one_by_one(self, docs: Sequence[Doc]) -> Iterator[Doc]:
+        """So that a handler which passes over a bad document loses no other."""
+        for doc in docs:
+            try:
+                annotated = self(doc)
+            except Exception as error:
+                self._error_handler(self.name, self, [doc], error)
+            else:
+                yield annotated
 
     def _align(self, doc: Doc, sentences: list[Sentence]) -> Alignment:
         align = retokenized if self._tokens == "model" else with_spacys_tokens
         return align(doc, sentences)
-
-
-def _copy(source: Path, copy: Path) -> None:
-    if not (copy.exists() and copy.samefile(source)):
-        shutil.copyfile(source, copy)

@@ -1,6 +1,7 @@
 """Between spaCy documents and sentences: which token stands for each word, and its annotation."""
 
 import itertools
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -9,6 +10,7 @@ import numpy as np
 from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
 from spacy.tokens import Doc, Token
 
+from hierparse.inference.spacy_chunks import noun_chunks
 from hierparse.treebank.layout import BLANK, Row
 from hierparse.treebank.remarks import Span
 from hierparse.treebank.sentence import (
@@ -34,19 +36,17 @@ class Alignment(NamedTuple):
 
 
 def with_spacys_tokens(doc: Doc, split: Sequence[Sentence]) -> Alignment:
-    """Sentences start where the document says, or else where the model's tokenizer `split` them."""
-    if len(doc) > 1 and doc.has_annotation("SENT_START"):
-        starts = [sentence.start_char for sentence in doc.sents]
-    else:
-        starts = [sentence.offsets[0][0] for sentence in split]
+    """The model's tokenizer has `split` the text, and decides wherever the document does not."""
+    starts = [sentence.offsets[0][0] for sentence in split]
     words = [token for token in doc if not token.is_space]
     groups: list[list[str]] = []
+    taken, previous = 0, -1  # white space before a word may carry its start
     for token in words:
-        is_first = not groups or len(groups[-1]) == MAX_SENTENCE_WORDS
-        while starts and starts[0] <= token.idx:
-            is_first = True
-            del starts[0]
-        if is_first:
+        passed = bisect_right(starts, token.idx, taken)
+        is_preset = any(earlier.is_sent_start for earlier in doc[previous + 1 : token.i + 1])
+        is_first = is_preset or (passed > taken and token.is_sent_start is None)
+        taken, previous = passed, token.i
+        if is_first or not groups or len(groups[-1]) == MAX_SENTENCE_WORDS:
             groups.append([])
         groups[-1].append(" ".join(token.text.split()))
     language = split[0].language if split else ANY_LANGUAGE
@@ -100,6 +100,7 @@ def annotate_doc(doc: Doc, sentences: Sequence[Sentence], tokens: Sequence[int])
                 arcs[own[position]] = own[position], "ROOT"
             elif word[HEAD] != BLANK:
                 arcs[own[position]] = own[int(word[HEAD]) - 1], word[DEPREL]
+    doc.noun_chunks_iterator = noun_chunks
     if arcs:
         _set_tree(doc, arcs)
     elif not doc.has_annotation("DEP"):

@@ -45,7 +45,7 @@ class BiaffineParser(SentenceModel):
     """The parser of Liu et al., section 3.
 
     text_field_embedder: makes the word vectors. Add `hierparse_tags` parts to take given tags.
-    encoder: puts the words in context.
+    encoder: puts the words in context. Leave it out if the embedder does, as the hierarchical LSTM.
     tagger: if given, a `TaggingLayer` below the encoder, so that the model predicts tags too.
     arc_dim, relation_dim: the sizes of the layers that feed the two biaffine scorers.
     dropout: on the word vectors, the encoder's output and those layers, with one mask a sentence.
@@ -61,7 +61,7 @@ class BiaffineParser(SentenceModel):
         self,
         vocab: Vocabulary,
         text_field_embedder: TextFieldEmbedder,
-        encoder: Lazy[Seq2SeqEncoder],
+        encoder: Optional[Lazy[Seq2SeqEncoder]] = None,
         tagger: Optional[Lazy[TaggingLayer]] = None,
         arc_dim: int = 400,
         relation_dim: int = 100,
@@ -87,8 +87,9 @@ class BiaffineParser(SentenceModel):
         self.root = nn.Parameter(torch.randn(word_dim) * 0.5)
         self.dropout = SharedDropout(dropout)
         self.tagger = layer
-        self.encoder = build_encoder(encoder, layer.output_dim if layer else word_dim)
-        state_dim = self.encoder.get_output_dim()
+        state_dim = layer.output_dim if layer else word_dim
+        self.encoder = None if encoder is None else build_encoder(encoder, state_dim)
+        state_dim = state_dim if self.encoder is None else self.encoder.get_output_dim()
         self.arc_scorer = ArcScorer(state_dim, arc_dim, dropout, score_distances)
         relations = len(places_of_scores(annotators, "deprel"))
         self.relation_scorer = RelationScorer(state_dim, relation_dim, relations, dropout)
@@ -104,7 +105,8 @@ class BiaffineParser(SentenceModel):
         if self.tagger is not None:
             states = self.tagger.encode(states, mask)
             columns = self.tagger(states[:, 1:], rows)
-        states = self.dropout(self.encoder(states, mask))
+        if self.encoder is not None:
+            states = self.dropout(self.encoder(states, mask))
         return BiaffineOutputs(columns, self.arc_scorer(states), states, mask)
 
     def loss(self, outputs: BiaffineOutputs, sentences: list[Sentence], rows: Rows) -> Tensor:

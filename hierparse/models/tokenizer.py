@@ -100,6 +100,8 @@ class TokenizerModel(Model):
     dropout: on the input and output of each layer.
     """
 
+    default_predictor = "hierparse_tokenizer"
+
     def __init__(
         self,
         vocab: Vocabulary,

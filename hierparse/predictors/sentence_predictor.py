@@ -1,4 +1,3 @@
-import json
 from collections.abc import Sequence
 from typing import Any, Optional
 
@@ -13,6 +12,7 @@ from hierparse.data.treebank_reader import TreebankReader
 from hierparse.data.vocabulary_record import read_record
 from hierparse.errors import InputError
 from hierparse.models.sentence_model import SentenceModel
+from hierparse.predictors.json_lines import JsonLinesPredictor, Request
 from hierparse.predictors.model_scorer import ModelScorer
 from hierparse.tokenization.choice import Tokenizers, require_tokenizer_name
 from hierparse.tokenization.language_choice import Languages
@@ -22,15 +22,8 @@ from hierparse.treebank.layout import BLANK
 from hierparse.treebank.sentence import Sentence
 
 
-class _Request(dict):
-    """A line of JSON that remembers where it stood, for error messages."""
-
-    source = "<json>"
-    line = 1
-
-
 @Predictor.register("hierparse")
-class SentencePredictor(Predictor):
+class SentencePredictor(JsonLinesPredictor):
     """The default predictor of every tagger and parser.
 
     Instances from the dataset reader come out as CoNLL-U. `{"sentence": "..."}` and
@@ -90,24 +83,11 @@ class SentencePredictor(Predictor):
         sentences = self.annotate([self._to_sentence(request) for request in inputs])
         return [self._to_json(sentence) for sentence in sentences]
 
-    def load_numbered_line(self, line: str, source: str, number: int) -> JsonDict:
-        try:
-            parsed = json.loads(line)
-        except ValueError as error:
-            cause = f"not JSON ({error}); for CoNLL-U input, add --use-dataset-reader"
-            raise InputError(source, number, cause) from None
-        request = _Request(parsed if isinstance(parsed, dict) else {})
-        request.source, request.line = source, number
-        return request
-
-    def dump_line(self, outputs: JsonDict) -> str:
-        return outputs.get("conllu") or json.dumps(outputs, ensure_ascii=False) + "\n"
-
     def _json_to_instance(self, json_dict: JsonDict) -> Instance:
         return self.scorer.to_instance(self._to_sentence(json_dict))
 
     def _to_sentence(self, request: JsonDict) -> Sentence:
-        place = request if isinstance(request, _Request) else _Request()
+        place = request if isinstance(request, Request) else Request()
         if "words" in request:
             names = request.keys() & {*CODECS, "head", "deprel"}
             columns = {name: _as_column(request[name]) for name in names}

@@ -15,15 +15,18 @@ from hierparse.treebank.token_lines import parse_tokens
 
 INPUT_FORMATS = ("conllu", "tokens", "text", "sentences")
 
-_LINES_TO_INSPECT = 100
+_LINES_TO_INSPECT, _CHARACTERS_TO_INSPECT = 100, 1_000_000
 _CONLL_NAME = re.compile(r"\.(conll(u|x|up)?|cupt)(\.(gz|xz|bz2))?$", re.IGNORECASE)
 _ID = r"\s*\d+([-.]\d+)?"
 # Loose on purpose: broken CoNLL-U must reach the CoNLL-U reader and be refused there.
 _CONLL_LINE = re.compile(
     r"#\s*(sent_id|text|global\.columns)\s*="
-    rf"|{_ID}(\t(.*\t)?_(\t|$)|\s.*\s_\s+_\s*$)"
+    rf"|{_ID}\t(.*\t)?_(\t|$)"
     r"|1\t([^\t]+\t){5}\d+\t[^\t\d]"
 )
+_ROW_WITH_SPACES = re.compile(rf"{_ID}(\s+\S+){{6,}}\s+_\s+_\s*$")
+# A word may have a space in it, but hardly two, nor a stop after it.
+_ROW_OF_TEXT = re.compile(rf"{_ID}\t(\S+ \S+ \S[^\t]*|\S+ [^\W\d_]+[.!?])\s*$")
 _ROW = re.compile(rf"{_ID}\t")
 _ROW_OF_ONE_WORD = re.compile(rf"{_ID}\t[^\t ]+(\t|\s*$)")
 _JSON_OBJECT = re.compile(r'\s*\{\s*"([^"\\]|\\.)*"\s*:')
@@ -50,7 +53,7 @@ def read_file(
         raise HierparseError(f"the input format {input_format!r} is not one of {INPUT_FORMATS}")
     source = files.source_name(path)
     rest = files.read_lines(path, keep_marks=offsets, keep_endings=offsets)
-    start = list(itertools.islice(rest, _LINES_TO_INSPECT))
+    start = _start_of(rest)
     lines: files.NumberedLines = itertools.chain(start, rest)
     input_format = input_format or _detect(source, list(_bare(start)))
     if input_format == "conllu":
@@ -63,6 +66,15 @@ def read_file(
     return itertools.islice(choice.mark_all(sentences, source), done.sentences, None)
 
 
+def _start_of(lines: Iterator[tuple[int, str]]) -> list[tuple[int, str]]:
+    start, size = [], 0
+    for numbered in itertools.islice(lines, _LINES_TO_INSPECT):
+        start.append(numbered)
+        if (size := size + len(numbered[1])) > _CHARACTERS_TO_INSPECT:
+            break
+    return start
+
+
 def _bare(lines: files.NumberedLines) -> Iterator[tuple[int, str]]:
     return ((number, line.rstrip("\r\n").removeprefix("\ufeff")) for number, line in lines)
 
@@ -71,7 +83,11 @@ def _detect(source: str, start: list[tuple[int, str]]) -> str:
     filled = {number: line for number, line in start if line.strip()}
     if _CONLL_NAME.search(source) or any(map(_CONLL_LINE.match, filled.values())):
         return "conllu"
-    if _are_numbered_words([line for line in filled.values() if not line.startswith("#")]):
+    # Text can have blanks to fill in too, but does not start with them.
+    rows = [line for line in filled.values() if not line.startswith("#")]
+    if rows and _ROW_WITH_SPACES.match(rows[0]):
+        return "conllu"
+    if _are_numbered_words(rows):
         return "conllu"
     if filled and _JSON_OBJECT.match(filled[min(filled)]):
         cause = "JSON Lines are for `allennlp predict`; --input-format text reads them as text"
@@ -82,6 +98,8 @@ def _detect(source: str, start: list[tuple[int, str]]) -> str:
 def _are_numbered_words(lines: list[str]) -> bool:
     """Rows that count from 1, unlike a table within text or a list of numbered sentences."""
     if not lines or not lines[0].lstrip().startswith(("1\t", "1-")):
+        return False
+    if any(map(_ROW_OF_TEXT.match, lines)):
         return False
     one_word_rows = sum(_ROW_OF_ONE_WORD.match(line) is not None for line in lines)
     return all(map(_ROW.match, lines)) and 2 * one_word_rows > len(lines)

@@ -5,17 +5,21 @@ from hierparse.training.after_training import (
     CalibrationCallback,
     TokenizerStorage,
 )
+from hierparse.training.dev_set import BestEpoch
 from hierparse.training.eight_bit_encoder import EightBitEncoder
+from hierparse.training.fine_tuning import Holding
 from hierparse.training.reporting import Description, Progress
 from hierparse.training.schedules import ExponentialDecay, InheritedMetric, ValidationInterval
 from hierparse.training.tokenizer_training import TokenizerTraining
 
 __all__ = [
     "AgreementCallback",
+    "BestEpoch",
     "CalibrationCallback",
     "Description",
     "EightBitEncoder",
     "ExponentialDecay",
+    "Holding",
     "InheritedMetric",
     "Progress",
     "TokenizerStorage",

@@ -17,6 +17,7 @@ from hierparse.data.vocabulary_record import read_record, write_record
 from hierparse.export.tokenizer_graph import tokenizer_settings
 from hierparse.predictors.model_scorer import ModelScorer
 from hierparse.record import ARCHIVE_PATH, Record
+from hierparse.training.dev_set import DevSet, sentences_of
 from hierparse.treebank.sentence import ANY_LANGUAGE, Sentence
 
 _ANY_LANGUAGE_WORDS = 200  # of each language's dev
@@ -53,20 +54,25 @@ class AfterTraining(TrainerCallback):
 
 def sentences_by_language(loader: DataLoader) -> dict[str, list[Sentence]]:
     treebanks = defaultdict(list)
-    for instance in loader.iter_instances():
-        if "sentences" in instance:
-            sentence = instance["sentences"].metadata
-            treebanks[sentence.language].append(sentence)
+    for sentence in sentences_of(loader):
+        treebanks[sentence.language].append(sentence)
     return treebanks
 
 
 @TrainerCallback.register("hierparse_calibration")
 class CalibrationCallback(AfterTraining):
-    """Calibrates a parser on dev when training ends."""
+    """Calibrates a parser on dev when training ends.
+
+    A dev of fewer than five sentences is not used, and a small one moves the calibration little.
+    """
 
     def finish(self, trainer: GradientDescentTrainer, metrics: dict[str, Any]) -> None:
         loader = trainer._validation_data_loader
-        if loader is None or not trainer.model.annotator.relations:
+        if (
+            loader is None
+            or not trainer.model.annotator.relations
+            or DevSet.of(trainer).is_too_small
+        ):
             return
         scorer = ModelScorer(trainer.model.eval(), loader.reader)
         treebanks = sentences_by_language(loader)

@@ -4,21 +4,22 @@ import shlex
 import sys
 from collections.abc import Mapping
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any, Optional
 
-from allennlp.data import DataLoader
 from allennlp.training import GradientDescentTrainer, TrainerCallback
 
 from hierparse import __version__, files
 from hierparse.annotation.annotator import Annotator, annotate_with, with_description
 from hierparse.data.indexers import required_tags
+from hierparse.data.treebank_reader import training_files
 from hierparse.data.vocabulary_record import read_record
 from hierparse.models import BidirectionalLanguageModel, SentenceModel, TokenizerModel
 from hierparse.models.sentence_model import RunningScores
 from hierparse.predictors.model_scorer import ModelScorer
 from hierparse.record import Record
 from hierparse.training.after_training import AfterTraining, sentences_by_language
+from hierparse.training.dev_set import DevSet, in_a_row
 from hierparse.training.patches.console import is_quiet
 
 # The archived epoch's, and those of a tokenizer that was trained after it.
@@ -64,15 +65,24 @@ class Description(AfterTraining):
             return
         inherited = read_record(model.vocab).about  # from the original of a fine-tuned model
         about: dict[str, Any] = {
-            **{name: inherited[name] for name in ("language", "licence") if name in inherited},
+            **{
+                name: inherited[name]
+                for name in ("language", "licence", "parents")
+                if name in inherited
+            },
             **{name: value for name, value in self._given.items() if value is not None},
             "version": __version__,
             "needs": required_tags(model.vocab),
             "parameters": sum(parameter.numel() for parameter in model.parameters()),
-            "train": _file_names(trainer.data_loader),
-            "dev": _file_names(trainer._validation_data_loader),
-            "scores": dev_scores(metrics),
+            "train": _file_names(getattr(trainer.data_loader, "data_path", [])),
+            "dev": _file_names(getattr(trainer._validation_data_loader, "data_path", [])),
+            "dev size": (dev := DevSet.of(trainer)).size,
+            "scores": {} if dev.is_too_small else dev_scores(metrics),
         }
+        if starting := dev_scores(metrics, ("starting_validation_",)):
+            about["starting scores"] = starting
+        if silver := getattr(trainer.data_loader, "silver_path", None):
+            about["distilled"] = _file_names(silver)
         described = with_description(replace(read_record(model.vocab), about={}), about)
         if described.languages:
             languages = _about_languages(trainer, described)
@@ -95,11 +105,14 @@ def _about_languages(trainer: GradientDescentTrainer, record: Record) -> dict[st
     return about
 
 
-def _file_names(loader: Optional[DataLoader]) -> list[str]:
-    given = getattr(loader, "data_path", [])
-    if isinstance(given, Mapping):
-        given = given["path"]  # both parts of a split name its files
-    return list(map(files.file_name, given if isinstance(given, list) else [given]))
+def _file_names(given: Any) -> list[str]:
+    """With its folder where names repeat. Other folders are private."""
+    paths = training_files(given["path"] if isinstance(given, Mapping) else given)
+    names = list(map(files.file_name, paths))
+    return [
+        f"{PurePath(path).parent.name}/{name}" if names.count(name) > 1 else name
+        for path, name in zip(paths, names, strict=True)
+    ]
 
 
 class Progress(AfterTraining):
@@ -117,10 +130,9 @@ class Progress(AfterTraining):
         line += f"  {metrics['training_duration'].partition('.')[0]}"
         if "training_loss" in metrics:
             line += f"  loss {metrics['training_loss']:.3f}"
-        if trainer._should_validate_this_epoch and (
-            scores := dev_scores(metrics, ("validation_",))
-        ):
-            line += f"  dev: {_in_a_row(scores)}"
+        dev, scores = DevSet.of(trainer), dev_scores(metrics, ("validation_",))
+        if trainer._should_validate_this_epoch and scores and not dev.is_too_small:
+            line += f"  {dev}: {in_a_row(scores)}"
         if is_primary and is_quiet():
             print(line, file=sys.stderr)
 
@@ -129,14 +141,10 @@ class Progress(AfterTraining):
             return
         archive, log = (Path(self.serialization_dir, name) for name in ("model.tar.gz", "out.log"))
         lines = [f"The model is {archive}, and the full log is {log}."]
-        if scores := dev_scores(metrics):
+        if (scores := dev_scores(metrics)) and not (dev := DevSet.of(trainer)).is_too_small:
             lines.insert(
-                0, f"Best on dev, in epoch {metrics['best_epoch'] + 1}: {_in_a_row(scores)}"
+                0, f"Best on {dev}, in epoch {metrics['best_epoch'] + 1}: {in_a_row(scores)}"
             )
         if not isinstance(trainer.model, BidirectionalLanguageModel):
             lines.append(f"Parse with it: hierparse parse -m {shlex.quote(str(archive))} FILE")
         print("\n".join(lines), file=sys.stderr)
-
-
-def _in_a_row(scores: Mapping[str, float]) -> str:
-    return ", ".join(f"{name} {score:.2f}" for name, score in scores.items())

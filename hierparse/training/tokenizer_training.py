@@ -24,8 +24,14 @@ from hierparse.tokenization.trained.runtime import TrainedTokenizer
 from hierparse.tokenization.trained.scoring import SpanScores
 from hierparse.tokenization.trained.written import NO_SPACING, as_written, has_spacing
 from hierparse.training.after_training import AfterTraining
+from hierparse.training.fine_tuning import share_of_rate
+from hierparse.treebank.sentence import Sentence
 
 logger = logging.getLogger(__name__)
+
+_HOPELESS = 0.2  # of the words wrong
+# Sentences that were picked out make no running text, so some of their ends cannot be found.
+_CHANCE_ENDS = 30
 
 
 @TrainerCallback.register("hierparse_tokenizer_training")
@@ -40,6 +46,7 @@ class TokenizerTraining(AfterTraining):
     seed: the tokenizer's own random seed.
     adapt: go on training the tokenizer that a fine-tuned model already has, in place of `model`.
         A model without one gets none.
+    enough_errors: as in `hierparse_holding`, for words that an adapted tokenizer splits wrongly.
     """
 
     def __init__(
@@ -52,6 +59,7 @@ class TokenizerTraining(AfterTraining):
         grad_norm: float = 1.0,
         seed: int = 0,
         adapt: bool = False,
+        enough_errors: int = 200,
     ) -> None:
         super().__init__(serialization_dir)
         self._model = model
@@ -60,7 +68,7 @@ class TokenizerTraining(AfterTraining):
         self._scheduler = learning_rate_scheduler
         self._grad_norm = grad_norm
         self._seed = seed
-        self._adapt = adapt
+        self._adapt, self._enough_errors = adapt, enough_errors
 
     def finish(self, trainer: GradientDescentTrainer, metrics: dict[str, Any]) -> None:
         inherited = read_record(trainer.model.vocab).tokenizer if self._adapt else None
@@ -104,22 +112,27 @@ class TokenizerTraining(AfterTraining):
             return None
         random.seed(self._seed)
         torch.manual_seed(self._seed)
+        share = _share_of_rate(inherited, sentences, self._enough_errors) if inherited else 1.0
+        if not share:
+            return inherited
         if inherited:
             tokenizer = continued_tokenizer(inherited, sentences)
         else:
             vocab = TokenizerVocabulary.from_treebank(loader.iter_instances())
             tokenizer = self._model.construct(vocab=vocab)
-        self._train(tokenizer, loader, device)
+        self._train(tokenizer, loader, device, share)
         with files.open_output(kept) as stream:
             json.dump(settings := tokenizer_settings(tokenizer), stream)
         return settings
 
-    def _train(self, model: Model, loader: DataLoader, device: torch.device) -> None:
+    def _train(self, model: Model, loader: DataLoader, device: torch.device, share: float) -> None:
         """AllenNLP's trainer would wait for the other processes of a distributed run."""
         model.to(device)
         loader.index_with(model.vocab)
         loader.set_target_device(device)
         optimizer = self._optimizer.construct(model_parameters=list(model.named_parameters()))
+        for group in optimizer.param_groups:
+            group["lr"] *= share
         scheduler = self._scheduler.construct(
             optimizer=optimizer, num_epochs=1, num_steps_per_epoch=len(loader)
         )
@@ -130,6 +143,15 @@ class TokenizerTraining(AfterTraining):
             scheduler.step_batch(step)
             optimizer.step()
         model.eval()
+
+
+def _share_of_rate(inherited: Settings, sentences: list[Sentence], enough_errors: int) -> float:
+    scores = SpanScores()
+    scores.add(TrainedTokenizer.from_settings(inherited), as_written(sentences))
+    missed = {name: 1 - score / 100 for name, score in scores.percentages().items()}
+    words = sum(map(len, sentences))
+    ends = max(len(sentences) * missed["Sentences"] - _CHANCE_ENDS, 0)
+    return share_of_rate(words * missed["Words"] + ends, words, enough_errors, _HOPELESS)
 
 
 def _unsharded(reader: DatasetReader, language: str) -> DatasetReader:

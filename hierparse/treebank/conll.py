@@ -20,6 +20,7 @@ _WORD_IDS = list(map(str, range(1, MAX_SENTENCE_WORDS + 1)))
 
 # Words, ranges, empty nodes and comments together.
 MAX_SENTENCE_LINES = 5 * MAX_SENTENCE_WORDS
+MAX_SENTENCE_CHARACTERS = 5_000_000
 
 # Of a file that has two columns and no header. It is written out as ordinary CoNLL-U.
 ID_AND_FORM = Layout(("ID", "FORM"))
@@ -68,21 +69,25 @@ def split_blocks(lines: NumberedLines, source: str) -> Iterator[Block]:
     comments: list[str] = []
     rows: list[tuple[int, str]] = []
     layout: Layout | None = None
-    last_comment = 0
+    last_comment = size = 0
     for number, line in lines:
+        size += len(line)
         if not line or line.isspace():
             if rows:
                 layout = layout or _undeclared_layout(rows)
                 yield Block(comments, rows, layout)
-                comments, rows = [], []
+                comments, rows, size = [], [], 0
         elif line[0] == "#" and not rows and not _is_row(line, layout):
             comments.append(line.rstrip("\t"))
             last_comment = number
             layout = _declared_layout(line, source, number) or layout
         else:
             rows.append((number, line))
-        if len(comments) + len(rows) > MAX_SENTENCE_LINES:
-            cause = f"over {MAX_SENTENCE_LINES:,} lines without a blank line between sentences"
+        if len(comments) + len(rows) > MAX_SENTENCE_LINES or size > MAX_SENTENCE_CHARACTERS:
+            cause = (
+                f"over {MAX_SENTENCE_LINES:,} lines or {MAX_SENTENCE_CHARACTERS:,} characters "
+                "without a blank line between sentences"
+            )
             raise InputError(source, number, cause)
     if rows:
         yield Block(comments, rows, layout or _undeclared_layout(rows))

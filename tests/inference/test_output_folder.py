@@ -1,20 +1,22 @@
 """What `--output-dir` does when it runs again over a folder that has changed."""
 
+import errno
 import itertools
 import json
 import os
 import re
 import shutil
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
+from unittest import mock
 
 import pytest
 
 from hierparse import Parser
 from hierparse.commands import main
 from hierparse.inference import resumable
-from hierparse.inference.corpus import parse_corpus
+from hierparse.inference.corpus import parse_corpus, places_below_roots
 from hierparse.tokenization.rules import RuleTokenizer
-from tests.support import STORED
+from tests.support import DEV, STORED
 
 MODEL = STORED / "export.hierparse"
 
@@ -152,3 +154,38 @@ def test_a_correction_to_an_output_of_the_release_is_kept(is_corrected, released
     write("in/2020/a.txt", "Mice hide.")
     assert parse("in") == is_corrected
     assert texts("out/a.conllu") == ["Bats hunt." if is_corrected else "Mice hide."]
+
+
+def test_an_output_folder_inside_the_input_hides_none_of_the_users_files(tmp_path):
+    (tmp_path / "parsed").mkdir()
+    for name in ("a.txt", "parsed/mine.txt"):
+        (tmp_path / name).write_text("Dogs bark.")
+    for _ in range(2):
+        assert main(["parse", str(tmp_path), "--output-dir", str(tmp_path / "parsed")]) == 0
+        written = {str(path.relative_to(tmp_path)) for path in tmp_path.rglob("*.conllu")}
+        assert written == {"parsed/a.conllu", "parsed/parsed/mine.conllu"}
+
+
+def test_a_run_that_left_sentences_unparsed_says_so_and_so_does_the_next(tmp_path, capsys):
+    (tmp_path / "in.conllu").write_text("1\tbad\t_\n\n" + DEV.read_text())
+    command = ["parse", str(tmp_path / "in.conllu"), "--keep-going"]
+    for options in ([], *[["--output-dir", str(tmp_path / "out")]] * 2):
+        assert main([*command, *options]) == 3
+        assert capsys.readouterr().err.count("in.conllu:1: expected 10") == 1
+    (tmp_path / "in.conllu").write_text(DEV.read_text())
+    assert main([*command, *options]) == 0
+
+
+def test_a_full_disk_names_the_file(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("os.fsync", mock.Mock(side_effect=OSError(errno.ENOSPC, "No space left")))
+    assert main(["parse", str(DEV), "--output-dir", str(tmp_path)]) == 1
+    assert f"{tmp_path / 'dev.conllu'}: No space left" in capsys.readouterr().err
+
+
+def test_inputs_on_several_windows_drives_each_get_a_folder():
+    def places(*names):
+        paths = list(map(PureWindowsPath, names))
+        return [str(place) for place in places_below_roots(paths, []).values()]
+
+    assert places(r"C:\a\x.txt", r"c:\a\b\y.txt") == [".", "b"]
+    assert places(r"C:\a\x.txt", r"D:\a\x.txt", r"\\host\share\x.txt") == ["c", "d", "host share"]

@@ -8,7 +8,8 @@ import spacy
 from spacy import displacy
 
 from hierparse import Parser
-from hierparse.errors import HierparseError
+from hierparse.errors import HierparseError, InputError
+from hierparse.files.locations import BUNDLED
 from tests.support import ROOT, conllu, read
 
 TEXTS = ["  The dog doesn't sleep.\n\nCats  hunt at\tnight. ", "", " \n", "Cafe\u0301 e-mail 語"]
@@ -91,6 +92,50 @@ def test_a_saved_pipeline_needs_no_other_file_and_runs_in_two_processes(tokens, 
         zip(TEXTS, range(4), strict=True), as_tuples=True, n_process=2, batch_size=1
     )
     assert [(doc.to_json(), k) for doc, k in pairs] == list(zip(expected, range(4), strict=True))
+
+
+def test_one_preset_sentence_start_leaves_the_others_to_the_model():
+    nlp = pipeline()
+    doc = nlp.make_doc("Dogs bark cats sleep. Owls hunt at night. We met there. It rained.")
+    doc[2].is_sent_start, doc[14].is_sent_start = True, False
+    expected = ["Dogs bark", "cats sleep.", "Owls hunt at night.", "We met there. It rained."]
+    assert [sentence.text for sentence in nlp(doc).sents] == expected
+
+
+@pytest.mark.parametrize("tokens", ["spacy", "model"])
+def test_noun_chunks_follow_the_relations_of_ud(tokens):
+    text = "The old baker gave my sister's dog two bones in New York and a very small cake. "
+    text += "It was a gift."
+    expected = "The old baker|my sister's dog|two bones|New York|a very small cake|It|a gift"
+    nlp = pipeline(tokens=tokens)
+    for doc in (nlp(text), *nlp.pipe([text], n_process=2)):
+        assert "|".join(chunk.text for chunk in doc.noun_chunks) == expected
+        assert [chunk.text for chunk in list(doc.sents)[1].noun_chunks] == ["It", "a gift"]
+
+
+def test_a_loaded_pipeline_holds_its_model_and_so_do_its_bytes(tmp_path, monkeypatch):
+    model = shutil.copy(ROOT / "fixtures/stored/float_export.hierparse", tmp_path / "model")
+    for name, nlp in {"named": pipeline(model=str(model)), "bundled": pipeline()}.items():
+        expected = nlp(TEXTS[0]).to_json()
+        nlp.to_disk(tmp_path / name)
+        loaded, content = spacy.load(tmp_path / name), nlp.to_bytes()
+        shutil.rmtree(tmp_path / name)
+        model.unlink(missing_ok=True)
+        with monkeypatch.context() as patch:
+            patch.setitem(BUNDLED, "english", tmp_path / "gone")
+            rebuilt = type(nlp).from_config(nlp.config).from_bytes(content)
+            loaded.to_disk(tmp_path / name)
+            for copy in (loaded, rebuilt, spacy.load(tmp_path / name)):
+                assert copy(TEXTS[0]).to_json() == expected
+
+
+def test_an_error_handler_gets_the_bad_document_and_no_other_is_lost():
+    nlp, texts, bad = pipeline(), ["Dogs bark.", "a" * 30_000, "Cats sleep."], []
+    with pytest.raises(InputError, match="over the limit"):
+        list(nlp.pipe(texts))
+    nlp.set_error_handler(lambda name, _, docs, error: bad.extend(doc.text for doc in docs))
+    assert [doc.text for doc in nlp.pipe(texts) if doc.has_annotation("DEP")] == texts[::2]
+    assert bad == [texts[1]]
 
 
 def test_an_unknown_choice_of_tokens_is_refused():

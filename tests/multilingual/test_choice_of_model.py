@@ -11,7 +11,6 @@ from hierparse import Parser
 from hierparse.commands import main
 from hierparse.errors import HierparseError, InputError
 from hierparse.files.locations import BUNDLED
-from hierparse.inference import bundled
 from hierparse.inference.model_file import open_model
 from hierparse.languages import language_code, language_name
 from hierparse.treebank.conll import read_treebank
@@ -45,9 +44,6 @@ def tiny_multilingual(export, tmp_path, monkeypatch):
         about = model.record.about | {"transfer": ["de", "hu", "zh"]}
         model.save_with(replace(model.record, about=about), tmp_path / "multilingual")
     monkeypatch.setitem(BUNDLED, "multilingual", tmp_path / "multilingual")
-    bundled._opened.cache_clear()
-    yield
-    bundled._opened.cache_clear()
 
 
 def words(sentences):

@@ -1,8 +1,11 @@
+import itertools
+
 import pytest
 
 from hierparse.errors import HierparseError, InputError
 from hierparse.inference.reader import InputReader
 from hierparse.tokenization.choice import Tokenizers
+from hierparse.treebank.conll import parse_conll
 from tests.support import conllu
 
 
@@ -22,6 +25,25 @@ def test_conllu_is_recognised_by_content(tmp_path):
 def test_broken_conllu_is_never_read_as_text(text, tmp_path):
     with pytest.raises(InputError, match="10 tab-separated"):
         forms(text, tmp_path)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1\tFine\n2\tThe soup was cold.\n3\tAwful\n",
+        "1\tYes\n2\tNo\n3\tNot yet.\n",
+        "Complete these.\n\n1 A cat is _ _\n",
+        "1 Owls hunt _ _\n2 We like to eat a big red _ _\n",
+    ],
+)
+def test_numbered_lines_and_blanks_to_fill_are_text(text, tmp_path):
+    assert forms(text, tmp_path) == forms(text, tmp_path, "text")
+
+
+def test_a_block_of_long_lines_is_refused_before_it_is_all_read():
+    lines = enumerate(itertools.repeat("#" * 900_000), start=1)
+    with pytest.raises(InputError, match="in:6: over .* 5,000,000 characters"):
+        next(parse_conll(lines, "in"))
 
 
 def test_json_lines_are_text_only_on_request(tmp_path):

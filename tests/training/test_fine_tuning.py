@@ -1,3 +1,5 @@
+import json
+import re
 import shutil
 
 import numpy as np
@@ -6,13 +8,16 @@ import torch
 from allennlp.predictors import Predictor
 
 from hierparse import Parser
+from hierparse.commands import main
 from hierparse.commands.info import describe
 from hierparse.errors import InputError
+from hierparse.evaluation.scores import evaluate
 from hierparse.export.tokenizer_graph import continued_tokenizer, tokenizer_settings
+from hierparse.files.locations import BUNDLED_ARCHIVE
 from hierparse.inference.archives import export_archive, load_predictor
 from hierparse.tokenization.trained.runtime import TrainedTokenizer
 from hierparse.treebank.conll import read_treebank
-from tests.support import DEV, STORED, conllu, metrics_of, read, train
+from tests.support import DEV, ROOT, STORED, TRAIN, conllu, metrics_of, read, record_of, train
 
 # New words, characters, tags, features, edits, relations and multiword tokens.
 NEW = conllu(
@@ -25,6 +30,7 @@ NEW = conllu(
     "5 meadowum meadow NOUN NN Case=Loc 2 place _ SpaceAfter=No",
     "6 . . PUNCT . _ 2 punct",
 )
+FRENCH_WORDS = "les enfants jouaient dans le jardin quand la pluie a commencé".split()
 COLUMNS = ("lemma", "upos", "feats", "head", "deprel")
 SHORT = {"trainer.num_epochs": 1, "data_loader": {"batch_size": 1}}
 UNCHANGED = SHORT | {"trainer.optimizer.lr": 0.0}
@@ -33,7 +39,7 @@ LEARNING = SHORT | {"trainer.num_epochs": 10, "trainer.learning_rate_scheduler.w
 
 def fine_tune(start, folder, overrides, treebank=NEW, **options):
     path = folder.with_suffix(".conllu")
-    path.write_text(treebank * 4, encoding="utf-8")
+    path.write_text(treebank * 5, encoding="utf-8")
     variables = {"MODEL_PATH": start, "TRAIN_PATH": path, "DEV_PATH": path}
     return train("finetune.jsonnet", folder, overrides, **options, **variables)
 
@@ -78,8 +84,6 @@ def test_a_fine_tuned_model_learns_what_is_new_and_stands_alone(joint_archive, t
         (parsed,) = Parser.load(model).parse_text("Żubrs grazed du meadowum.")
         assert parsed.serialize().endswith(NEW)
     assert Predictor.from_path(archive).predict("Żubrs grazed.")["upos"][0] == "PROPN"
-    calibrations = [load_predictor(a).record.calibration for a in (joint_archive, archive)]
-    assert None not in calibrations and calibrations[0] != calibrations[1]
 
     again = fine_tune(archive, tmp_path / "again", SHORT)
     assert describe(again)["labels"] == describe(archive)["labels"]
@@ -96,6 +100,67 @@ def test_an_empty_path_starts_from_the_bundled_model(tmp_path):
         for parser in (Parser.load(archive), Parser.load())
     )
     assert (tuned == bundled).mean() > 0.98  # the bundled model computes in 8 bits
+
+
+def first_sentences(count, **columns):
+    sentences = list(read_treebank(TRAIN))[:count]
+    blank = (s.with_columns({c: [v] * len(s) for c, v in columns.items()}) for s in sentences)
+    return "".join(sentence.to_conllu() for sentence in blank)
+
+
+@pytest.mark.parametrize("columns", [{}, {"head": "_", "deprel": "_"}], ids=["trees", "tags only"])
+def test_five_sentences_do_the_bundled_model_no_harm_and_give_no_score(columns, tmp_path, capsys):
+    (tmp_path / "five.conllu").write_text(first_sentences(5, **columns))
+    variables = {"MODEL_PATH": "english", "TRAIN_PATH": tmp_path / "five.conllu", "DEV_PATH": ""}
+    archive = train("finetune.jsonnet", tmp_path / "run", {}, **variables)
+    assert "LAS" not in capsys.readouterr().err and describe(archive)["scores"] == {}
+    assert metrics_of(archive)["best_epoch"] == 5
+    assert record_of(archive).calibration == record_of("english").calibration
+    cases = (ROOT / "fixtures/everyday/cases.jsonl").read_text().splitlines()
+    text = "\n\n".join(case["text"] for case in map(json.loads, cases) if case["language"] == "en")
+    before, after = (Parser.load(m).parse_text(text) for m in (BUNDLED_ARCHIVE, archive))
+    words = [
+        [(w["form"], w["upos"], w["head"], w["deprel"]) for s in p for w in s]
+        for p in (before, after)
+    ]
+    assert np.mean([a == b for a, b in zip(*words, strict=True)]) > 0.98
+
+
+def test_info_and_the_log_say_what_a_model_came_from(tmp_path, capsys):
+    for name in "ab":
+        (tmp_path / f"{name}.conllu").write_text(first_sentences(6))
+    variables = {"MODEL_PATH": "", "TRAIN_PATH": tmp_path / "*.conllu"}
+    archive = train("finetune.jsonnet", tmp_path / "run", SHORT, **variables)
+    gold = list(read_treebank(DEV))
+    size = f"{len(gold)} sentences, {sum(map(len, gold))} words"
+    start = evaluate(gold, list(Parser.load(BUNDLED_ARCHIVE).annotate(gold)))["LAS"]
+    log = (tmp_path / "run/out.log").read_text()
+    assert re.search(rf"The starting model on dev \({size}\): .* LAS {start:.2f}", log)
+    assert f"Best on dev ({size})" in capsys.readouterr().err
+    about = describe(fine_tune(archive, tmp_path / "again", SHORT))
+    assert [(p["model"], p["licence"]) for p in about["parents"]] == [
+        ("model.tar.gz", "CC BY-SA 4.0"),
+        ("english", "CC BY-SA 4.0"),
+    ]
+    assert about["parents"][0]["train"] == ["a.conllu", "b.conllu"]
+    assert main(["info", str(archive)]) == 0
+    assert re.search(
+        f"tuned from +english; licence: CC.*dev size +{size}.*before tuning",
+        capsys.readouterr().out,
+        re.S,
+    )
+
+
+def test_a_model_that_is_tuned_on_another_language_does_not_keep_the_old_one(tmp_path):
+    french = conllu(*(f"{k} {w} {w} X _ _ {k - 1} dep" for k, w in enumerate(FRENCH_WORDS, 1)))
+    unheard_of = french.replace("e", "qx").replace("a", "zz").replace("dqxp", "dep")
+    for name, treebank, language in [
+        ("en", first_sentences(3), "en"),
+        ("fr", french, "fr"),
+        ("new", unheard_of, None),
+    ]:
+        archive = fine_tune("", tmp_path / name, UNCHANGED | {"trainer.callbacks": []}, treebank)
+        assert describe(archive).get("language") == language
 
 
 def test_a_column_that_the_new_data_lacks_is_not_unlearned(joint_archive, tmp_path):

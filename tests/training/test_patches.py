@@ -1,3 +1,4 @@
+import pytest
 import torch
 from allennlp.common import Params
 from allennlp.data import Token, Vocabulary
@@ -5,6 +6,7 @@ from allennlp.data.token_indexers import PretrainedTransformerMismatchedIndexer
 from allennlp.training import Checkpointer
 from allennlp.training.learning_rate_schedulers import LearningRateScheduler
 from allennlp.training.moving_average import ExponentialMovingAverage
+from allennlp.training.optimizers import Optimizer
 from transformers import BertTokenizerFast
 
 
@@ -51,3 +53,11 @@ def test_a_recovered_average_follows_the_live_weights(tmp_path):
     average.apply()
     average.assign_average_value()
     assert weight.item() == 2
+
+
+@pytest.mark.parametrize("release, is_fused", [("2.3.1", False), ("2.4.0+cpu", True)])
+def test_the_fused_kernel_is_used_on_a_cpu_only_where_torch_has_it(release, is_fused, monkeypatch):
+    monkeypatch.setattr(torch, "__version__", release)
+    weights = [("w", torch.nn.Parameter(torch.zeros(2)))]
+    optimizer = Optimizer.by_name("adamw")(weights, [(["."], {"fused": True})])
+    assert bool(optimizer.param_groups[0].get("fused")) == is_fused

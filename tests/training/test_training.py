@@ -34,7 +34,9 @@ from tests.support import (
 OURS = sorted(
     str(path.relative_to(CONFIGS))
     for path in CONFIGS.rglob("*.jsonnet")
-    if not path.name.startswith(("bilm", "finetune", "multilingual", "stock_parser", "tokenizer"))
+    if not path.name.startswith(
+        ("bilm", "finetune", "multilingual", "review", "stock_parser", "tokenizer")
+    )
 )
 
 

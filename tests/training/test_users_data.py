@@ -1,14 +1,30 @@
 """Training data as people have it: without a dev file, and in files of unlike annotation."""
 
+import json
+from dataclasses import asdict
+
 import pytest
 
+from hierparse import Parser
+from hierparse.annotation.calibration import fit_temperatures
 from hierparse.commands.info import describe
 from hierparse.data import TreebankReader
 from hierparse.errors import InputError
-from hierparse.inference.archives import load_predictor
+from hierparse.inference.archives import export_archive, load_predictor
 from hierparse.treebank.conll import read_treebank, write_treebank
 from hierparse.treebank.sampling import hold_out
-from tests.support import DEV, QUICK, TINY, TRAIN, conllu, metrics_of, train
+from tests.support import (
+    DEV,
+    QUICK,
+    STORED,
+    TINY,
+    TRAIN,
+    allennlp,
+    conllu,
+    load_config,
+    metrics_of,
+    train,
+)
 
 
 @pytest.mark.parametrize("size, held_out", [(2, 1), (20, 5), (100, 10), (20_000, 1_000)])
@@ -46,3 +62,44 @@ def test_a_file_without_a_column_does_not_teach_that_it_is_blank(tmp_path):
     assert len(codecs) == 3
     for codec in codecs:
         assert [set(codec.annotated(s)) != {None} for s in sentences] == [True] * 30 + [False] * 8
+
+
+def test_a_dev_without_heads_chooses_the_epoch_by_its_tags(tmp_path):
+    sentences = (
+        s.with_columns(dict.fromkeys(["head", "deprel"], ["_"] * len(s)))
+        for s in read_treebank(DEV)
+    )
+    write_treebank(sentences, tmp_path / "dev")
+    archive = train(TINY, tmp_path / "run", {}, DEV_PATH=tmp_path / "dev")
+    epochs = [json.loads(path.read_text()) for path in archive.parent.glob("metrics_epoch_*")]
+    assert metrics_of(archive)["best_validation_UPOS"] == max(
+        e.get("validation_UPOS", 0) for e in epochs
+    )
+
+
+def test_a_few_words_that_are_all_right_do_not_make_a_model_certain():
+    parser = Parser.load("english")
+    gold = list(parser.annotate(read_treebank(DEV)))[:2]
+    before, after = parser.scorer.annotator.temperatures, fit_temperatures(parser.scorer, gold)
+    assert asdict(after) == pytest.approx(asdict(before), abs=0.1)
+
+
+def test_the_biaffine_parser_needs_no_encoder_over_the_hierarchical_lstm(tmp_path):
+    embedder = load_config("wang_chang/characters.jsonnet")["model"]["text_field_embedder"].as_dict(
+        quiet=True
+    )
+    model = {"type": "hierparse_biaffine_parser", "text_field_embedder": embedder}
+    archive = train("wang_chang/characters.jsonnet", tmp_path / "run", QUICK | {"model": model})
+    export_archive(archive, tmp_path / "export")
+    in_torch, exported = (
+        list(Parser.load(m).annotate(read_treebank(DEV))) for m in (archive, tmp_path / "export")
+    )
+    assert in_torch == exported
+
+
+def test_a_tokenizers_own_archive_runs_in_allennlp_predict(tmp_path):
+    archive, text = STORED / "tokenizer.tar.gz", "The dog sleeps. Owls hunt at night."
+    (tmp_path / "in").write_text(json.dumps({"sentence": text}))
+    allennlp("predict", archive, tmp_path / "in", "--silent", "--output-file", tmp_path / "out")
+    expected = [[word["form"] for word in s] for s in Parser.load(archive).parse_text(text)]
+    assert json.loads((tmp_path / "out").read_text()) == {"sentences": expected}

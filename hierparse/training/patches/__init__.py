@@ -12,6 +12,7 @@ def apply() -> None:
     archiving.load_archives_as_data()
     archiving.archive_without_folders()
     console.keep_log_off_console()
+    console.print_final_scores()
     libraries.accept_current_libraries()
     recovery.recover_exactly()
     user_files.refuse_empty_data()

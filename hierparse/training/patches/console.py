@@ -9,7 +9,9 @@ from typing import Any
 
 from allennlp.common import Tqdm
 from allennlp.common import logging as allennlp_logging
+from allennlp.evaluation import SimpleEvaluator
 
+from hierparse.models import SentenceModel, TokenizerModel
 from hierparse.training.patches.wrapping import wrapping
 
 _QUIET = "hierparse console"
@@ -22,6 +24,18 @@ def keep_log_off_console() -> None:
     wrapping(allennlp_logging, "prepare_global_logging", _prepare_quietly)
     wrapping(Tqdm, "tqdm", _passing_bar)
     _quieten()
+
+
+def print_final_scores() -> None:
+    """`allennlp evaluate` shows them only in its progress bar, and only up to the last batch."""
+    wrapping(SimpleEvaluator, "__call__", _printing_scores)
+
+
+def _printing_scores(evaluate: Any, evaluator: Any, model: Any, *args: Any, **kwargs: Any) -> Any:
+    metrics = evaluate(evaluator, model, *args, **kwargs)
+    if isinstance(model, SentenceModel | TokenizerModel):
+        print(", ".join(f"{name} {score:.2f}" for name, score in metrics.items()))
+    return metrics
 
 
 def is_quiet() -> bool:

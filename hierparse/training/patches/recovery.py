@@ -141,13 +141,14 @@ def _model_state(model: nn.Module) -> State:
         path: {name: getattr(module, name) for name in getattr(module, "checkpointed", ())}
         for path, module in model.named_modules()
     }
-    gpu = torch.cuda.get_rng_state() if torch.cuda.is_initialized() else None
+    device = next(model.parameters()).device
+    gpu = torch.cuda.get_rng_state(device) if device.type == "cuda" else None
     return {"cpu": torch.get_rng_state(), "gpu": gpu, "attributes": attributes}
 
 
 def _restore_model(model: nn.Module, state: State) -> None:
     torch.set_rng_state(state["cpu"])
-    if state["gpu"] is not None and torch.cuda.is_initialized():
-        torch.cuda.set_rng_state(state["gpu"])
+    if state["gpu"] is not None and (device := next(model.parameters()).device).type == "cuda":
+        torch.cuda.set_rng_state(state["gpu"], device)
     for path, module in model.named_modules():
         vars(module).update(state["attributes"].get(path, {}))

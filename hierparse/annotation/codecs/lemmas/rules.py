@@ -291,10 +291,9 @@ class LemmaRules(Codec):
         return lru_cache(_REMEMBERED_WORDS)(self._target)
 
 
-def looked_up_lemmas(sentences: Sequence[Sentence], chosen: Chosen) -> dict[str, list[list[str]]]:
-    """For a batch in a language without a treebank: by its dictionary alone, if it has one."""
-    if not (dictionary := dictionary_of(sentences[0].language or None)):
-        return {}
+def looked_up_lemmas(sentences: Sequence[Sentence], chosen: Chosen) -> list[list[str]]:
+    """For a batch in a language without a treebank, by its dictionary alone."""
+    dictionary = dictionary_of(sentences[0].language)
 
     def lemma(written: str, upos: str) -> str:
         form = plain(written)
@@ -304,7 +303,7 @@ def looked_up_lemmas(sentences: Sequence[Sentence], chosen: Chosen) -> dict[str,
 
     tags = chosen.get("upos") or [sentence.column("upos") for sentence in sentences]
     pairs = zip(sentences, tags, strict=True)
-    return {"lemma": [list(map(lemma, input_column(s, "form"), upos)) for s, upos in pairs]}
+    return [list(map(lemma, input_column(s, "form"), upos)) for s, upos in pairs]
 
 
 def _upos_and_details(tags: Mapping[str, str]) -> tuple[str, str]:
