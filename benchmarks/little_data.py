@@ -1,4 +1,4 @@
-"""Fine-tunes the bundled English model on a few sentences of its own dev set, and scores it on test.
+"""Fine-tunes the bundled English model on a few sentences of its dev set, and scores it on test.
 
 python -m benchmarks.little_data DATA
 """
@@ -25,7 +25,9 @@ def scores(archive: Path, test: Path) -> dict[str, float]:
     is_right = [
         a == b
         for pair in zip(gold, parsed, strict=True)
-        for a, b in zip(*(zip(s.column("head"), s.column("deprel"), strict=True) for s in pair), strict=True)
+        for a, b in zip(
+            *(zip(s.column("head"), s.column("deprel"), strict=True) for s in pair), strict=True
+        )
     ]
     return {
         "LAS": score_from_words(parser, test, FOLDER)["LAS"],

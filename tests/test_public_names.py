@@ -15,9 +15,10 @@ from hierparse import plugin
 from hierparse.annotation.bilm_lexicon import Lexicon
 from hierparse.annotation.codecs import KINDS
 from hierparse.annotation.codecs.labels import RelationSet
-from hierparse.annotation.featuriser import ElmoInput, Input
+from hierparse.annotation.featuriser import ElmoInput, Input, TransformerInput
 from hierparse.annotation.network_scores import Temperatures
 from hierparse.annotation.options import Options
+from hierparse.annotation.transformer.weights import Borrowed
 from hierparse.commands import SUBCOMMANDS
 from hierparse.errors import HierparseError, InputError
 from hierparse.record import Record
@@ -44,7 +45,7 @@ EXPORTING_PACKAGES = ["data", "models", "predictors", "token_embedders", "traini
 DOCUMENTED_LIBRARIES = ["base", "inputs", "swapping", "wang_chang"]
 # A record or a stored config holds the arguments of these.
 IN_STORED_MODELS = [Record, *KINDS.values(), RelationSet, Temperatures, Input, ElmoInput, Inventory]
-IN_STORED_MODELS += [Architecture, Lexicon]
+IN_STORED_MODELS += [Architecture, Lexicon, TransformerInput, Borrowed]
 
 
 def find(path):

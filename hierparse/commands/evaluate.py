@@ -42,7 +42,8 @@ def run(arguments: Namespace) -> None:
     else:
         predicted = list(read_treebank(arguments.predicted))
         scores = evaluate(gold, predicted, *options)
-        warn_of_copies(arguments.predicted, copied_columns(gold, predicted))
+        if arguments.predicted != arguments.gold:
+            warn_of_copies(arguments.predicted, copied_columns(gold, predicted))
     if arguments.json:
         print_json(scores)
         return

@@ -73,7 +73,8 @@ def run(arguments: Namespace) -> None:
         names,
     )
     for path, system in zip(arguments.predicted, analysis["systems"].values(), strict=True):
-        warn_of_copies(path, system["copied"])
+        if path != arguments.gold:
+            warn_of_copies(path, system["copied"])
     if arguments.output:
         with files.open_output(arguments.output) as stream:
             stream.write(render_page(analysis, f"Parsing report for {arguments.gold}"))

@@ -1,8 +1,9 @@
 """The indexers of characters, tags and pieces, and the bundle that holds several."""
 
 import itertools
+import sys
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any, Optional, TypeVar
 
 import numpy as np
 import torch
@@ -144,32 +145,42 @@ class PieceIndexer(PretrainedTransformerMismatchedIndexer):
     tokenizer_kwargs: arguments for the Hugging Face tokenizer.
     """
 
-    def __init__(self, model_name: str, max_length: int = 512, **kwargs: Any) -> None:
-        super().__init__(model_name, max_length=max_length, **kwargs)
-        tokenizer = self._allennlp_tokenizer
-        frame = tokenizer.single_sequence_start_tokens, tokenizer.single_sequence_end_tokens
-        start, end = ([token.text_id for token in tokens] for tokens in frame)
-        self.framing = Framing(start, end, max_length)
+    def __init__(
+        self,
+        model_name: str,
+        namespace: str = "tags",
+        max_length: Optional[int] = None,
+        tokenizer_kwargs: Optional[dict[str, Any]] = None,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(model_name, namespace, max_length, tokenizer_kwargs, **kwargs)
+        tokenizer, limit = self._allennlp_tokenizer, max_length or sys.maxsize
+        start, end = tokenizer.single_sequence_start_tokens, tokenizer.single_sequence_end_tokens
+        self.framing = Framing([t.text_id for t in start], [t.text_id for t in end], limit)
+        self._types = Framing([t.type_id for t in start], [t.type_id for t in end], limit)
         self.prefix = " " * (_BYTE_LEVEL_SPACE in "".join(self._tokenizer.tokenize("a a")))
         self._pieces: dict[str, list[int]] = {}
 
     def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> IndexedTokenList:
         """AllenNLP's own trusts `build_inputs_with_special_tokens`, which some tokenizers lack."""
+        self._matched_indexer._add_encoding_to_vocabulary_if_needed(vocabulary)
         words = [self._split(token.text) for token in tokens]
         pieces = list(itertools.chain.from_iterable(words))
         ids = list(itertools.chain.from_iterable(self.framing.segments(pieces)))
-        start, end, _ = self.framing
+        start, end, limit = self.framing
         firsts = itertools.accumulate(map(len, words), initial=len(start))
         return {
             "token_ids": ids,
             "mask": [True] * len(words),
-            "type_ids": [0] * len(ids),
+            "type_ids": list(
+                itertools.chain.from_iterable(self._types.segments([0] * len(pieces)))
+            ),
             "offsets": [
                 (first, first + len(word) - 1) if word else NO_SPAN
                 for first, word in zip(firsts, words, strict=False)
             ],
             "wordpiece_mask": [True] * (len(start) + len(pieces) + len(end)),
-            "segment_concat_mask": [True] * len(ids),
+            **({} if limit == sys.maxsize else {"segment_concat_mask": [True] * len(ids)}),
         }
 
     def _split(self, word: str) -> list[int]:

@@ -13,7 +13,7 @@ from hierparse.inference.export_runtime import TRANSFORMER_WINDOW_WORDS
 from hierparse.inference.model_file import ModelFile, Stage, open_model, open_models
 from hierparse.languages import AUTO, ENGLISH, language_code, language_name
 from hierparse.record import Record
-from hierparse.tokenization.identification import is_clearly_foreign, looks_english
+from hierparse.tokenization.identification import is_clearly_foreign, is_too_short, looks_english
 from hierparse.tokenization.language_choice import (
     LanguageChoice,
     Languages,
@@ -73,7 +73,8 @@ class BundledLanguages(Languages):
         return self.settle(untold_in(record, sample) or likeliest_in(record, sample))
 
     def _require_english(self, sample: str) -> str:
-        if looks_english(sample, self._models["english"].record.words):
+        words = self._models["english"].record.words
+        if looks_english(sample, words) or is_too_short(sample, words):
             return ANY_LANGUAGE
         record = self._models["multilingual"].record
         if (code := untold_in(record, sample)) is None and not is_clearly_foreign(sample):

@@ -64,10 +64,10 @@ class Parser(InputReader):
     def load(
         cls,
         *models: PathLike,
-        language: str | None = None,
         cuda_device: int | None = None,
         packages: Sequence[str] = (),
         lexicon: PathLike | Lexicon | None = None,
+        language: str | None = None,
     ) -> "Parser":
         """Load archives or exports by path or URL, or else the bundled model for the language.
 

@@ -11,6 +11,7 @@ from hierparse.tokenization.known_words import dictionary_of
 from hierparse.tokenization.typography import plain
 
 _WORD = regex.compile(r"(?<![\w#@'])\p{L}[\p{L}\p{M}]*(?![\w.]\w)")
+_LATIN_LETTER = regex.compile(r"\p{Latin}")
 _UNSPACED_LETTERS = 3  # a word of a script without case counts once for so many letters
 # py3langid's names for varieties that our models count as one language.
 _VARIETIES = {"ary": "ar", "arz": "ar", "hbo": "he", "uzs": "uz", "wuu": "zh", "yue": "zh"}
@@ -19,7 +20,7 @@ _NO_LANGUAGE = "zxx"
 _LIKE_ENGLISH = (ENGLISH, "pcm", _NO_LANGUAGE)
 
 # Text is English if so many of its words are, whatever py3langid makes of it.
-_ENGLISH_SHARE = 0.7
+_ENGLISH_SHARE, _LEAST_FOREIGN_WORDS = 0.7, 3
 _DOUBT, _USUAL_ODDS = 0.01, 10
 # How many of a text's words a treebank, or else a dictionary, must have to be of its language.
 _TREEBANK_SHARE, _DICTIONARY_SHARE = 0.6, 0.7
@@ -52,6 +53,17 @@ def looks_english(text: str, english_words: Collection[str]) -> bool:
         return True
     dictionary = dictionary_of(ENGLISH)
     return sum(weight for word, weight in unknown.items() if word not in dictionary) <= allowed
+
+
+def is_too_short(text: str, english_words: Collection[str]) -> bool:
+    """To be sure that it is not English, which has its `ad hoc` and its `déjà vu`."""
+    if not _LATIN_LETTER.search(text):
+        return False
+    weights, dictionary = _weighed_words(text), dictionary_of(ENGLISH)
+    unknown = [word for word in weights if word not in english_words and word not in dictionary]
+    is_all_foreign = len(unknown) == len(weights) and not "".join(unknown).isascii()
+    found = len(_WORD.findall(text)) if is_all_foreign else sum(map(weights.__getitem__, unknown))
+    return found < _LEAST_FOREIGN_WORDS
 
 
 def is_clearly_foreign(text: str) -> bool:

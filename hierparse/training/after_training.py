@@ -20,6 +20,7 @@ from hierparse.record import ARCHIVE_PATH, Record
 from hierparse.training.dev_set import DevSet, sentences_of
 from hierparse.treebank.sentence import ANY_LANGUAGE, Sentence
 
+_ENOUGH_WORDS, _ENOUGH_ERRORS = 500, 30
 _ANY_LANGUAGE_WORDS = 200  # of each language's dev
 
 
@@ -64,15 +65,17 @@ class CalibrationCallback(AfterTraining):
     """Calibrates a parser on dev when training ends.
 
     A dev of fewer than five sentences is not used, and a small one moves the calibration little.
+    A fine-tuned model keeps that of its start until dev has 500 words, or 30 with a wrong arc.
     """
 
     def finish(self, trainer: GradientDescentTrainer, metrics: dict[str, Any]) -> None:
         loader = trainer._validation_data_loader
-        if (
-            loader is None
-            or not trainer.model.annotator.relations
-            or DevSet.of(trainer).is_too_small
-        ):
+        annotator, size = trainer.model.annotator, DevSet.of(trainer)
+        if loader is None or not annotator.relations or size.is_too_small:
+            return
+        errors = size.words * (1 - metrics.get("best_validation_LAS", 100) / 100)
+        is_inherited = annotator.temperatures and read_record(trainer.model.vocab).recipe
+        if is_inherited and size.words < _ENOUGH_WORDS and errors < _ENOUGH_ERRORS:
             return
         scorer = ModelScorer(trainer.model.eval(), loader.reader)
         treebanks = sentences_by_language(loader)

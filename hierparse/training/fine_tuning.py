@@ -35,7 +35,9 @@ def share_of_rate(wrong: float, total: float, enough: float, hopeless: float) ->
 
     Adam takes full steps however little there is to learn, and on a few sentences those do harm.
     """
-    return min(max(wrong / enough, (wrong / max(total, 1) / hopeless) ** 3), 1.0)
+    surely_wrong = max(wrong - 2 * wrong**0.5, 0)  # a few sentences may be hard by chance
+    by_count, by_share = (wrong / enough) ** 1.5, (surely_wrong / max(total, 1) / hopeless) ** 3
+    return float(min(max(by_count, by_share), 1))
 
 
 @TrainerCallback.register("hierparse_holding")
@@ -45,7 +47,7 @@ class Holding(AfterTraining):
     Sentences without heads get the starting model's, so that tags are learned and the parser kept.
 
     enough_errors: the learning rate is the config's if the starting model gets so many training
-        words wrong, or most of them. With fewer it is lower in proportion.
+        words wrong, or most of them. With fewer it falls steeply.
     pull: as weight decay draws weights to zero, this draws them back to where they started.
     """
 

@@ -120,6 +120,9 @@ def test_confidence_and_the_k_best():
 class MadeUpScorer:
     annotator = Annotator((), RELATIONS)
 
+    def annotator_of(self, language):
+        return self.annotator
+
     def score(self, sentences):
         return (([k], made_up(int(s.column("form")[0]))[1]) for k, s in enumerate(sentences))
 

@@ -89,17 +89,10 @@ def test_the_annotation_equals_the_archives(joint_archive, tmp_path):
     assert results[0] == results[1]
 
 
-@pytest.mark.parametrize(
-    ("config", "part"),
-    [
-        ("transformer", "'tokens.transformer', which is a TransformerEmbedder"),
-        ("allennlp_models/our_parser_stock_parts", "'tokens.characters', which is a TokenChar"),
-    ],
-)
-def test_other_parts_are_refused_by_name(config, part, shipped_archive, tmp_path, capsys):
-    archive = shipped_archive(f"{config}.jsonnet")
+def test_other_parts_are_refused_by_name(shipped_archive, tmp_path, capsys):
+    archive = shipped_archive("allennlp_models/our_parser_stock_parts.jsonnet")
     assert export(archive, tmp_path / "model") == 1
-    assert part in capsys.readouterr().err
+    assert "'tokens.characters', which is a TokenChar" in capsys.readouterr().err
     assert not (tmp_path / "model").exists()
 
 

@@ -83,8 +83,8 @@ def test_it_does_the_whole_job_on_a_plain_sentence():
     assert [token["form"] for token in second] == ["They", "didn't", "did", "n't", "bite", "."]
 
 
-def test_naming_another_language_takes_its_rules():
-    (sentence,) = Parser.load().parse_text("L'eau d'ici.", language="fr")
+def test_another_language_may_choose_the_rules():
+    (sentence,) = Parser.load("english").parse_text("L'eau d'ici.", "fr", tokenizer="rules")
     assert [token["form"] for token in sentence] == ["L'", "eau", "d'", "ici", "."]
 
 

@@ -94,7 +94,7 @@ def test_keep_going_logs_a_bad_sentence_and_passes_it_through(parse, capsys):
             "--tokenizer=rules",
             "--language=en",
         )
-        == 0
+        == 3
     )
     first, second = capsys.readouterr().err.splitlines()
     assert "a.conllu:4: expected 10" in first and "b.txt:3: word 1 is over" in second
@@ -112,7 +112,7 @@ def test_nothing_is_overwritten_or_mixed(parse, capsys):
         "would both become a.conllu": ["a.txt", "a.txt.gz"],
         "is not the result of": ["b.txt"],
         "another model or other options": ["a.txt", "--language", "de"],
-        "no input outside": ["out/b.conllu"],
+        "no input other than the results": ["out/a.conllu"],
         "only local files": [],
     }
     for message, arguments in refusals.items():

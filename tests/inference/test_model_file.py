@@ -161,7 +161,7 @@ def test_a_folder_or_a_text_is_no_model(tmp_path, capsys):
 @pytest.mark.parametrize(
     ("write", "members"),
     [
-        (write_tar, without(LEMMAS, "upos_labels")),
+        (write_tar, without(LEMMAS, "token_characters")),
         (write_tar, with_json(members_of(LEMMAS), "config.json", {"model.arc_dim": 3})),
         (write_zip, cut_off(ELMO_EXPORT, "encoder.onnx")),
         (write_zip, with_json(members_of(ELMO_EXPORT), "model.json", {"inputs": []})),

@@ -65,7 +65,7 @@ def test_allennlps_predictor_takes_a_sentence():
     ("words", "direction"), [(["<b>&amp;", "語", "barks"], 1), (["הכלב", "נובח", "."], -1)]
 )
 def test_a_sentence_draws_itself_with_its_words_as_text(words, direction, tmp_path):
-    (sentence,) = Parser.load().parse([words])
+    (sentence,) = Parser.load("english").parse([words])
     assert isinstance(sentence, conllu.TokenList)
     sentence.save_svg(tmp_path / "tree.svg")
     assert (tmp_path / "tree.svg").read_text("utf-8") in sentence._repr_html_()

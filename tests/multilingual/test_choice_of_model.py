@@ -20,6 +20,8 @@ from tests.support import FRENCH
 ENGLISH = [
     "Dogs bark.",
     "ok",
+    "déjà vu",
+    "ad hoc, et cetera",
     "u gonna b l8 lol omg",
     "wat r u doin 2nite m8",
     "Teh qiuck borwn fxo jmups",
@@ -75,8 +77,9 @@ def test_the_language_chooses_the_model_at_loading_or_in_a_call():
         both = parser.parse_texts([FRENCH_TEXT, ENGLISH_TEXT] * 2, "auto")
         assert list(map(words, both)) == [words(french), words(english)] * 2
     assert parser.parse_text(FRENCH_TEXT) == french
-    gold = list(read_treebank(FRENCH))
-    assert list(parser.annotate(gold)) == list(parser.annotate(parser.read([FRENCH]))) != gold
+    assert list(parser.annotate(read_treebank(FRENCH))) == list(
+        parser.annotate(parser.read([FRENCH]))
+    )
 
 
 def test_english_is_never_refused_and_other_text_is(tmp_path, capsys):

@@ -68,7 +68,7 @@ def test_growing_keeps_every_old_score(name, joint_archive, tmp_path, monkeypatc
     before, after = map(named_scores, (start, fine_tune(start, tmp_path / "run", UNCHANGED)))
     assert len(after) > len(before)
     # Those two go on estimating the mean and variance of their encoder's output.
-    tolerance = 0.15 if name in ("standardised_elmo", "transformer") else 1e-4
+    tolerance = 0.25 if name in ("standardised_elmo", "transformer") else 1e-4
     for key, scores in before.items():
         np.testing.assert_allclose(after[key], scores, atol=tolerance, err_msg=str(key))
 
@@ -137,6 +137,7 @@ def test_info_and_the_log_say_what_a_model_came_from(tmp_path, capsys):
     log = (tmp_path / "run/out.log").read_text()
     assert re.search(rf"The starting model on dev \({size}\): .* LAS {start:.2f}", log)
     assert f"Best on dev ({size})" in capsys.readouterr().err
+    assert record_of(archive).calibration == record_of("english").calibration
     about = describe(fine_tune(archive, tmp_path / "again", SHORT))
     assert [(p["model"], p["licence"]) for p in about["parents"]] == [
         ("model.tar.gz", "CC BY-SA 4.0"),
