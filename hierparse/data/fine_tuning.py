@@ -4,7 +4,7 @@ import json
 import logging
 import zipfile
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -136,6 +136,7 @@ class ContinuedVocabulary(Vocabulary):
         counts: dict[str, Counter[str]] = defaultdict(Counter)
         for instance in instances:
             instance.count_vocab_items(counts)
+        recipe = {**recipe, "new_labels": _share_of_new_labels(counts, vocab)}
         vocab._extend(counts, min_count=recipe["min_count"])
         for namespace in sorted(
             counts.keys() - set(map(label_namespace, (UNDER_ROOT, UNDER_WORD)))
@@ -144,6 +145,15 @@ class ContinuedVocabulary(Vocabulary):
             _log_added(namespace, entries[old_sizes.get(namespace, 0) :])
         update_record(vocab, recipe=recipe)
         return vocab
+
+
+def _share_of_new_labels(counts: Mapping[str, Counter[str]], vocab: Vocabulary) -> float:
+    """Of the words, by their UPOS or by their relations, whichever has more."""
+    shares = [0.0]
+    for namespace in counts.keys() & set(map(label_namespace, ("upos", "deprel"))):
+        known, seen = vocab.get_token_to_index_vocabulary(namespace), counts[namespace]
+        shares.append(sum(seen[label] for label in seen if label not in known) / seen.total())
+    return max(shares)
 
 
 def _log_added(namespace: str, added: list[str]) -> None:

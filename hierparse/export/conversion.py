@@ -50,10 +50,11 @@ def convert(predictor: SentencePredictor) -> tuple[Record, dict[str, bytes]]:
 def in_8_bits(record: Record, graphs: Mapping[str, bytes]) -> tuple[Record, dict[str, bytes]]:
     inputs = list(map(input_from_settings, record.inputs))
     samples = graph_samples(graphs, inputs, record.rows or {})
-    for language in ["", *record.languages]:
+    as_it_is = {given.graph for given in inputs if isinstance(given, TransformerInput)}
+    # Beside a transformer a tokenizer takes no time, and as it is, it can be fine-tuned.
+    for language in [] if as_it_is else ["", *record.languages]:
         if tokenizer := record.of_language(language).tokenizer:
             record = record.with_language(language, tokenizer=_tokenizer_in_8_bits(tokenizer))
-    as_it_is = {given.graph for given in inputs if isinstance(given, TransformerInput)}
     return replace(record, int8=True), {
         name: graph if name in as_it_is else quantised(graph, samples.get(name, {}))
         for name, graph in graphs.items()

@@ -15,6 +15,7 @@ from hierparse import files
 from hierparse.annotation.annotator import annotate_with
 from hierparse.annotation.options import Options
 from hierparse.data.tensor_files import read_tensors
+from hierparse.data.vocabulary_record import read_record
 from hierparse.models.sentence_model import RunningScores
 from hierparse.predictors.model_scorer import ModelScorer
 from hierparse.training.after_training import AfterTraining
@@ -27,6 +28,7 @@ logger = logging.getLogger(__name__)
 
 _SAMPLE_SENTENCES = 300
 _HOPELESS = 0.8  # of the words wrong
+_ANOTHER_SCHEME = 0.15  # of the words with a label that is new
 _START = "start.th"
 
 
@@ -47,7 +49,7 @@ class Holding(AfterTraining):
     Sentences without heads get the starting model's, so that tags are learned and the parser kept.
 
     enough_errors: the learning rate is the config's if the starting model gets so many training
-        words wrong, or most of them. With fewer it falls steeply.
+        words wrong, or most of them, or lacks many of their labels. Otherwise it falls steeply.
     pull: as weight decay draws weights to zero, this draws them back to where they started.
     """
 
@@ -79,7 +81,9 @@ class Holding(AfterTraining):
         sample = sample_sentences(treebank, min(_SAMPLE_SENTENCES / len(treebank), 1), seed=0)
         right, total = _scored(model, scorer, sample).counts.T * len(treebank) / len(sample)
         worst = (total - right).argmax()
-        return share_of_rate((total - right)[worst], total[worst], self._enough_errors, _HOPELESS)
+        share = share_of_rate((total - right)[worst], total[worst], self._enough_errors, _HOPELESS)
+        new_labels: float = read_record(model.vocab).recipe.get("new_labels", 0.0)
+        return max(share, min(new_labels / _ANOTHER_SCHEME, 1) ** 2)
 
     def on_batch(
         self, trainer: GradientDescentTrainer, *args: Any, is_training: bool, **kwargs: Any

@@ -29,7 +29,7 @@ from hierparse.treebank.sentence import Sentence
 
 logger = logging.getLogger(__name__)
 
-_HOPELESS = 0.2  # of the words wrong
+_HOPELESS = 0.1  # of the words wrong
 # Sentences that were picked out make no running text, so some of their ends cannot be found.
 _CHANCE_ENDS = 30
 
