@@ -20,6 +20,8 @@ local reader = { type: 'hierparse.plugin.MultilingualReader' };
   },
   input:: inputs.concatenation($.parts),
   dropout:: 0.25,
+  // Each language has its own, so they are kept small.
+  tokenizer+:: { model+: { hidden_dim: 48 }, data_loader+: { passes: 30, max_passes: 45 } },
   description:: { type: 'hierparse_description', [if std.extVar('TRANSFORMER') == '' then 'transfer']: xlm_r },
 
   dataset_reader+: reader,

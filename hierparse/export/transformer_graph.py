@@ -44,7 +44,7 @@ def transformer_graph(embedder: TransformerEmbedder, indexer: Any) -> tuple[Sett
         raise NotExportable(f"the encoder {source}", model)
     if type(indexer) is not PieceIndexer:
         raise NotExportable("the transformer's indexer", indexer)
-    revision = None if Path(source).is_dir() else config._commit_hash
+    revision = None if Path(source).is_dir() else getattr(config, "_commit_hash", None)
     folder = fetch(source, revision)
     if missing := [name for name in (WEIGHTS, TOKENIZER) if not (folder / name).is_file()]:
         raise HierparseError(f"{source} has no {missing[0]}; `save_pretrained` writes one")

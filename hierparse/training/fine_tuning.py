@@ -53,7 +53,7 @@ class Holding(AfterTraining):
     pull: as weight decay draws weights to zero, this draws them back to where they started.
     """
 
-    def __init__(self, serialization_dir: str, enough_errors: int = 500, pull: float = 0.5) -> None:
+    def __init__(self, serialization_dir: str, enough_errors: int = 500, pull: float = 3.0) -> None:
         super().__init__(serialization_dir)
         if enough_errors < 1 or pull < 0:
             raise ConfigurationError("enough_errors must be positive, and pull not negative")
