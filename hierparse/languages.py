@@ -54,8 +54,7 @@ def language_code(name: str) -> str | None:
 def require_language(name: str) -> str:
     if (code := language_code(name)) is None:
         raise HierparseError(
-            f"{name!r} is neither the ISO 639 code nor the English name of a language; "
-            "`hierparse languages` lists some"
+            f"{name!r} is neither the ISO 639 code nor the English name of a language"
         )
     return code
 

@@ -15,7 +15,6 @@ SUBCOMMANDS = {
     "setup": "install torch and AllenNLP, which training needs, and all other extras",
     "configs": "write the training configs into a folder",
     "info": "say what a model predicts, what it was trained on and how well it does",
-    "languages": "list the languages that the bundled models parse, with their scores",
     "parse": "tag and parse CoNLL-U, tokenised sentences or raw text",
     "select": "choose the sentences that a parser is least sure of, to annotate next",
     "calibrate": "fit a finished parser's confidence to held-out sentences",

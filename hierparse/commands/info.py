@@ -17,7 +17,7 @@ _HEADINGS = {
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    help_text = "an archive, an export, `english` (the default) or `multilingual`"
+    help_text = "an archive or an export (default: the bundled English model)"
     parser.add_argument("model", metavar="MODEL", nargs="?", help=help_text)
     parser.add_argument("--json", action="store_true", help="print JSON, with every label")
 

@@ -24,7 +24,7 @@ from hierparse.inference.spacy_docs import (
     retokenized,
     with_spacys_tokens,
 )
-from hierparse.languages import AUTO, ENGLISH, UNSPECIFIED
+from hierparse.languages import AUTO, UNSPECIFIED
 from hierparse.treebank.sentence import Sentence
 
 if TYPE_CHECKING:
@@ -47,8 +47,7 @@ def make_component(
     tokens: str,
     lexicon: Optional[str],  # noqa: UP007
 ) -> Any:
-    """model: an archive or an export, or several to run in order; by default the bundled one
-        for the pipeline's language.
+    """model: an archive or an export, or several to run in order; by default the bundled one.
     tokens: `spacy` keeps the document's tokens, and `model` replaces them by the model's own.
     lexicon: as in `Parser.load`. It changes the tokens only if they are the model's.
     """
@@ -79,7 +78,6 @@ class Component:
     @cached_property
     def parser(self) -> "Parser":
         """Loaded on first use, since a saved pipeline's config names files that may be gone."""
-        from hierparse.inference.bundled import BundledModels
         from hierparse.inference.parser import Parser
 
         with tempfile.TemporaryDirectory() as folder:
@@ -88,18 +86,15 @@ class Component:
                 paths[name] = Path(folder, name)
                 Path(folder, name).write_bytes(content)
             lexicon = paths.pop(_LEXICON, None)
-            if self._models:
-                return Parser.load(*paths.values(), lexicon=lexicon)
-            bundled = BundledModels({name: paths[name] for name in paths.keys() & self._saved})
-            return Parser.of_bundled(bundled, self._language_to_name, lexicon=lexicon)
+            return Parser.load(*paths.values(), lexicon=lexicon)
 
     @property
     def _language_to_name(self) -> str | None:
         """A model's own comes first, since a pipeline's may be there only for its tokenizer."""
-        languages = self.parser.tokenizers.languages if self._models else None
-        if self._language == UNSPECIFIED and (not languages or languages.multilingual()):
+        languages = self.parser.tokenizers.languages
+        if self._language == UNSPECIFIED and languages.multilingual():
             return AUTO
-        return (languages and languages.own_language()) or self._language
+        return (self._models and languages.own_language()) or self._language
 
     def __call__(self, doc: Doc) -> Doc:
         return self._annotate([doc])[0]
@@ -139,8 +134,7 @@ class Component:
         """Under the names that they are saved with."""
         named: dict[str, PathLike] = {f"model_{k}": path for k, path in enumerate(self._models)}
         if not named:
-            needed = {ENGLISH: ["english"], UNSPECIFIED: list(BUNDLED)}
-            named = {name: BUNDLED[name] for name in needed.get(self._language, ["multilingual"])}
+            named = dict(BUNDLED)
         return named | ({_LEXICON: self._lexicon} if self._lexicon else {})
 
     def _contents(self) -> dict[str, bytes]:
