@@ -94,7 +94,7 @@ class Component:
         languages = self.parser.tokenizers.languages
         if self._language == UNSPECIFIED and languages.multilingual():
             return AUTO
-        return (self._models and languages.own_language()) or self._language
+        return (languages.own_language() if self._models else None) or self._language
 
     def __call__(self, doc: Doc) -> Doc:
         return self._annotate([doc])[0]
