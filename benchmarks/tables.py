@@ -21,6 +21,7 @@ PAGES = [
 ]
 
 DECIMALS = {"minutes": 0, "tokenizer_minutes": 1, "perplexity": 0, "seed": 0}
+DECIMALS |= {"planted": 0, "found": 0}
 
 SPLIT = {
     "UPOS": "test.UPOS",
@@ -83,9 +84,20 @@ TABLES = {
         | {f"fr_sequoia {metric}": f"fr_sequoia.{metric}" for metric in ("UFeats", "LAS")},
         {
             "the fr_sequoia model": "fine_tuning.unchanged",
-            "`default.jsonnet` on the 100 alone": "fine_tuning.default",
+            "`default.jsonnet` on the 100 alone": "fine_tuning_alone.default",
             "the fr_sequoia model, fine-tuned": "fine_tuning.finetune",
         },
+    ),
+    "little_data": (
+        {"LAS": "LAS", "Words from raw text": "Words", "mean confidence": "confidence"}
+        | {"words with the right arc": "accuracy"},
+        {"the bundled model": "little_data.0"}
+        | {f"fine-tuned on {count}": f"little_data.{count}" for count in (5, 30)},
+    ),
+    "review": (
+        {"planted": "planted", "found": "found"},
+        {"UPOS": "review.upos", "heads": "review.head", "relations": "review.deprel"}
+        | {"all": "review.all"},
     ),
     "recipes": (
         {"treebank": "treebank", "seed": "seed", "UPOS": "test.UPOS"} | TREES | RUN,
