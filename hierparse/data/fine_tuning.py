@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, Optional
@@ -12,6 +12,7 @@ from allennlp.data import DatasetReader, Instance, Vocabulary
 from allennlp.models.model import remove_keys_from_params
 
 from hierparse import files
+from hierparse.annotation.codecs.lemmas.examples import not_overruled
 from hierparse.data.archive_guard import guarded, is_guarding
 from hierparse.data.fields import UNDER_ROOT, UNDER_WORD, label_namespace
 from hierparse.data.multilingual_reader import MultilingualReader
@@ -33,6 +34,7 @@ _NAMES = {
     "deprel_labels": "relations",
 }
 _ABOUT_A_PARENT = ("licence", "note", "train", "distilled")
+_LEMMAS = label_namespace("lemma")
 _MOST_LISTED = 12
 
 
@@ -119,10 +121,11 @@ class ContinuedVocabulary(Vocabulary):
         treebank = [i["sentences"].metadata for i in instances if "sentences" in i]
         if (start := continue_in_language(vocab, treebank, language)) is not None:
             recipe = {**recipe, "language": start}
-        old_sizes = {name: vocab.get_vocab_size(name) for name in vocab.get_namespaces()}
         counts: dict[str, Counter[str]] = defaultdict(Counter)
         for instance in instances:
             instance.count_vocab_items(counts)
+        _drop_overruled_lemmas(vocab, counts.get(_LEMMAS, ()))
+        old_sizes = {name: vocab.get_vocab_size(name) for name in vocab.get_namespaces()}
         recipe = {**recipe, "new_labels": _share_of_new_labels(counts, vocab)}
         vocab._extend(counts, min_count=recipe["min_count"])
         for namespace in sorted(
@@ -132,6 +135,13 @@ class ContinuedVocabulary(Vocabulary):
             _log_added(namespace, entries[old_sizes.get(namespace, 0) :])
         update_record(vocab, recipe=recipe)
         return vocab
+
+
+def _drop_overruled_lemmas(vocab: Vocabulary, new: Collection[str]) -> None:
+    if new and _LEMMAS in vocab.get_namespaces():
+        kept = not_overruled(list(vocab.get_token_to_index_vocabulary(_LEMMAS)), new)
+        del vocab._token_to_index[_LEMMAS], vocab._index_to_token[_LEMMAS]
+        vocab.add_tokens_to_namespace(kept, _LEMMAS)
 
 
 def _share_of_new_labels(counts: Mapping[str, Counter[str]], vocab: Vocabulary) -> float:

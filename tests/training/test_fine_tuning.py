@@ -164,6 +164,13 @@ def test_a_model_that_is_tuned_on_another_language_does_not_keep_the_old_one(tmp
         assert describe(archive).get("language") == language
 
 
+def test_a_new_lemma_takes_the_place_of_the_old_one(tmp_path):
+    treebank = conllu("1 The this DET _ _ 2 det", "2 dogs dog NOUN _ _ 0 root")
+    archive = fine_tune("", tmp_path / "run", UNCHANGED | {"trainer.callbacks": []}, treebank)
+    (words,) = Parser.load(archive).parse([["The", "dogs", "saw", "the", "cats"]])
+    assert [word["lemma"] for word in words] == ["this", "dog", "see", "this", "cat"]
+
+
 def test_a_column_that_the_new_data_lacks_is_not_unlearned(joint_archive, tmp_path):
     gold = list(read_treebank(DEV))
     bare = "".join(s.with_columns({"feats": ["_"] * len(s)}).to_conllu() for s in gold)

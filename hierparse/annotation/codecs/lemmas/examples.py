@@ -1,7 +1,7 @@
 """The words of a treebank, with their lemmas and tags."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -53,6 +53,20 @@ def shape_and_upos(form: str, upos: str) -> str:
     """What a lemma's casing mostly follows: whether the word starts with a capital or has one."""
     shape = "".join("aA"[part != part.lower()] for part in (form[:1], form[1:]))
     return f"{shape} {upos}"
+
+
+def not_overruled(old: Sequence[str], new: Iterable[str]) -> list[str]:
+    """The old labels, less those of words to which the new ones give only other lemmas."""
+
+    def lemmas_by_word(labels: Iterable[str]) -> dict[tuple[str, str], set[str]]:
+        lemmas = defaultdict(set)
+        for example in (Example(*label.split("\t")) for label in labels):
+            lemmas[lower(example.form), example.upos].add(example.lemma)
+        return lemmas
+
+    before, after = lemmas_by_word(old), lemmas_by_word(new)
+    overruled = {word for word, lemmas in after.items() if lemmas.isdisjoint(before[word])}
+    return [label for label in old if overruled.isdisjoint(lemmas_by_word([label]))]
 
 
 class Examples:
