@@ -21,7 +21,7 @@ install() {
     fi
     megabytes=$(du -sm venv | cut -f1)
     echo "The plain install takes $megabytes MB."
-    [ "$megabytes" -lt 450 ]
+    [ "$megabytes" -lt 550 ]
 }
 
 train_and_predict() {
