@@ -14,8 +14,8 @@ from hierparse.treebank.sentence import Sentence
 
 # In nats, as all doubts are. A label that the model has never seen may be rare and yet right.
 _UNSEEN_DOUBT = 8.0
-# Tags with many values are often wrong in the model, so their doubts count for less.
-_WEIGHTS = {"xpos": 0.5, "feats": 0.25}
+# They even out how sure models are, in each column, when it is they that are wrong.
+_WEIGHTS = {"upos": 1.35, "head": 1.2, "xpos": 0.8, "feats": 0.15}
 
 Doubt = dict[str, Any]
 # For each word: by how much the model's choice beats the gold value, and that choice.
