@@ -9,6 +9,8 @@ RUNTIME = [
     "huggingface-hub",
     "iso639-lang>=2.6",
     "jinja2",
+    "markdown-it-py>=3",
+    "mdit-py-plugins",
     "numba>=0.57",
     "numpy",
     "onnxruntime>=1.16",
@@ -20,17 +22,29 @@ RUNTIME = [
     "simplemma>=2",
     "tokenizers",
     "tqdm",
+    "xlsxwriter",
 ]
 EXTRAS = {
     "calibration": ["scipy"],
     "dask": ["dask[distributed]>=2023.10"],
     "fasttext": ["gensim>=4.3"],
+    "pandas": ["pandas"],
     "report": ["matplotlib>=3.7", "scikit-learn", "scipy"],
     # AllenNLP's own pins hold spaCy at 3.3.
     "spacy": ["spacy>=3.7,<4; python_version >= '3.11'", "spacy<4; python_version < '3.11'"],
     "urls": ["cached-path", "requests"],
 }
-DEVELOPMENT = ["import-linter", "mypy", "networkx", "pytest", "pytest-xdist", "ruff", "udtools"]
+DEVELOPMENT = [
+    "import-linter",
+    "mypy",
+    "networkx",
+    "openpyxl",
+    "playwright",
+    "pytest",
+    "pytest-xdist",
+    "ruff",
+    "udtools",
+]
 
 # On Python 3.10 AllenNLP's own pins still resolve, given an older numpy.
 # It omits jsonnet on Windows.

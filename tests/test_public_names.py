@@ -31,6 +31,7 @@ PINNED = Path(__file__).with_name("public_names.txt")
 # What the docs show, besides the registered classes.
 DOCUMENTED = """
     :Parser.load :Parser.parse :Parser.parse_text :Parser.parse_texts :Parser.read :Parser.annotate
+    :draw :to_frame
     .annotation.annotator:Annotator .data.spelling_indexer:read_spellings .errors:InputError
     .evaluation.analysis:analyse .evaluation.checks:check .evaluation.correlation:correlate
     .evaluation.scores:evaluate .evaluation.word_map:map_unknown_words

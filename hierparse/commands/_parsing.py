@@ -10,22 +10,31 @@ from tqdm import tqdm
 
 from hierparse import files
 from hierparse.errors import FaultHandler, HierparseError, InputError, stop
+from hierparse.files.inputs import find_inputs
 from hierparse.files.model_archive import find_model
 from hierparse.inference.corpus import Annotate
 from hierparse.inference.parser import Parser
 from hierparse.inference.reader import InputReader
 from hierparse.inference.streaming import Item
 from hierparse.tokenization.choice import TOKENIZERS
-from hierparse.tokenization.formats import INPUT_FORMATS
+from hierparse.tokenization.file_kinds import INPUT_FORMATS
+from hierparse.tokenization.formats import Reading
 from hierparse.treebank.sentence import Sentence
 
 if TYPE_CHECKING:
     from hierparse.inference.cluster import Cluster
 
+_OF_FILES = ("input_format", "text_column", "id_column", "encoding")
+
 
 def add_parsing_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("inputs", metavar="INPUT", nargs="*", help="files, globs or URLs (default: standard input)")
+    add(
+        "inputs",
+        metavar="INPUT",
+        nargs="*",
+        help="files, folders, globs or URLs (default: standard input)",
+    )
     add(
         "-m",
         "--model",
@@ -39,8 +48,11 @@ def add_parsing_arguments(parser: ArgumentParser) -> None:
         "--input-format",
         choices=INPUT_FORMATS,
         help="tokens is a tokenised sentence a line, and sentences an untokenised one "
-        "(default: conllu or text, by name and content)",
+        "(default: by the file's ending, or else conllu or text by its content)",
     )
+    add("--text-column", metavar="NAME", help="the column of a table that holds each document")
+    add("--id-column", metavar="NAME", help="the column with its id; the others are metadata")
+    add("--encoding", help="that of input that is not UTF-8, such as cp1252")
     add(
         "--tokenizer",
         choices=TOKENIZERS,
@@ -74,18 +86,21 @@ def add_parsing_arguments(parser: ArgumentParser) -> None:
     cluster("--scheduler", metavar="ADDRESS", help="parse on the workers of this Dask scheduler")
 
 
-def input_paths(arguments: Namespace) -> list[str]:
+def checked_inputs(arguments: Namespace) -> list[str]:
     """Call this first, so that a mistyped name is reported before the slow loading."""
-    paths = [path for pattern in arguments.inputs or ["-"] for path in files.expand(pattern)]
+    patterns = arguments.inputs or [files.STANDARD_STREAM]
+    inputs = find_inputs(patterns)
+    paths = [path for path, _ in inputs]
+    Reading(**{name: getattr(arguments, name) for name in _OF_FILES}).check(inputs)
     if arguments.lexicon == files.STANDARD_STREAM and files.STANDARD_STREAM in paths:
         raise HierparseError("the lexicon and the input cannot both be standard input")
     others = [*map(find_model, arguments.model), *filter(None, [arguments.lexicon])]
     files.refuse_overwriting(arguments.output, [*paths, *others])
-    return paths
+    return patterns
 
 
 def reading_options(arguments: Namespace) -> dict[str, Any]:
-    names = "input_format", "language", "on_fault", "offsets", "tokenizer"
+    names = *_OF_FILES, "language", "on_fault", "offsets", "tokenizer"
     return {name: getattr(arguments, name) for name in names}
 
 

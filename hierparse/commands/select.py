@@ -1,17 +1,19 @@
 import heapq
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
+from dataclasses import replace
 
 from hierparse import files
 from hierparse.commands._parsing import (
     add_parsing_arguments,
+    checked_inputs,
     exit_status,
-    input_paths,
     loaded,
     reading_options,
 )
 from hierparse.errors import HierparseError
 from hierparse.treebank.conll import read_treebank, write_treebank
+from hierparse.treebank.documents import out_of_context
 from hierparse.treebank.sentence import Sentence
 
 
@@ -28,19 +30,21 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     if arguments.count < 1:
         raise HierparseError(f"--count must be positive, not {arguments.count}")
-    paths = input_paths(arguments)
+    patterns = checked_inputs(arguments)
     files.refuse_overwriting(arguments.output, arguments.exclude)
     done = {tuple(s.column("form")) for path in arguments.exclude for s in read_treebank(path)}
     with loaded(arguments) as (annotate, reader):
         candidates = (
             sentence
-            for sentence in reader.read(paths, **reading_options(arguments))
+            for sentence in reader.read(patterns, **reading_options(arguments))
             if arguments.min_words <= len(sentence) <= (arguments.max_words or len(sentence))
             and tuple(sentence.column("form")) not in done
         )
         options = {"confidence": True, "keep_annotation": arguments.keep_annotation}
         parsed = annotate(candidates, arguments.on_fault, **options)
-        write_treebank(least_certain(parsed, arguments.count), arguments.output)
+        chosen = least_certain(parsed, arguments.count)
+        alone = (replace(s, comments=out_of_context(s.comments)) for s in chosen)
+        write_treebank(alone, arguments.output)
     return exit_status(arguments)
 
 

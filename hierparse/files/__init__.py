@@ -13,5 +13,12 @@ from hierparse.files.locations import (
     source_name,
 )
 from hierparse.files.packed import is_zip, open_bytes, unpacked_file, unzipped
-from hierparse.files.reading import MAX_LINE_CHARACTERS, NumberedLines, is_utf8, read_lines
+from hierparse.files.reading import (
+    MAX_LINE_CHARACTERS,
+    NumberedLines,
+    is_utf8,
+    read_lines,
+    require_encoding,
+    with_start,
+)
 from hierparse.files.writing import claim, naming, open_output, replacing

@@ -1,5 +1,6 @@
 """Reads what earlier releases stored. The rest of hierparse knows only the current formats."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -74,3 +75,8 @@ def is_output_as_written(output: Path, size: int, record: Path) -> bool:
     """Release 0.1 kept no digest in an `--output-dir`, but saved a record after the last write."""
     status = output.stat()
     return status.st_size == size and status.st_mtime_ns <= record.stat().st_mtime_ns
+
+
+def output_name_of_0_2(source: str) -> str:
+    """In an `--output-dir`, it dropped fewer file endings and always added `.conllu`."""
+    return re.sub(r"(?i)(\.(txt|conll[ux]?))?(\.(gz|xz|bz2))?$", "", source, count=1) + ".conllu"

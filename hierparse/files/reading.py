@@ -2,12 +2,13 @@
 
 import codecs
 import io
+import itertools
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TextIO
 
-from hierparse.errors import InputError
+from hierparse.errors import HierparseError, InputError
 from hierparse.files.locations import PathLike, source_name
 from hierparse.files.packed import DAMAGE, open_bytes
 
@@ -15,6 +16,7 @@ NumberedLines = Iterable[tuple[int, str]]
 
 MAX_LINE_CHARACTERS = 1_000_000
 
+_START_LINES, _START_CHARACTERS = 100, 1_000_000
 _BAD_BYTE = re.compile("[\udc80-\udcff]")
 
 
@@ -23,17 +25,19 @@ def read_lines(
     keep_marks: bool = False,
     keep_endings: bool = False,
     keep_bad_bytes: bool = False,
+    encoding: str | None = None,
 ) -> Iterator[tuple[int, str]]:
     """Yield each line with its number and without its ending. `-` is standard input.
 
     Files joined with `cat` have byte order marks in the middle too. They go, unless `keep_marks`.
     With `keep_endings` a line keeps its own LF, CRLF or CR. With both, the lines join up to the
     text as given, the mark at the start of UTF-8 included. With `keep_bad_bytes`, what is not UTF-8
-    comes as lone surrogates, for the caller to judge.
+    comes as lone surrogates, for the caller to judge. Only callers whose users can name an
+    `encoding` give one.
     """
     source, number = source_name(path), 0
     try:
-        with _open_text(path) as stream:
+        with _open_text(path, encoding or "utf-8") as stream:
             while whole := stream.readline(MAX_LINE_CHARACTERS + len("\r\n")):
                 number += 1
                 line = whole.rstrip("\r\n")
@@ -41,7 +45,7 @@ def read_lines(
                     cause = f"the line is over the limit of {MAX_LINE_CHARACTERS:,} characters"
                     raise InputError(source, number, cause)
                 if "\x00" in line or not (keep_bad_bytes or is_utf8(line)):
-                    raise InputError(source, number, "this is not UTF-8 text; save it as UTF-8")
+                    raise InputError(source, number, _wrong_encoding(encoding))
                 if keep_endings:
                     line = whole
                 keeps_mark = keep_marks and (keep_endings or number > 1)
@@ -52,17 +56,41 @@ def read_lines(
         raise InputError(source, None, error.strerror or str(error)) from error
 
 
+def with_start(lines: NumberedLines) -> tuple[list[tuple[int, str]], Iterator[tuple[int, str]]]:
+    """The first lines, to tell a format by, and all of the lines."""
+    rest, start, size = iter(lines), [], 0
+    for numbered in itertools.islice(rest, _START_LINES):
+        start.append(numbered)
+        if (size := size + len(numbered[1])) > _START_CHARACTERS:
+            break
+    return start, itertools.chain(start, rest)
+
+
+def require_encoding(name: str) -> None:
+    try:
+        "a".encode(name)
+    except LookupError:
+        raise HierparseError(f"{name!r} is not an encoding, as cp1252 or shift_jis is") from None
+
+
+def _wrong_encoding(encoding: str | None) -> str:
+    if encoding is None:
+        return "this is not UTF-8 text; save it as UTF-8"
+    advice = "save it as UTF-8, or name its encoding, as in --encoding cp1252"
+    return f"this is not {encoding.upper()} text; {advice}"
+
+
 def is_utf8(text: str) -> bool:
     """Whether text that was decoded with `surrogateescape` had no bad bytes."""
     return text.isascii() or not _BAD_BYTE.search(text)
 
 
 @contextmanager
-def _open_text(path: PathLike) -> Iterator[TextIO]:
+def _open_text(path: PathLike, encoding: str) -> Iterator[TextIO]:
     with open_bytes(path) as binary:
-        is_utf16 = binary.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+        if encoding == "utf-8" and binary.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+            encoding = "utf-16"
         # Escaping bad bytes, rather than raising, lets the caller name their line.
-        encoding = "utf-16" if is_utf16 else "utf-8"
         text = io.TextIOWrapper(binary, encoding, "surrogateescape", newline="")
         try:
             yield text

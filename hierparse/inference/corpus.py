@@ -1,13 +1,12 @@
 """Parses many files into a folder, and goes on where a killed run stopped."""
 
-import glob
 import hashlib
 import itertools
 import os
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from pathlib import Path, PurePath
-from typing import Any, TypeVar
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
 import filelock
 
@@ -15,21 +14,22 @@ from hierparse import files
 from hierparse.annotation.options import Options
 from hierparse.errors import FaultHandler, HierparseError, InputError, stop
 from hierparse.files import PathLike
+from hierparse.files.inputs import Input, ending, files_of, name_inputs, without_endings
 from hierparse.files.locations import BUNDLED
+from hierparse.files.migrations import output_name_of_0_2
 from hierparse.files.model_archive import find_model, weights_in
 from hierparse.inference.model_file import languages_of
 from hierparse.inference.reader import InputReader
 from hierparse.inference.resumable import RECORDS, ResumableOutput, is_own, recorded_source
 from hierparse.languages import AUTO, ENGLISH
 from hierparse.tokenization.choice import Tokenizers
-from hierparse.tokenization.formats import read_file
+from hierparse.tokenization.formats import Reading
 from hierparse.tokenization.splitting import Unsplit
 from hierparse.treebank.streams import joined, separated
 
 Annotate = Callable[..., Iterable[Any]]
-AnyPath = TypeVar("AnyPath", bound=PurePath)
 
-_ENDINGS = re.compile(r"(\.(txt|conll[ux]?))?(\.(gz|xz|bz2))?$", re.IGNORECASE)
+_PLUS_ENDINGS = ("conllup", "cupt")
 
 
 def parse_corpus(
@@ -44,6 +44,9 @@ def parse_corpus(
     offsets: bool = False,
     tokenizer: str = "model",
     reader: InputReader | None = None,
+    text_column: str | None = None,
+    id_column: str | None = None,
+    encoding: str | None = None,
     **options: Any,
 ) -> list[Path]:
     """Write a CoNLL-U file for each input, in folders like theirs, and return the paths.
@@ -63,8 +66,13 @@ def parse_corpus(
         settings += f" {tokenizer}"
     if lexicon := reader.tokenizers.lexicon:
         settings += f" {lexicon.digest()}"
+    if text_column or id_column or encoding:
+        settings += f" {[text_column, id_column, encoding]}"
     folder = Path(folder).resolve()
     targets = corpus_targets(patterns, folder)
+    inputs = [Input(str(source), _name_of(target, folder)) for source, target in targets.items()]
+    reading = Reading(input_format, on_fault, offsets, choice, text_column, id_column, encoding)
+    reading.check(inputs)
     (folder / RECORDS).mkdir(parents=True, exist_ok=True)
     try:
         lock = filelock.FileLock(folder / RECORDS / "lock").acquire(timeout=0)
@@ -75,10 +83,10 @@ def parse_corpus(
         outputs = [ResumableOutput(source, target, folder) for source, target in targets.items()]
         unfinished = [output for output in outputs if not output.is_finished]
         on_fault = _remembering(on_fault, outputs)
+        reading, by_path = replace(reading, on_fault=on_fault), {Path(i.path): i for i in inputs}
 
         def read(output: ResumableOutput) -> Iterator[Unsplit]:
-            ids, done = itertools.count(1), output.progress()
-            return read_file(output.source, input_format, on_fault, offsets, ids, done, choice)
+            return reading.read_file(by_path[output.source], output.progress())
 
         # One stream over all files keeps every worker busy.
         sentences = reader.split(joined(map(read, unfinished)), tokenizer)
@@ -115,82 +123,39 @@ def _claim(folder: Path, models: Sequence[PathLike], options: str) -> None:
 
 def corpus_targets(patterns: Sequence[PathLike], folder: Path) -> dict[Path, Path]:
     """Each input file's output, placed as the file is below the folder that was named."""
-    sources: list[Path] = []
-    named_folders = []
-    for pattern in patterns:
-        # A second run must not take the first one's results for input.
-        if found := [path for path in _files(pattern) if not _is_result(path.resolve(), folder)]:
-            sources += found
-            named_folders.append(_named_folder(pattern))
-    if not sources:
-        raise HierparseError(f"there is no input other than the results in {folder}")
-    places = places_below_roots(sources, named_folders)
+    # A second run must not take the first one's results for input.
+    found = {p: [name for name in files_of(p) if not _is_result(name, folder)] for p in patterns}
     by_target: dict[Path, Path] = {}
-    for source in sources:
-        target = _target(source, places[source], folder)
+    for path, name in name_inputs(found):
+        if not os.path.isfile(path):
+            raise InputError(files.source_name(path), None, "only local files can be resumed")
+        source = Path(os.path.abspath(path))
+        target = _target(source, name, folder)
         if by_target.setdefault(target, source) != source:
             cause = f"it and {by_target[target]} would both become {target.name}"
             raise InputError(source, None, cause)
+    if not by_target:
+        raise HierparseError(f"there is no input other than the results in {folder}")
     return {source: target for target, source in by_target.items()}
 
 
-def _is_result(path: Path, folder: Path) -> bool:
+def _is_result(name: str, folder: Path) -> bool:
+    path = Path(name).resolve()
     return folder in path.parents and is_own(path, folder)
 
 
-def places_below_roots(
-    sources: Sequence[AnyPath], named: Sequence[AnyPath]
-) -> dict[AnyPath, AnyPath]:
-    """Each file's folder, from the one that holds them all. Several drives each get a folder."""
-    by_drive: dict[str, list[AnyPath]] = {}
-    for path in [*named, *(source.parent for source in sources)]:
-        by_drive.setdefault(path.drive.lower(), []).append(path)
-    roots = {
-        drive: next(
-            up for up in [its[0], *its[0].parents] if all(p.is_relative_to(up) for p in its)
-        )
-        for drive, its in by_drive.items()
-    }
-    places = {}
-    for source in sources:
-        drive = source.drive.lower()
-        name = re.sub(r"\W+", " ", drive).strip() if len(roots) > 1 else ""
-        places[source] = name / source.parent.relative_to(roots[drive])
-    return places
-
-
-def _target(source: Path, place: Path, folder: Path) -> Path:
-    """A file that an earlier run placed below another root keeps that place."""
-    name = _ENDINGS.sub("", source.name, count=1) + ".conllu"
-    usual = folder / place / name
-    others = (folder / source.parent.relative_to(parent) / name for parent in source.parents)
-    for target in itertools.chain([usual], others):
-        if recorded_source(target, folder) == str(source):
-            return target
+def _target(source: Path, name: str, folder: Path) -> Path:
+    """A file that an earlier run placed below another root, or named otherwise, stays there."""
+    own_ending = f".{ending(source)}" if ending(source) in _PLUS_ENDINGS else ".conllu"
+    usual = folder / (name + own_ending)
+    names = usual.name, without_endings(source.name) + own_ending, output_name_of_0_2(source.name)
+    places = [usual.parent, *(folder / source.parent.relative_to(up) for up in source.parents)]
+    for place, known_name in itertools.product(dict.fromkeys(places), dict.fromkeys(names)):
+        if recorded_source(place / known_name, folder) == str(source):
+            return place / known_name
     return usual
 
 
-def _named_folder(pattern: PathLike) -> Path:
-    """The folder itself, a file's folder, or the part of a glob before its first wildcard."""
-    path = Path(os.path.abspath(os.path.expanduser(pattern)))
-    if path.exists():
-        return path if path.is_dir() else path.parent
-    return next(p for p in path.parents if p.is_dir() or not glob.has_magic(str(p)))
-
-
-def _files(pattern: PathLike) -> Iterator[Path]:
-    for name in files.expand(pattern):
-        path = Path(os.path.abspath(name))
-        if not path.is_dir() and not path.is_file():
-            raise InputError(files.source_name(name), None, "only local files can be resumed")
-        yield from _visible_files(path, frozenset())
-
-
-def _visible_files(path: Path, above: frozenset[Path]) -> Iterator[Path]:
-    """Links are followed, unless they lead back to a folder above."""
-    if path.is_file():
-        yield path
-    elif path.is_dir() and (real := path.resolve()) not in above:
-        for child in sorted(path.iterdir()):
-            if not child.name.startswith("."):
-                yield from _visible_files(child, above | {real})
+def _name_of(target: Path, folder: Path) -> str:
+    """Of the document that goes there, so that no two in a folder have the same."""
+    return target.relative_to(folder).with_suffix("").as_posix()

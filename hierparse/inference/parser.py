@@ -1,51 +1,32 @@
 import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import replace
 from typing import Any
 
 from conllu import TokenList
 
-from hierparse import files
 from hierparse.annotation.annotator import Scorer, annotate_with, require_probabilities
 from hierparse.annotation.options import Options
 from hierparse.errors import FaultHandler, HierparseError, InputError, stop
 from hierparse.files import PathLike
 from hierparse.inference.model_file import Stage, open_models
+from hierparse.inference.parsed_sentence import ParsedSentence
 from hierparse.inference.reader import InputReader
 from hierparse.inference.streaming import AnnotateWindow, Item, annotate_stream, isolating_faults
 from hierparse.tokenization.choice import Tokenizers
 from hierparse.tokenization.language_choice import LanguageChoice, Languages
 from hierparse.tokenization.lexicon import Lexicon, as_lexicon
+from hierparse.tokenization.rows import RowReader
 from hierparse.tokenization.splitting import RawPassage, raw_passages
-from hierparse.treebank.sentence import ANY_LANGUAGE, Sentence
+from hierparse.treebank.documents import UNNAMED, Document
+from hierparse.treebank.sentence import ANY_LANGUAGE, Sentence, in_documents
 from hierparse.treebank.streams import Boundary, joined, separated
 
+Texts = Iterable[str | Mapping[str, Any]]
+
 _UNPARSED_WINDOW_WORDS = 6_000  # for a tokenizer alone
-
-
-class ParsedSentence(TokenList):
-    """A `conllu.TokenList` that a notebook shows as an arc diagram."""
-
-    def to_svg(self) -> str:
-        # jinja2 is slow to import.
-        from hierparse.evaluation.report.arc_diagram import draw_sentence
-
-        words = [token for token in self if isinstance(token["id"], int)]
-        number_of: dict[Any, int] = {word["id"]: k for k, word in enumerate(words, start=1)}
-        return draw_sentence(
-            [word["form"] for word in words],
-            [word.get("upos") or "_" for word in words],
-            [0 if word.get("head") == 0 else number_of.get(word.get("head")) for word in words],
-            [word.get("deprel") or "_" for word in words],
-        )
-
-    def save_svg(self, path: PathLike) -> None:
-        with files.open_output(path) as stream:
-            stream.write(self.to_svg())
-
-    def _repr_html_(self) -> str:
-        return f'<div style="overflow-x: auto">{self.to_svg()}</div>'
 
 
 class Parser(InputReader):
@@ -89,7 +70,9 @@ class Parser(InputReader):
     ) -> list[TokenList]:
         """Parse lists of words, or `TokenList`s, which may carry annotation."""
         inputs = (_to_sentence(words, number) for number, words in enumerate(sentences, start=1))
-        marked = self.tokenizers.languages.choice(language).mark_all(inputs, "<sentences>")
+        marked = self.tokenizers.languages.choice(language).mark_all(
+            in_documents(inputs), "<sentences>"
+        )
         return _to_token_lists(self.annotate(marked, **options))
 
     def parse_text(
@@ -110,28 +93,31 @@ class Parser(InputReader):
 
     def parse_texts(
         self,
-        texts: Iterable[str],
+        texts: Texts,
         language: str | None = None,
         *,
         offsets: bool = False,
         tokenizer: str = "model",
         **options: Any,
     ) -> Iterator[list[TokenList]]:
-        """Yield what `parse_text` gives for each text, with batches that span the texts."""
+        """Yield what `parse_text` gives for each text, with batches that span the texts.
+
+        A text may be a dictionary with the key `text`, optionally an `id`, and any metadata.
+        """
         sentences = self._split_all(texts, language, offsets, tokenizer)
         return map(_to_token_lists, separated(self.annotate(sentences, **options)))
 
     def split_texts(
-        self, texts: Iterable[str], language: str | None = None, *, offsets: bool = False
+        self, texts: Texts, language: str | None = None, *, offsets: bool = False
     ) -> Iterator[list[Sentence]]:
         """Yield each text's sentences, ready for `annotate`."""
         return map(list, separated(self._split_all(texts, language, offsets, "model")))
 
     def _split_all(
-        self, texts: Iterable[str], language: str | None, offsets: bool, tokenizer: str
+        self, texts: Texts, language: str | None, offsets: bool, tokenizer: str
     ) -> Iterator[Sentence | Boundary]:
         choice = self.tokenizers.languages.choice(language, tokenizer)
-        return self.split(joined(_passages_by_text(texts, offsets, choice)), tokenizer)
+        return self.split(joined(passages_by_text(texts, offsets, choice)), tokenizer)
 
     def annotate(
         self, sentences: Iterable[Item], on_fault: FaultHandler = stop, **options: Any
@@ -189,26 +175,33 @@ class Parser(InputReader):
 
 
 def _passages(
-    text: str, source: str, offsets: bool, choice: LanguageChoice
+    text: str, source: str, offsets: bool, choice: LanguageChoice, document: Document = UNNAMED
 ) -> Iterator[RawPassage]:
     lines = enumerate(io.StringIO(text, newline=""), start=1)
-    return raw_passages(lines, source, offsets=offsets, choice=choice)
+    return raw_passages(lines, source, document, offsets=offsets, choice=choice)
 
 
-def _passages_by_text(
-    texts: Iterable[str], offsets: bool, choice: LanguageChoice
+def passages_by_text(
+    texts: Texts, offsets: bool, choice: LanguageChoice
 ) -> Iterator[Iterator[RawPassage]]:
-    if isinstance(texts, str):
-        raise InputError("<texts>", None, "this is one string; parse_text takes that")
-    for number, text in enumerate(texts, start=1):
-        if not isinstance(text, str):
-            raise InputError(f"<text {number}>", None, "this is not a string")
-        yield _passages(text, f"<text {number}>", offsets, choice)
+    if isinstance(texts, str | Mapping):
+        raise InputError("<texts>", None, "this is one text and not several; parse_text takes that")
+    if hasattr(texts, "columns"):
+        raise InputError("<texts>", None, 'give a table as its rows: table.to_dict("records")')
+    with closing(RowReader("text", "id")) as rows:
+        for number, given in enumerate(texts, start=1):
+            source = f"<text {number}>"
+            if isinstance(given, Mapping):
+                text, document, _ = rows.read(given, source, None)
+            elif isinstance(given, str):
+                text, document = given, Document(str(number))
+            else:
+                raise InputError(source, None, "this is not a string or a dictionary")
+            yield _passages(text, source, offsets, choice, document)
 
 
 def _to_token_lists(sentences: Iterable[Sentence]) -> list[TokenList]:
-    lists = (tree.to_token_list() for best in sentences for tree in (best, *best.alternatives))
-    return [ParsedSentence(tokens, tokens.metadata) for tokens in lists]
+    return [ParsedSentence.of(tree) for best in sentences for tree in (best, *best.alternatives)]
 
 
 def _to_sentence(words: Sequence[str] | TokenList, number: int) -> Sentence:

@@ -6,13 +6,13 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
 
-from hierparse import files
 from hierparse.errors import FaultHandler, stop
 from hierparse.files import PathLike
+from hierparse.files.inputs import find_inputs
 from hierparse.inference.streaming import Item, cpu_threads
 from hierparse.tokenization.choice import Choice, Tokenizers, require_tokenizer_name, tokenize_each
 from hierparse.tokenization.contract import Token
-from hierparse.tokenization.formats import Progress, read_file
+from hierparse.tokenization.formats import Reading
 from hierparse.tokenization.splitting import RawPassage, Ready, split_passages
 from hierparse.treebank.sentence import Sentence
 
@@ -35,19 +35,23 @@ class InputReader:
         *,
         offsets: bool = False,
         tokenizer: str = "model",
+        text_column: str | None = None,
+        id_column: str | None = None,
+        encoding: str | None = None,
     ) -> Iterator[Sentence]:
-        """Stream the sentences of files, globs and URLs, ready for `annotate`.
+        """Stream the sentences of files, folders, globs and URLs, ready for `annotate`.
 
         `language` is as in `Parser.load`. spaCy's rules for it split raw text if the models have no
         tokenizer, or if `tokenizer` is `rules`. `offsets` writes each token's `TokenRange`.
+        Each file of text is a document, and so is each row of a table with a `text_column`.
         """
-        ids, paths = itertools.count(1), [p for pattern in patterns for p in files.expand(pattern)]
-        choice = self.tokenizers.languages.choice(language, tokenizer)
-        inputs = (
-            read_file(path, input_format, on_fault, offsets, ids, Progress(), choice)
-            for path in paths
+        inputs, choice = (
+            find_inputs(patterns),
+            self.tokenizers.languages.choice(language, tokenizer),
         )
-        return self.split(itertools.chain.from_iterable(inputs), tokenizer)
+        reading = Reading(input_format, on_fault, offsets, choice, text_column, id_column, encoding)
+        reading.check(inputs)
+        return self.split(itertools.chain.from_iterable(map(reading.read_file, inputs)), tokenizer)
 
     def split(
         self, items: Iterable[RawPassage | Ready], tokenizer: str

@@ -11,13 +11,13 @@ from typing import Any, BinaryIO
 from hierparse import files
 from hierparse.errors import InputError
 from hierparse.files.migrations import is_output_as_written
-from hierparse.tokenization.formats import Progress
+from hierparse.tokenization.splitting import Progress
 from hierparse.treebank.sentence import Sentence
 
 RECORDS = ".hierparse"
 
 _SECONDS_BETWEEN_RECORDS = 1.0
-_TEXT, _RANK = b"# text = ", b"# rank = "
+_NEWDOC, _TEXT, _RANK = b"# newdoc id = ", b"# text = ", b"# rank = "
 
 
 class ResumableOutput:
@@ -54,17 +54,19 @@ class ResumableOutput:
         """Raw text goes on after the last character written, wherever its sentences were cut."""
         if not self.sentences:
             return Progress()
-        characters = in_sentence = size = 0
+        documents = sentences = characters = in_sentence = size = 0
         with self._part.open("rb") as stream:
             while size < self._size:
                 line = stream.readline()
                 size += len(line)
-                if line.startswith(_TEXT):
+                if line.startswith(_NEWDOC):
+                    documents, sentences, characters = documents + bool(sentences), 0, 0
+                elif line.startswith(_TEXT):
                     in_sentence = len("".join(line.removeprefix(_TEXT).decode().split()))
-                    characters += in_sentence
-                elif line.startswith(_RANK) and line != _RANK + b"1\n":
-                    characters -= in_sentence  # another tree of the same sentence
-        return Progress(self.sentences, characters)
+                    sentences, characters = sentences + 1, characters + in_sentence
+                elif line.startswith(_RANK) and line != _RANK + b"1\n":  # a sentence's next tree
+                    sentences, characters = sentences - 1, characters - in_sentence
+        return Progress(documents, sentences, characters, self.sentences)
 
     def write(self, sentences: Iterable[Sentence]) -> None:
         """Add the sentences, and give the file its name once they end."""

@@ -1,105 +1,119 @@
-"""Reads input of any supported format, telling CoNLL-U from raw text when asked to."""
+"""Reads a file of any supported format as sentences, or as text that awaits its tokenizer."""
 
+import io
 import itertools
-import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from hierparse import files
-from hierparse.errors import FaultHandler, HierparseError, InputError
-from hierparse.files import PathLike
-from hierparse.tokenization.language_choice import LanguageChoice
-from hierparse.tokenization.splitting import Unsplit, raw_passages
+from hierparse.errors import FaultHandler, HierparseError, InputError, stop
+from hierparse.files import NumberedLines
+from hierparse.files.inputs import Input
+from hierparse.files.tables import TABLE_FORMATS, read_rows
+from hierparse.tokenization.file_kinds import INPUT_FORMATS, format_by_content, format_by_ending
+from hierparse.tokenization.language_choice import NO_LANGUAGE, LanguageChoice
+from hierparse.tokenization.normalization import Origins
+from hierparse.tokenization.rows import Text, texts_of_table
+from hierparse.tokenization.splitting import NOTHING_DONE, Progress, Unsplit, raw_passages
 from hierparse.treebank.conll import parse_conll
+from hierparse.treebank.documents import Document
 from hierparse.treebank.token_lines import parse_tokens
 
-INPUT_FORMATS = ("conllu", "tokens", "text", "sentences")
 
-_LINES_TO_INSPECT, _CHARACTERS_TO_INSPECT = 100, 1_000_000
-_CONLL_NAME = re.compile(r"\.(conll(u|x|up)?|cupt)(\.(gz|xz|bz2))?$", re.IGNORECASE)
-_ID = r"\s*\d+([-.]\d+)?"
-# Loose on purpose: broken CoNLL-U must reach the CoNLL-U reader and be refused there.
-_CONLL_LINE = re.compile(
-    r"#\s*(sent_id|text|global\.columns)\s*="
-    rf"|{_ID}\t(.*\t)?_(\t|$)"
-    r"|1\t([^\t]+\t){5}\d+\t[^\t\d]"
-)
-_ROW_WITH_SPACES = re.compile(rf"{_ID}(\s+\S+){{6,}}\s+_\s+_\s*$")
-# A word may have a space in it, but hardly two, nor a stop after it.
-_ROW_OF_TEXT = re.compile(rf"{_ID}\t(\S+ \S+ \S[^\t]*|\S+ [^\W\d_]+[.!?])\s*$")
-_ROW = re.compile(rf"{_ID}\t")
-_ROW_OF_ONE_WORD = re.compile(rf"{_ID}\t[^\t ]+(\t|\s*$)")
-_JSON_OBJECT = re.compile(r'\s*\{\s*"([^"\\]|\\.)*"\s*:')
+@dataclass(frozen=True)
+class Reading:
+    """How input is read. With a `text_column`, a format of text is that of a table's cells."""
+
+    input_format: str | None = None
+    on_fault: FaultHandler = stop
+    offsets: bool = False
+    choice: LanguageChoice = NO_LANGUAGE
+    text_column: str | None = None
+    id_column: str | None = None
+    encoding: str | None = None
+
+    def check(self, inputs: Sequence[Input]) -> None:
+        """Refuses what the names already show, before any work is done."""
+        if self.input_format not in (None, *INPUT_FORMATS):
+            cause = f"the input format {self.input_format!r} is not one of {INPUT_FORMATS}"
+            raise HierparseError(cause)
+        files.require_encoding(self.encoding or "utf-8")
+        has_table = set(TABLE_FORMATS) & {self._format_of(path) for path, _ in inputs}
+        if (self.text_column or self.id_column) and inputs and not has_table:
+            cause = "columns are for a table; if this is one, add --input-format csv, tsv or jsonl"
+            raise InputError(files.source_name(inputs[0].path), None, cause)
+
+    def read_file(self, given: Input, done: Progress = NOTHING_DONE) -> Iterator[Unsplit]:
+        """What follows the part that is `done`."""
+        source, document = files.source_name(given.path), Document.of_file(given.name)
+        kind = self._format_of(given.path)
+        is_table = kind in TABLE_FORMATS
+        lines: NumberedLines = files.read_lines(
+            given.path,
+            keep_marks=self.offsets and not is_table,
+            keep_endings=self.offsets or is_table or kind == "markdown",
+            encoding=self.encoding or "utf-8",
+        )
+        if kind is None:
+            start, lines = files.with_start(lines)
+            kind = format_by_content(source, list(_bare(start)))
+        if is_table:
+            return self._read_table(lines, source, kind, document, done)
+        return self.read_lines(lines, source, kind, document, done)
+
+    def read_text(
+        self, text: Text, source: str, done: Progress = NOTHING_DONE
+    ) -> Iterator[Unsplit]:
+        """A row's faults are all on its first line."""
+        lines = zip(itertools.repeat(text.line), io.StringIO(text.text, newline=""), strict=False)
+        is_of_cells = self.input_format not in (None, *TABLE_FORMATS)
+        kind = self.input_format if is_of_cells else "text"
+        return self.read_lines(lines, source, kind, text.document, done, text.line)
+
+    def read_lines(
+        self,
+        lines: NumberedLines,
+        source: str,
+        kind: str | None,
+        document: Document,
+        done: Progress = NOTHING_DONE,
+        line: int | None = None,
+    ) -> Iterator[Unsplit]:
+        """Those of one document, or of CoNLL-U. `line` is where it starts in a table."""
+        if kind == "conllu":
+            bare = _bare(lines) if self.offsets else lines
+            sentences = parse_conll(bare, source, self.on_fault, replace(document, label=""))
+            return itertools.islice(self.choice.mark_all(sentences, source), done.in_file, None)
+        if kind == "tokens":
+            sentences = parse_tokens(lines, source, document, self.on_fault, self.offsets)
+            return itertools.islice(self.choice.mark_all(sentences, source), done.sentences, None)
+        origins = Origins()
+        if kind == "markdown":
+            from hierparse.tokenization.markdown import Prose  # slow to import
+
+            origins = Prose(lines, source)
+            lines = origins.lines()
+        options = self.on_fault, self.offsets, kind == "sentences", done, self.choice
+        return raw_passages(lines, source, document, *options, origins, line)
+
+    def _read_table(
+        self, lines: NumberedLines, source: str, kind: str, table: Document, done: Progress
+    ) -> Iterator[Unsplit]:
+        rows = read_rows(lines, source, kind, self.text_column, self.on_fault)
+        texts = texts_of_table(rows, source, table, self.text_column, self.id_column, self.on_fault)
+        for text in itertools.islice(texts, done.documents, None):
+            yield from self.read_text(text, source, done)
+            done = NOTHING_DONE
+
+    def _format_of(self, path: str) -> str | None:
+        """None if only the content can tell."""
+        if self.input_format is None:
+            return format_by_ending(path)
+        is_of_cells = self.text_column and self.input_format not in ("conllu", *TABLE_FORMATS)
+        if is_of_cells and (by_ending := format_by_ending(path)) in TABLE_FORMATS:
+            return by_ending
+        return self.input_format
 
 
-class Progress(NamedTuple):
-    """How much of an input is done. Raw text goes by its characters other than white space."""
-
-    sentences: int = 0
-    characters: int = 0
-
-
-def read_file(
-    path: PathLike,
-    input_format: str | None,
-    on_fault: FaultHandler,
-    offsets: bool,
-    ids: Iterator[int],
-    done: Progress,
-    choice: LanguageChoice,
-) -> Iterator[Unsplit]:
-    """What follows the part that is `done`. `ids` numbers the sentences from the file's first."""
-    if input_format not in (None, *INPUT_FORMATS):
-        raise HierparseError(f"the input format {input_format!r} is not one of {INPUT_FORMATS}")
-    source = files.source_name(path)
-    rest = files.read_lines(path, keep_marks=offsets, keep_endings=offsets)
-    start = _start_of(rest)
-    lines: files.NumberedLines = itertools.chain(start, rest)
-    input_format = input_format or _detect(source, list(_bare(start)))
-    if input_format == "conllu":
-        sentences = parse_conll(_bare(lines) if offsets else lines, source, on_fault)
-    elif input_format == "tokens":
-        sentences = parse_tokens(lines, source, ids, on_fault, offsets)
-    else:
-        ids, by_line = itertools.islice(ids, done.sentences, None), input_format == "sentences"
-        return raw_passages(lines, source, ids, on_fault, offsets, by_line, done.characters, choice)
-    return itertools.islice(choice.mark_all(sentences, source), done.sentences, None)
-
-
-def _start_of(lines: Iterator[tuple[int, str]]) -> list[tuple[int, str]]:
-    start, size = [], 0
-    for numbered in itertools.islice(lines, _LINES_TO_INSPECT):
-        start.append(numbered)
-        if (size := size + len(numbered[1])) > _CHARACTERS_TO_INSPECT:
-            break
-    return start
-
-
-def _bare(lines: files.NumberedLines) -> Iterator[tuple[int, str]]:
+def _bare(lines: NumberedLines) -> Iterator[tuple[int, str]]:
     return ((number, line.rstrip("\r\n").removeprefix("\ufeff")) for number, line in lines)
-
-
-def _detect(source: str, start: list[tuple[int, str]]) -> str:
-    filled = {number: line for number, line in start if line.strip()}
-    if _CONLL_NAME.search(source) or any(map(_CONLL_LINE.match, filled.values())):
-        return "conllu"
-    # Text can have blanks to fill in too, but does not start with them.
-    rows = [line for line in filled.values() if not line.startswith("#")]
-    if rows and _ROW_WITH_SPACES.match(rows[0]):
-        return "conllu"
-    if _are_numbered_words(rows):
-        return "conllu"
-    if filled and _JSON_OBJECT.match(filled[min(filled)]):
-        cause = "JSON Lines are for `allennlp predict`; --input-format text reads them as text"
-        raise InputError(source, min(filled), cause)
-    return "text"
-
-
-def _are_numbered_words(lines: list[str]) -> bool:
-    """Rows that count from 1, unlike a table within text or a list of numbered sentences."""
-    if not lines or not lines[0].lstrip().startswith(("1\t", "1-")):
-        return False
-    if any(map(_ROW_OF_TEXT.match, lines)):
-        return False
-    one_word_rows = sum(_ROW_OF_ONE_WORD.match(line) is not None for line in lines)
-    return all(map(_ROW.match, lines)) and 2 * one_word_rows > len(lines)

@@ -18,6 +18,7 @@ from hierparse.languages import (
 )
 from hierparse.record import Record
 from hierparse.tokenization.identification import best_language, likely_languages, untold_language
+from hierparse.treebank.documents import opens_document
 from hierparse.treebank.remarks import with_comments
 from hierparse.treebank.sentence import ANY_LANGUAGE, Sentence
 
@@ -66,7 +67,7 @@ class LanguageChoice:
 
         def start_of_document(sentence: Sentence) -> int | None:
             nonlocal line
-            if self.is_recorded and any(c.startswith("# newdoc") for c in sentence.comments):
+            if self.is_recorded and any(map(opens_document, sentence.comments)):
                 line = sentence.line
             return line
 

@@ -1,14 +1,14 @@
 """Builds CoNLL-U sentences from the tokens of one passage after another."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from hierparse.errors import FaultHandler, InputError
 from hierparse.tokenization.contract import Token
 from hierparse.tokenization.language_choice import NO_LANGUAGE, LanguageChoice
 from hierparse.tokenization.normalization import JOINED_LINES, Origins, Passage
 from hierparse.tokenization.sentence_ends import THRESHOLD, best_cut
-from hierparse.treebank.layout import BLANK, Row
+from hierparse.treebank.documents import Document
+from hierparse.treebank.layout import BLANK, Cells, Row
 from hierparse.treebank.remarks import Span
 from hierparse.treebank.sentence import (
     ANY_LANGUAGE,
@@ -23,13 +23,14 @@ _THRESHOLD_AFTER_SHORT_LINE = 0.02
 
 
 class SentenceBuilder:
-    """Holds the unfinished sentence of one input. Unless it `splits`, a paragraph is a sentence."""
+    """Holds the unfinished sentence of a document. Unless it `splits`, a paragraph is one."""
 
     def __init__(
         self,
         source: str,
         origins: Origins,
-        ids: Iterator[int],
+        document: Document,
+        sentences_done: int,
         on_fault: FaultHandler,
         offsets: bool,
         splits: bool,
@@ -37,7 +38,8 @@ class SentenceBuilder:
         choice: LanguageChoice = NO_LANGUAGE,
     ) -> None:
         self.language, self._choice = language, choice
-        self._source, self._origins, self._ids, self._on_fault = source, origins, ids, on_fault
+        self._source, self._origins, self._on_fault = source, origins, on_fault
+        self._document, self._count = document, sentences_done
         self._offsets, self._splits = offsets, splits
         self._text = ""  # what no sentence has taken yet
         self._place = 0  # of that text in the whole
@@ -98,17 +100,25 @@ class SentenceBuilder:
     def _sentence(self, tokens: list[Token]) -> Sentence:
         joined = self._text[tokens[0].start : tokens[-1].end]
         text = joined.replace(JOINED_LINES, "")
-        comments = ["# newpar"] if self._opens_paragraph else []
-        comments += [f"# sent_id = {next(self._ids)}", f"# text = {text}"]
+        self._count += 1
+        comments = [
+            *self._document.comments(self._count, self._opens_paragraph),
+            f"# text = {text}",
+        ]
         self._opens_paragraph = False
         rows, line = self._rows(tokens), self._origins.line(self._place + tokens[0].start)
         if text != joined:
             rows = [[cell.replace(JOINED_LINES, "") for cell in row] for row in rows]
-        sentence = Sentence.from_rows(rows, comments, self._source, line, row_per_line=False)
-        if text != joined:
-            sentence = replace(sentence, spellings=self._spellings(tokens))
-        if self._offsets:
-            sentence = replace(sentence, offsets=self._spans(tokens))
+        sentence = Sentence(
+            Cells.of(rows),
+            comments,
+            self._source,
+            line,
+            row_per_line=False,
+            offsets=self._spans(tokens) if self._offsets else (),
+            spellings=self._spellings(tokens) if text != joined else {},
+            document=self._document,
+        )
         if cause := _fault(sentence, text):
             self._on_fault(InputError(self._source, line, cause))
             return Sentence.unread(sentence.lines())

@@ -1,6 +1,5 @@
 """From lines of raw text to sentences, with the tokenising done in batches by any workers."""
 
-import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from operator import itemgetter
@@ -18,6 +17,7 @@ from hierparse.tokenization.normalization import (
     normalize,
 )
 from hierparse.tokenization.sentences import SentenceBuilder
+from hierparse.treebank.documents import UNNAMED, Document
 from hierparse.treebank.sentence import Sentence
 from hierparse.treebank.streams import in_batches, looking_ahead
 
@@ -40,21 +40,38 @@ Unsplit = Sentence | RawPassage
 Ready = TypeVar("Ready")
 
 
+class Progress(NamedTuple):
+    """How much of a file is done: whole `documents`, and a part of the next one.
+
+    Raw text goes by its characters other than white space. `in_file` counts all sentences.
+    """
+
+    documents: int = 0
+    sentences: int = 0
+    characters: int = 0
+    in_file: int = 0
+
+
+NOTHING_DONE = Progress()
+
+
 def raw_passages(
     lines: NumberedLines,
     source: str,
-    ids: Iterator[int] | None = None,
+    document: Document = UNNAMED,
     on_fault: FaultHandler = stop,
     offsets: bool = False,
     line_is_sentence: bool = False,
-    skipped_characters: int = 0,
+    done: Progress = NOTHING_DONE,
     choice: LanguageChoice = NO_LANGUAGE,
+    origins: Origins | None = None,
+    line: int | None = None,
 ) -> Iterator[RawPassage]:
-    """The passages of one input, after its first `skipped_characters` other than white space."""
-    origins, ids = Origins(), ids or itertools.count(1)
-    language, lines = choice.of_document(lines, itemgetter(1), source, None)
-    splits = not line_is_sentence
-    builder = SentenceBuilder(source, origins, ids, on_fault, offsets, splits, language, choice)
+    """Those of a document after the part that is `done`. `line` is where it starts in a table."""
+    origins, skipped_characters = origins or Origins(), done.characters
+    language, lines = choice.of_document(lines, itemgetter(1), source, line)
+    options = on_fault, offsets, not line_is_sentence, language, choice
+    builder = SentenceBuilder(source, origins, document, done.sentences, *options)
     for passage in cut_passages(normalize(lines, source, origins, line_is_sentence)):
         if skipped_characters:
             if passage.characters <= skipped_characters:
@@ -92,8 +109,10 @@ def one_sentence(
     text: str, tokenizer: Tokenizer, source: str, line: int, offsets: bool = False
 ) -> Sentence:
     """The whole text as a sentence, whatever stops and line breaks it has."""
-    ids = itertools.count(line)
-    passages = raw_passages([(line, text)], source, ids, offsets=offsets, line_is_sentence=True)
+    done = Progress(sentences=line - 1)
+    passages = raw_passages(
+        [(line, text)], source, offsets=offsets, line_is_sentence=True, done=done
+    )
     for passage, builder in passages:
         for sentence in builder.add(passage, *tokenizer.tokenize([passage.text])):
             return sentence

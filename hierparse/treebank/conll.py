@@ -13,8 +13,15 @@ from conllu.parser import parse_id_value
 from hierparse import files
 from hierparse.errors import FaultHandler, InputError, stop
 from hierparse.files import NumberedLines, PathLike
+from hierparse.files.inputs import without_endings
+from hierparse.treebank.documents import UNNAMED, Document
 from hierparse.treebank.layout import STANDARD, WIDTH, Cells, Layout, Row
-from hierparse.treebank.sentence import MAX_SENTENCE_WORDS, MAX_WORD_CHARACTERS, Sentence
+from hierparse.treebank.sentence import (
+    MAX_SENTENCE_WORDS,
+    MAX_WORD_CHARACTERS,
+    Sentence,
+    in_documents,
+)
 
 _WORD_IDS = list(map(str, range(1, MAX_SENTENCE_WORDS + 1)))
 
@@ -39,19 +46,29 @@ class Block(NamedTuple):
 def read_treebank(pattern: PathLike) -> Iterator[Sentence]:
     """Stream the sentences of a file, a glob or a URL."""
     for path in files.expand(pattern):
-        yield from parse_conll(files.read_lines(path), files.source_name(path))
+        whole = Document(without_endings(files.file_name(path)))
+        yield from parse_conll(files.read_lines(path), files.source_name(path), stop, whole)
 
 
 def write_treebank(sentences: Iterable[Sentence], path: PathLike) -> None:
     """Write CoNLL-U. An earlier file stays whole until the new one is complete."""
     with files.open_output(path) as stream:
-        for sentence in _declaring_columns(map(Sentence.with_numbers_as_text, sentences)):
-            stream.write(sentence.to_conllu())
+        stream.writelines(as_conllu(sentences))
+
+
+def as_conllu(sentences: Iterable[Sentence]) -> Iterator[str]:
+    for sentence in _declaring_columns(map(Sentence.with_numbers_as_text, sentences)):
+        yield sentence.to_conllu()
 
 
 def parse_conll(
-    lines: NumberedLines, source: str, on_fault: FaultHandler = stop
+    lines: NumberedLines, source: str, on_fault: FaultHandler = stop, whole: Document = UNNAMED
 ) -> Iterator[Sentence]:
+    """Sentences before any `# newdoc` belong to the document `whole`."""
+    return in_documents(_parse_blocks(lines, source, on_fault), whole)
+
+
+def _parse_blocks(lines: NumberedLines, source: str, on_fault: FaultHandler) -> Iterator[Sentence]:
     for block in split_blocks(lines, source):
         try:
             sentence = parse_block(block, source)

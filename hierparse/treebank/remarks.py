@@ -9,8 +9,9 @@ Span = tuple[int, int]
 
 CONFIDENCE = "Confidence="
 _NUMBER = re.compile(r"-?(\d+(\.\d+)?(e-?\d+)?|inf)")
+_TOKEN_RANGE = re.compile(r"(?<![^|])TokenRange=(\d{1,15}):(\d{1,15})(?![^|])")
 # Comments that start something, hold for the whole file, or must be unique in it.
-_ONLY_ON_THE_FIRST_TREE = ("newdoc", "newpar", "global.", "parallel_id")
+_ONLY_ON_THE_FIRST_TREE = ("newdoc", "meta::", "newpar", "global.", "parallel_id")
 
 
 def with_token_ranges(rows: Sequence[Row], offsets: Sequence[Span]) -> list[Row]:
@@ -36,6 +37,24 @@ def with_confidence(misc: str, confidence: float) -> str:
 def without_confidence(misc: str) -> str:
     """Other tools use the name too, so a value other than a number stays."""
     return "|".join(a for a in misc.split("|") if not _is_confidence(a)) or BLANK
+
+
+def token_range(misc: str) -> Span | None:
+    match = _TOKEN_RANGE.search(misc)
+    return (int(match[1]), int(match[2])) if match else None
+
+
+def confidence(misc: str) -> float | None:
+    found = filter(_is_confidence, misc.split("|") if CONFIDENCE in misc else ())
+    return next((float(attribute.removeprefix(CONFIDENCE)) for attribute in found), None)
+
+
+def without_numbers(misc: str) -> str:
+    """Without what `token_range` and `confidence` read."""
+    if misc == BLANK:
+        return misc
+    kept = (a for a in misc.split("|") if not _is_confidence(a) and not _TOKEN_RANGE.match(a))
+    return "|".join(kept) or BLANK
 
 
 def with_comments(comments: Sequence[str], values: Mapping[str, str]) -> list[str]:

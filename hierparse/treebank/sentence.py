@@ -1,7 +1,7 @@
 """A sentence that keeps every line it was read from."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from conllu.parser import DEFAULT_FIELDS
 
 from hierparse.errors import InputError
 from hierparse.treebank import remarks, token_lists
+from hierparse.treebank.documents import UNNAMED, Document
 from hierparse.treebank.layout import BLANK, STANDARD, WIDTH, Cells, Layout, Row
 from hierparse.treebank.remarks import Span
 
@@ -60,6 +61,8 @@ class Sentence:
     spellings: Mapping[int, str] = field(default_factory=dict, compare=False)
     # Its ISO code, which may go on with a treebank's name, as in `en_gum`.
     language: str = field(default=ANY_LANGUAGE, compare=False)
+    # Comments name it only on its first sentence.
+    document: Document | None = field(default=None, compare=False)
 
     @classmethod
     def from_rows(
@@ -114,7 +117,7 @@ class Sentence:
         forms = sentence.column("form")
         if cause := column_fault("words", forms, forms):
             raise InputError(source, line, cause)
-        return sentence
+        return replace(sentence, document=getattr(tokens, "document", None))
 
     @cached_property
     def rows(self) -> list[Row]:
@@ -205,6 +208,20 @@ class Sentence:
         if written.extras:
             rows = [[*row, *extra] for row, extra in zip(rows, written.extras, strict=True)]
         return token_lists.to_token_list(rows, written.comments, written.layout)
+
+
+def in_documents(sentences: Iterable[Sentence], whole: Document = UNNAMED) -> Iterator[Sentence]:
+    """Each that has no document gets that of the last `# newdoc`, or else the `whole` input."""
+    current, count = whole, 0
+    for sentence in sentences:
+        if sentence.document is not None:
+            yield sentence
+            continue
+        if declared := Document.declared_by(
+            sentence.comments, f"{whole.id}:{count + 1}".lstrip(":")
+        ):
+            current, count = declared, count + 1
+        yield replace(sentence, document=current)
 
 
 def _has_enhanced_graph(cells: Cells) -> bool:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from hierparse import files
 from hierparse.errors import FaultHandler, InputError, stop
 from hierparse.files import NumberedLines, PathLike
+from hierparse.treebank.documents import UNNAMED, Document
 from hierparse.treebank.layout import Cells
 from hierparse.treebank.sentence import FORM, Sentence, column_fault
 
@@ -31,21 +32,18 @@ def read_token_lines(pattern: PathLike) -> Iterator[list[str]]:
 def parse_tokens(
     lines: NumberedLines,
     source: str,
-    ids: Iterator[int] | None = None,
+    document: Document = UNNAMED,
     on_fault: FaultHandler = stop,
     offsets: bool = False,
 ) -> Iterator[Sentence]:
-    """One sentence for each line that is not blank. `ids` numbers the sentences.
-
-    For `offsets`, the lines must have their endings.
-    """
-    ids = ids or itertools.count(1)
+    """A sentence for each line that is not blank. For `offsets`, lines must have their endings."""
+    numbers = itertools.count(1)
     offset = 0
     for number, line in lines:
         if matches := list(_FORM.finditer(line, int(line.startswith("\ufeff")))):
             words = [_REPEATED_SPACE.sub("", unicodedata.normalize("NFC", m[0])) for m in matches]
             spans = [(offset + match.start(), offset + match.end()) for match in matches]
-            comments = [f"# sent_id = {next(ids)}", f"# text = {' '.join(words)}"]
+            comments = [*document.comments(next(numbers)), f"# text = {' '.join(words)}"]
             sentence = Sentence(
                 Cells.blank({FORM: words}),
                 comments,
@@ -53,6 +51,7 @@ def parse_tokens(
                 number,
                 row_per_line=False,
                 offsets=spans if offsets else (),
+                document=document,
             )
             if cause := column_fault("words", words, words):
                 on_fault(InputError(source, number, cause))

@@ -13,8 +13,9 @@ import pytest
 
 from hierparse import Parser
 from hierparse.commands import main
+from hierparse.files.inputs import places_below_roots
 from hierparse.inference import resumable
-from hierparse.inference.corpus import parse_corpus, places_below_roots
+from hierparse.inference.corpus import parse_corpus
 from hierparse.tokenization.rules import RuleTokenizer
 from tests.support import DEV, STORED
 

@@ -1,5 +1,6 @@
 """Trees as arcs over their words. The gold tree is above them, and the predicted one below."""
 
+import itertools
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
@@ -7,10 +8,11 @@ from typing import Any
 
 from hierparse.evaluation.report import template
 
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 _LEVEL_HEIGHT = 22
 _LINE_HEIGHT = 18
+_NOTE_HEIGHT = 12
 
 
 def draw_sentence(
@@ -18,11 +20,11 @@ def draw_sentence(
 ) -> str:
     """A word whose head is None has no arc."""
     tree = {"words": words, "upos": tags, "head": heads, "deprel": relations}
-    layout = lay_out_alone(tree, _is_right_to_left("".join(words)))
-    return _NOT_XML.sub("\ufffd", template("sentence.svg").render(tree, layout=layout))
+    layout = lay_out_alone(tree, is_right_to_left("".join(words)))
+    return NOT_XML.sub("\ufffd", template("sentence.svg").render(tree, layout=layout))
 
 
-def _is_right_to_left(text: str) -> bool:
+def is_right_to_left(text: str) -> bool:
     directions = [unicodedata.bidirectional(character) for character in text]
     return directions.count("R") + directions.count("AL") > directions.count("L")
 
@@ -61,14 +63,15 @@ def lay_out(sentence: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def lay_out_alone(tree: Mapping[str, Any], right_to_left: bool) -> dict[str, Any]:
-    """Pixel positions for one tree above its tags and words."""
+    """Pixel positions for one tree above its tags, its words, and any `notes` on each word."""
     rooms = [_room(tree, word) for word in range(len(tree["words"]))]
     centres = [sum(rooms) - x if right_to_left else x for x in _middles(rooms)]
     top = (max(_levels(tree["head"]), default=0) + 0.6) * _LEVEL_HEIGHT
-    arcs = _arcs({**tree, "wrong": [False] * len(rooms)}, centres, top, -1)
+    arcs = _arcs({"wrong": [False] * len(rooms), **tree}, centres, top, -1)
+    notes = max(map(len, tree.get("notes", ())), default=0)
     return {
         "width": sum(rooms),
-        "height": top + 2.5 * _LINE_HEIGHT,
+        "height": top + 2.5 * _LINE_HEIGHT + notes * _NOTE_HEIGHT,
         "top": top,
         "centres": centres,
         "direction": "rtl" if right_to_left else "ltr",
@@ -78,11 +81,13 @@ def lay_out_alone(tree: Mapping[str, Any], right_to_left: bool) -> dict[str, Any
 
 def _room(tree: Mapping[str, Any], word: int) -> float:
     labels = max(_columns(tree["upos"][word]), _columns(_label(tree, word)))
-    return 16 + max(8.5 * _columns(tree["words"][word]), 6.5 * labels)
+    lemma, *features = tree["notes"][word] if "notes" in tree else [""]
+    notes = max([6.5 * _columns(lemma), *(5.6 * _columns(feature) - 10 for feature in features)])
+    return 16 + max(8.5 * _columns(tree["words"][word]), 6.5 * labels, round(notes))
 
 
 def _middles(rooms: Sequence[float]) -> list[float]:
-    return [sum(rooms[:slot]) + room / 2 for slot, room in enumerate(rooms)]
+    return [end - room / 2 for end, room in zip(itertools.accumulate(rooms), rooms, strict=True)]
 
 
 def _slots(gold_words: int, places: Sequence[int]) -> tuple[list[int], list[int]]:

@@ -1,0 +1,74 @@
+"""What a sentence belongs to, and the comments that say so."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from urllib.parse import quote
+
+from hierparse.treebank.remarks import split_comment
+
+NEWDOC, META = "newdoc", "meta::"
+
+_CONTROL = re.compile("[\x00-\x1f\x7f]")
+# A `sent_id` has no space or slash, and the other three keep two labels from coming out the same.
+_NOT_IN_A_LABEL = re.compile(r"[\s/:~%]")
+
+
+@dataclass(frozen=True)
+class Document:
+    """`label` starts the ids of its sentences. Without one, no comment names the document."""
+
+    id: str = ""
+    metadata: Mapping[str, str] = field(default_factory=dict)
+    label: str = ""
+
+    @classmethod
+    def of_file(cls, name: str) -> "Document":
+        """The name may have folders."""
+        return cls(one_line(name), label=label_of(*map(one_line, name.split("/"))))
+
+    @classmethod
+    def declared_by(cls, comments: Sequence[str], fallback_id: str) -> "Document | None":
+        if not any(map(opens_document, comments)):
+            return None
+        values = dict(map(split_comment, comments))
+        metadata = {k.removeprefix(META): v for k, v in values.items() if k.startswith(META)}
+        return cls(values.get(f"{NEWDOC} id") or fallback_id, metadata)
+
+    def comments(self, number: int, opens_paragraph: bool = False) -> list[str]:
+        """Those of its sentence with this number, from 1."""
+        comments = list(self._header()) if self.label and number == 1 else []
+        if opens_paragraph:
+            comments.append("# newpar")
+        return [*comments, f"# sent_id = {self.label}{self.label and '-'}{number}"]
+
+    def _header(self) -> Iterator[str]:
+        yield f"# {NEWDOC} id = {self.id}"
+        yield from (f"# {META}{key} = {value}" for key, value in self.metadata.items() if value)
+
+
+UNNAMED = Document()
+
+
+def opens_document(comment: str) -> bool:
+    return NEWDOC in comment and split_comment(comment)[0] in (NEWDOC, f"{NEWDOC} id")
+
+
+def out_of_context(comments: Sequence[str]) -> list[str]:
+    """Without those that would claim the sentences after it for a document or a paragraph."""
+    return [c for c in comments if not split_comment(c)[0].startswith((NEWDOC, "newpar", META))]
+
+
+def one_line(value: str) -> str:
+    """As a comment can hold it."""
+    if not value.isprintable():
+        value = _CONTROL.sub(" ", value).encode(errors="backslashreplace").decode()
+    return unicodedata.normalize("NFC", " ".join(value.split()))
+
+
+def label_of(*parts: str) -> str:
+    def escaped(match: re.Match[str]) -> str:
+        return "%7E" if match[0] == "~" else quote(match[0], safe="")
+
+    return ":".join(_NOT_IN_A_LABEL.sub(escaped, part) for part in parts)
