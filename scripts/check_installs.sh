@@ -35,6 +35,7 @@ train_and_predict() {
     hierparse export run/model.tar.gz -o exported
     hierparse parse -m exported "$DEV_PATH" | cmp - out.conllu
     echo "Dogs bark. Cats don't." | hierparse parse -m exported --offsets | grep -c TokenRange >/dev/null
+    hierparse serve --help >/dev/null && python -c "import hierparse.service.app"
     hierparse report "$DEV_PATH" out.conllu --train "$TRAIN_PATH" -o report.html
     hierparse parse -m "$checkout/fixtures/stored/biaffine_parser.tar.gz" "$DEV_PATH" |
         cmp - "$checkout/fixtures/stored/biaffine_parser.conllu"
@@ -49,6 +50,8 @@ for python in "$@"; do
         install
         hierparse parse --confidence "$DEV_PATH" | grep -c Confidence >/dev/null
         echo "Dogs don't bark." | hierparse parse | grep -c nsubj >/dev/null
+        echo "Dogs *bark*." | hierparse parse --input-format markdown -o page.html
+        hierparse convert "$DEV_PATH" -o words.xlsx
         train_and_predict
         echo "Passed: $way on $(python --version)."
     )

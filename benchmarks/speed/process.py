@@ -4,6 +4,7 @@ python -m benchmarks.speed.process DATA
 """
 
 import os
+import resource
 import subprocess
 import sys
 import tempfile
@@ -16,13 +17,17 @@ from hierparse.treebank.conll import read_treebank, write_treebank
 from hierparse.treebank.sentence import Sentence
 
 
-def peak_megabytes(program: str, *arguments: object) -> int:
+def usage_of(program: str, *arguments: object) -> resource.struct_rusage:
     command = [Path(sys.executable).with_name(program), *map(str, arguments)]
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise subprocess.CalledProcessError(status, command)
-    return usage.ru_maxrss // 1024  # kilobytes on Linux
+    return usage
+
+
+def peak_megabytes(program: str, *arguments: object) -> int:
+    return usage_of(program, *arguments).ru_maxrss // 1024  # kilobytes on Linux
 
 
 def main(data: Path, folder: Path) -> None:

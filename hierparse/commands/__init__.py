@@ -17,6 +17,7 @@ SUBCOMMANDS = {
     "info": "say what a model predicts, what it was trained on and how well it does",
     "parse": "tag and parse texts, tables of texts, tokenised sentences or CoNLL-U",
     "convert": "write CoNLL-U as a table of words, or as a page of trees",
+    "serve": "offer models over HTTP, in UDPipe's protocol and as JSON, with a page to try",
     "select": "choose the sentences that a parser is least sure of, to annotate next",
     "calibrate": "fit a finished parser's confidence to held-out sentences",
     "export": "write a model as a file that runs without torch and AllenNLP",
@@ -30,7 +31,7 @@ SUBCOMMANDS = {
     "jackknife": "tag a treebank with taggers that have not seen it, to train a parser on",
 }
 # These import `--include-package` only once a model proves to be an archive.
-_OPEN_EITHER_KIND = {"parse", "select", "calibrate", "evaluate", "review"}
+_OPEN_EITHER_KIND = {"parse", "serve", "select", "calibrate", "evaluate", "review"}
 _OPEN_ARCHIVES = {"export", "tsne", "learning-curve", "jackknife"}
 
 

@@ -31,7 +31,7 @@ class Tokenizers:
     def __init__(self, languages: Languages | None = None, lexicon: Lexicon | None = None) -> None:
         self.languages, self.lexicon = languages or Languages(), lexicon
         self._has_warned = False
-        self._own: dict[str, tuple[Tokenizer, KnownWords]] = {}
+        self._own: dict[tuple[int, str], tuple[Tokenizer, KnownWords]] = {}
 
     def __getstate__(self) -> dict[str, Any]:
         """onnxruntime's sessions cannot be pickled, so a copy opens its own."""
@@ -61,9 +61,13 @@ class Tokenizers:
         code = code_of_treebank(choice.language)
         if choice.uses_rules:
             return guarded_rules(code or ENGLISH, self.lexicon)
-        if choice.language not in self._own:
-            self._own[choice.language] = self._open(choice.language)
-        tokenizer, known = self._own[choice.language]
+        records = self.languages.records_for(choice.language)
+        # All languages that have none of their own in a record share one.
+        has_own = any(choice.language in record.languages for record in records)
+        key = id(records[0]), choice.language if has_own else ANY_LANGUAGE
+        if key not in self._own:
+            self._own[key] = self._open(choice.language)
+        tokenizer, known = self._own[key]
         return GuardedTokenizer(tokenizer, replace(known, language=code or None), self.lexicon)
 
     def load_each(self, choices: Sequence[Choice]) -> list[Tokenizer]:

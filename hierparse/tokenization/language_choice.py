@@ -119,6 +119,15 @@ class Languages:
         name = next(filter(None, named), None)
         return name and (language_code(str(name)) or str(name))
 
+    def trained(self) -> list[str]:
+        """The languages and treebanks that the models are known to have learned."""
+        record, own = self.multilingual(), self.own_language()
+        return list(record.languages) if record else [own] if own else []
+
+    def by_transfer(self) -> Sequence[str]:
+        record = self.multilingual()
+        return record.about.get("transfer", ()) if record else ()
+
     def choice(self, language: str | None, tokenizer: str = "model") -> LanguageChoice:
         name = language or self.default
         if name is None and not self.multilingual():

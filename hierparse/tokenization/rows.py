@@ -6,6 +6,7 @@ import math
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from hierparse.errors import FaultHandler, InputError, stop
@@ -29,7 +30,6 @@ class RowReader:
         self, text_column: str | None, id_column: str | None, table: Document = UNNAMED
     ) -> None:
         self._text_column, self._id_column, self._table = text_column, id_column, table
-        self._layouts: dict[tuple[str, ...], tuple[str | None, str | None, dict[str, str]]] = {}
         self._rows = 0
         # A temporary database spills to disk, so memory does not grow with the table.
         self._ids = sqlite3.connect("", check_same_thread=False)
@@ -39,43 +39,35 @@ class RowReader:
         self._ids.close()
 
     def read(self, row: Mapping[str, Any], source: str, line: int | None) -> Text:
-        self._rows += 1
-        text_key, id_key, others = self._layout(tuple(row))
+        text_key, id_key = (_column(tuple(row), n) for n in (self._text_column, self._id_column))
+        others = {key: value for key, value in row.items() if key not in (text_key, id_key)}
+        document = self.document(None if id_key is None else row[id_key], others)
         if text_key is None:
             raise InputError(source, line, lacking(self._text_column, map(str, row)))
         if isinstance(text := row[text_key], list | tuple | dict | bytes):
             raise InputError(source, line, f"the value of {text_key!r} is not a string")
-        given = one_line(_as_text(row[id_key])) if id_key is not None else ""
+        return Text(_as_text(text), document, line or 1)
+
+    def document(self, given_id: Any, metadata: Mapping[str, Any]) -> Document:
+        """That of the next row."""
+        self._rows += 1
+        given = one_line(_as_text(given_id))
         key = given or str(self._rows)
         label = label_of(key) + self._repeat_mark(key)
         if self._table.label:
             label, key = f"{self._table.label}:{label}", given or f"{self._table.id}:{key}"
-        metadata = {name: one_line(_as_text(row[column])) for column, name in others.items()}
-        filled = {name: value for name, value in metadata.items() if value}
-        return Text(_as_text(text), Document(key, filled, label), line or 1)
-
-    def _layout(self, columns: tuple[str, ...]) -> tuple[str | None, str | None, dict[str, str]]:
-        """The columns of the text and of the id, and the name of each other one in a comment."""
-        if columns not in self._layouts:
-            text_key, id_key = (
-                None if name is None else find_column(columns, name)
-                for name in (self._text_column, self._id_column)
-            )
-            others = [column for column in columns if column not in (text_key, id_key)]
-            names = numbering_repeats(one_line(str(c)).replace("=", "_") or "_" for c in others)
-            self._layouts = {columns: (text_key, id_key, dict(zip(others, names, strict=True)))}
-        return self._layouts[columns]
+        values = (one_line(_as_text(value)) for value in metadata.values())
+        named = zip(_as_keys(tuple(metadata)), values, strict=True)
+        return Document(key, {name: value for name, value in named if value}, label)
 
     def _repeat_mark(self, key: str) -> str:
         """What sets the sentences of a repeated id apart from the earlier ones."""
-        if self._id_column is None:
+        run = self._ids.execute
+        if not self._id_column or run("INSERT OR IGNORE INTO seen VALUES (?, 1)", [key]).rowcount:
             return ""
-        if self._ids.execute("INSERT OR IGNORE INTO seen VALUES (?, 1)", [key]).rowcount:
-            return ""
-        self._ids.execute("UPDATE seen SET count = count + 1 WHERE id = ?", [key])
-        return "~{}".format(
-            *self._ids.execute("SELECT count FROM seen WHERE id = ?", [key]).fetchone()
-        )
+        run("UPDATE seen SET count = count + 1 WHERE id = ?", [key])
+        (count,) = run("SELECT count FROM seen WHERE id = ?", [key]).fetchone()
+        return f"~{count}"
 
 
 def texts_of_table(
@@ -105,6 +97,17 @@ def texts_of_table(
                 blank += 1
     if blank:
         logging.getLogger("hierparse").warning(f"{source}: left out rows without text: {blank:,}")
+
+
+@lru_cache(16)
+def _column(columns: tuple[str, ...], name: str | None) -> str | None:
+    return None if name is None else find_column(columns, name)
+
+
+@lru_cache(16)
+def _as_keys(columns: tuple[str, ...]) -> list[str]:
+    """As comments can have them."""
+    return numbering_repeats(one_line(str(name)).replace("=", "_") or "_" for name in columns)
 
 
 def _as_text(value: Any) -> str:

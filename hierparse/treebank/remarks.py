@@ -23,7 +23,7 @@ def with_token_ranges(rows: Sequence[Row], offsets: Sequence[Span]) -> list[Row]
         if first.isdigit() and int(first) > last_word:
             start, end = offsets[int(first) - 1]
             misc, last_word = (
-                _with_attribute(misc, "TokenRange=", f"{start}:{end}"),
+                with_attribute(misc, "TokenRange=", f"{start}:{end}"),
                 int(last or first),
             )
         written.append([*cells, misc])
@@ -31,7 +31,7 @@ def with_token_ranges(rows: Sequence[Row], offsets: Sequence[Span]) -> list[Row]
 
 
 def with_confidence(misc: str, confidence: float) -> str:
-    return _with_attribute(misc, CONFIDENCE, f"{confidence:.4f}")
+    return with_attribute(misc, CONFIDENCE, f"{confidence:.4f}")
 
 
 def without_confidence(misc: str) -> str:
@@ -89,7 +89,7 @@ def split_comment(comment: str) -> tuple[str, str]:
     return key.strip(), value.strip()
 
 
-def _with_attribute(misc: str, name: str, value: str) -> str:
+def with_attribute(misc: str, name: str, value: str) -> str:
     others = [] if misc == BLANK else [a for a in misc.split("|") if not a.startswith(name)]
     return "|".join([*others, name + value])
 

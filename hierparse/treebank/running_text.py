@@ -12,12 +12,12 @@ def running_text(sentences: Iterable[Sentence]) -> str:
     for sentence in sentences:
         if any(comment.startswith(("# newpar", "# newdoc")) for comment in sentence.comments):
             paragraphs.append("")
-        for token in _tokens(sentence):
+        for token in tokens_of(sentence):
             paragraphs[-1] += token[FORM] + ("" if "SpaceAfter=No" in token[MISC] else " ")
     return "\n\n".join(text.rstrip(" ") for text in paragraphs if text) + "\n"
 
 
-def _tokens(sentence: Sentence) -> Iterator[Row]:
+def tokens_of(sentence: Sentence) -> Iterator[Row]:
     covered = 0
     for row in sentence.rows:
         if "-" in row[ID]:

@@ -1,0 +1,60 @@
+import ipaddress
+import signal
+import socket
+import sys
+from argparse import ArgumentParser, Namespace
+
+from hierparse.errors import HierparseError, needing_extra
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    help_text = "a model to offer; may be repeated (default: the bundled ones)"
+    add("-m", "--model", action="append", default=[], help=help_text)
+    add(
+        "--host", default="127.0.0.1", help="the address to listen on (default: this computer only)"
+    )
+    add("--port", type=int, default=8001, help="0 takes any that is free (default: 8001)")
+    help_text = "a host name to answer to, such as that of a proxy; may be repeated"
+    add("--allow-host", action="append", default=[], metavar="NAME", help=help_text)
+    help_text = "a site whose pages may call the service, or * for all; may be repeated"
+    add("--allow-origin", action="append", default=[], metavar="URL", help=help_text)
+    add("--cuda-device", type=int, help="-1 for the CPU (default: the first GPU, if any)")
+
+
+def run(arguments: Namespace) -> None:
+    with needing_extra("serve", "the service"):
+        import uvicorn
+
+        from hierparse.service.app import Service
+        from hierparse.service.guard import ANY, LOOPBACK_NAMES
+        from hierparse.service.models import Offers
+
+    with _listening(arguments.host, arguments.port) as listener:
+        address, port = listener.getsockname()[:2]
+        own_name = f"[{address}]" if ":" in address else address
+        hosts = [*LOOPBACK_NAMES, own_name, *arguments.allow_host]
+        if not arguments.allow_host and not ipaddress.ip_address(address).is_loopback:
+            hosts = [ANY]  # other computers may know this one by any name
+        offers = Offers.load(
+            arguments.model, arguments.cuda_device, arguments.include_package or ()
+        )
+        app = Service(offers).app(hosts, [url.rstrip("/") for url in arguments.allow_origin])
+        # The access log would hold the text of a GET.
+        config = uvicorn.Config(app, lifespan="off", ws="none", access_log=False, log_level="error")
+        server = uvicorn.Server(config)
+        # uvicorn raises the signal again once it has finished, and that is no failure.
+        signal.signal(signal.SIGTERM, server.handle_exit)
+        print(f"hierparse is serving at http://{own_name}:{port}/", file=sys.stderr, flush=True)
+        server.run([listener])
+
+
+def _listening(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family)
+    except (OSError, OverflowError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise HierparseError(f"cannot listen on {host} at --port {port}: {cause}") from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)  # or each answer waits 40 ms
+    return listener

@@ -1,0 +1,135 @@
+"""The routes. Each request that parses has a thread, which waits while the shared batches run."""
+
+import asyncio
+import functools
+import logging
+import traceback
+from collections.abc import Awaitable, Callable, Collection
+from concurrent.futures import ThreadPoolExecutor
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.middleware.cors import CORSMiddleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
+from starlette.routing import Route
+
+from hierparse import __version__
+from hierparse.errors import HierparseError
+from hierparse.inference.streaming import cpu_threads
+from hierparse.languages import language_name
+from hierparse.service import udpipe
+from hierparse.service.batches import Client, SharedBatches
+from hierparse.service.bodies import read_body, read_parameters
+from hierparse.service.documents import STATIC, parse_documents
+from hierparse.service.guard import Guard
+from hierparse.service.models import Offers
+
+MAX_REQUESTS = 64  # that are arriving, waiting or being parsed
+
+_CLIENT_LEFT = 499
+_REPORT = STATIC.parents[1] / "evaluation/report/templates"
+_FILES = {
+    "/": STATIC / "index.html",
+    **{f"/{name}": STATIC / name for name in ("page.js", "page.css", "openapi.json")},
+    **{f"/{name}": _REPORT / name for name in ("tree.css", "parses.css")},
+}
+_PAGE_HEADERS = {
+    # The answer that the page takes its trees from has styles of its own.
+    "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline'; "
+    "img-src data:; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+}
+
+Work = Callable[[Request, bytes, Client], Response]
+Endpoint = Callable[[Request], Awaitable[Response]]
+
+
+class Service:
+    def __init__(self, offers: Offers) -> None:
+        self._offers, self._batches = offers, SharedBatches(cpu_threads())
+        self._threads, self._requests = ThreadPoolExecutor(MAX_REQUESTS), 0
+
+    def app(self, hosts: Collection[str], origins: Collection[str]) -> Starlette:
+        routes = [
+            Route("/process", self._queued(self._process), methods=["GET", "POST"]),
+            Route("/parse", self._queued(self._parse), methods=["POST"]),
+            Route("/models", self._models, methods=["GET", "POST"]),
+            Route("/languages", self._languages),
+            Route("/health", self._health),
+            *(Route(path, _file) for path in _FILES),
+        ]
+        middleware = [Middleware(Guard, hosts=hosts, origins=origins)]
+        if origins:
+            methods = ["GET", "POST"]
+            middleware += [
+                Middleware(CORSMiddleware, allow_origins=list(origins), allow_methods=methods)
+            ]
+        return Starlette(routes=routes, middleware=middleware)
+
+    def _process(self, request: Request, body: bytes, client: Client) -> Response:
+        content_type = request.headers.get("content-type", "")
+        parameters = read_parameters(request.scope["query_string"], content_type, body)
+        return JSONResponse(udpipe.process(self._offers, parameters, client))
+
+    def _parse(self, request: Request, body: bytes, client: Client) -> Response:
+        content, media_type = parse_documents(self._offers, body, client)
+        return Response(content, media_type=media_type)
+
+    async def _models(self, request: Request) -> Response:
+        return JSONResponse(udpipe.list_models(self._offers))
+
+    async def _languages(self, request: Request) -> Response:
+        return JSONResponse(self._offers.choices)
+
+    async def _health(self, request: Request) -> Response:
+        loading = [language_name(code) for m in self._offers.served for code in m.loading.copy()]
+        state = {"version": __version__, "requests": self._requests, "loading": loading}
+        return JSONResponse({"status": "ok", **state})
+
+    def _queued(self, work: Work) -> Endpoint:
+        async def endpoint(request: Request) -> Response:
+            if self._requests >= MAX_REQUESTS:
+                cause = f"the service is busy with {MAX_REQUESTS} requests; try again shortly"
+                return PlainTextResponse(f"{cause}\n", 503, {"Retry-After": "1"})
+            self._requests += 1
+            try:
+                return await self._answer(work, request, await read_body(request))
+            except ClientDisconnect:
+                return Response(status_code=_CLIENT_LEFT)
+            finally:
+                self._requests -= 1
+
+        return endpoint
+
+    async def _answer(self, work: Work, request: Request, body: bytes) -> Response:
+        client = Client(self._batches)
+        # Once the body is read, the only message left to come is that the client has gone.
+        leaving = asyncio.ensure_future(request.receive())
+        leaving.add_done_callback(lambda _: client.has_left.set())
+        try:
+            guarded = functools.partial(_with_errors_as_text, work, request, body, client)
+            return await asyncio.get_running_loop().run_in_executor(self._threads, guarded)
+        finally:
+            leaving.cancel()
+
+
+async def _file(request: Request) -> Response:
+    return FileResponse(_FILES[request.scope["path"]], headers=_PAGE_HEADERS)
+
+
+def _with_errors_as_text(work: Work, request: Request, body: bytes, client: Client) -> Response:
+    try:
+        return work(request, body, client)
+    except HTTPException as error:
+        return PlainTextResponse(f"{error.detail}\n", error.status_code)
+    except HierparseError as error:
+        return PlainTextResponse(f"{error}\n".encode(errors="backslashreplace"), 400)
+    except Exception as error:
+        if client.has_left.is_set():
+            return Response(status_code=_CLIENT_LEFT)
+        # Without the error's message, which may quote the user's text.
+        frames = "".join(traceback.format_tb(error.__traceback__))
+        logging.getLogger("hierparse").error(f"A request failed: {type(error).__name__}\n{frames}")
+        return PlainTextResponse("hierparse failed on this request; its log says where\n", 500)

@@ -1,0 +1,175 @@
+"""The models that the service offers, and the names that choose among them."""
+
+import functools
+import importlib.util
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from hierparse import files
+from hierparse.annotation.options import Options
+from hierparse.errors import HierparseError, stop
+from hierparse.inference.parser import Parser
+from hierparse.inference.streaming import Item, annotate_stream
+from hierparse.languages import (
+    AUTO,
+    code_of_treebank,
+    language_code,
+    language_name,
+    require_language,
+)
+from hierparse.service.batches import Client
+from hierparse.tokenization.choice import tokenize_each
+from hierparse.tokenization.contract import Token
+from hierparse.tokenization.identification import best_language
+from hierparse.tokenization.language_choice import SAMPLE_CHARACTERS
+from hierparse.tokenization.splitting import RawPassage, Ready, split_passages
+from hierparse.treebank.sentence import TAG_COLUMNS, Sentence
+
+STEP_COLUMNS = {"tagger": {"lemma", *TAG_COLUMNS}, "parser": {"head", "deprel"}}
+
+# A small request may have to wait for one window of each large one.
+_MAX_WINDOW_WORDS = 3_000
+_UDPIPE_ID = re.compile(r"([a-z_]{4,})-([a-z]+)(-ud(-.*)?)?")
+_CODE_OR_NAME = re.compile(r"[\w ]+(-[A-Z]\w+)?")
+
+
+class Served:
+    """A `Parser` whose work goes through the shared batches."""
+
+    def __init__(self, parser: Parser, name: str) -> None:
+        self.parser, self.name, self.languages = parser, name, parser.tokenizers.languages
+        can_split = parser.tokenizers.has_own() or importlib.util.find_spec("spacy")
+        self.steps = ["tokenizer"] if can_split else []
+        self.steps += [step for step, its in STEP_COLUMNS.items() if its & parser.columns()]
+        self.loading: set[str] = set()
+        self._loaded: set[str] = set()
+        # Jobs share a batch if they have the very same function.
+        self._annotator = functools.cache(parser.window_annotator)
+
+    def split(
+        self, client: Client, items: Iterable[RawPassage | Ready]
+    ) -> Iterator[Sentence | Ready]:
+        return split_passages(
+            items, lambda *both: client.submit(self._tokenize, list(zip(*both, strict=True)))
+        )
+
+    def annotate(
+        self, client: Client, items: Iterable[Item], options: Options
+    ) -> Iterator[Sentence | Item]:
+        size = min(self.parser.window_words, _MAX_WINDOW_WORDS)
+        annotate, ready = self._annotator(options), map(self._load_for, items)
+        return annotate_stream(ready, annotate, client, client.workers - 1, size, stop)
+
+    def _tokenize(self, passages: list[tuple[str, str]]) -> list[list[Token]]:
+        tokenizers, (languages, texts) = self.parser.tokenizers, zip(*passages, strict=True)
+        choices = {language: tokenizers.choose(language, "model") for language in set(languages)}
+        return tokenize_each(tokenizers.load_each([choices[name] for name in languages]), texts)
+
+    def _load_for(self, item: Item) -> Item:
+        """In the request's own thread, so that a model's first use holds up no worker."""
+        if isinstance(item, Sentence) and item.language not in self._loaded:
+            self.loading.add(item.language)
+            try:
+                self.parser.columns(item.language)
+            finally:
+                self.loading.discard(item.language)
+            self._loaded.add(item.language)
+        return item
+
+
+class Offer(NamedTuple):
+    """A model under one of its ids. With no `language`, it does as its `Parser` does."""
+
+    id: str
+    served: Served
+    language: str | None
+
+
+class Offers:
+    """The first is the default. A name only ever chooses among them, and opens nothing."""
+
+    def __init__(self, served: Sequence[Served]) -> None:
+        self.served = served
+        self.listed = [offer for model in served for offer in _offers_of(model)]
+
+    @classmethod
+    def load(
+        cls, models: Sequence[str], cuda_device: int | None, packages: Sequence[str]
+    ) -> "Offers":
+        if not models:
+            return cls([Served(Parser.load(cuda_device=cuda_device), "")])
+        parsers = (Parser.load(m, cuda_device=cuda_device, packages=packages) for m in models)
+        return cls(list(map(Served, parsers, files.short_names(models))))
+
+    @functools.cached_property
+    def choices(self) -> list[dict[str, str]]:
+        """For people to pick from: a name, and what a request says for it."""
+        choices = []
+        for offer in self.listed:
+            name = language_name(offer.language) if offer.language else offer.id
+            has_others = len(self.served) > 1 or "_" in (offer.language or "")
+            shown = f"{name} ({offer.id})" if offer.language and has_others else name
+            choices.append({"name": shown, "model": offer.id})
+        trained = {code_of_treebank(offer.language or "") for offer in self.listed}
+        others = {code for model in self.served for code in model.languages.by_transfer()} - trained
+        choices += ({"name": f"{language_name(c)} (by transfer)", "language": c} for c in others)
+        return sorted(choices, key=lambda choice: choice["name"])
+
+    def choose(self, model: str | None, language: str | None = None, sample: str = "") -> Offer:
+        """`sample` is the start of the text, by which `auto` chooses among several models."""
+        if language and language != AUTO:
+            require_language(language)
+        if model and model != AUTO:
+            offer = self._by_id(model) or self._by_language(_language_in(model))
+            if offer is None:
+                raise HierparseError(f"there is no model {model[:80]!r}; /models lists them")
+            return offer._replace(language=language) if language else offer
+        if AUTO in (model, language):
+            return self._likeliest(sample[:SAMPLE_CHARACTERS])
+        offer = self._by_language(language_code(language)) if language else None
+        return offer or self.listed[0]._replace(language=language)
+
+    def _by_id(self, name: str) -> Offer | None:
+        exact = [offer for offer in self.listed if offer.id == name]
+        begun = [offer for offer in self.listed if offer.id.startswith(f"{name}-")]
+        return next(iter(exact + begun), None)
+
+    def _by_language(self, code: str | None) -> Offer | None:
+        for offer in self.listed:
+            if code and code == code_of_treebank(offer.language or ""):
+                return offer
+        for model in self.served:
+            if code and code in model.languages.by_transfer():
+                return Offer(_id_of(model, code), model, code)
+        return None
+
+    def _likeliest(self, sample: str) -> Offer:
+        for model in self.served:
+            if len(model.languages.trained()) > 1:
+                return Offer(model.name or AUTO, model, AUTO)
+        codes = [offer.language for offer in self.listed if offer.language]
+        offer = self._by_language(best_language(sample, codes)) if len(codes) > 1 else None
+        return (offer or self.listed[0])._replace(language=AUTO)
+
+
+def _offers_of(model: Served) -> list[Offer]:
+    trained = model.languages.trained()
+    if model.name and len(trained) < 2:
+        return [Offer(model.name, model, next(iter(trained), None))]
+    each = [Offer(_id_of(model, language), model, language) for language in trained]
+    return [Offer(model.name, model, None), *each] if model.name else each
+
+
+def _id_of(model: Served, language: str) -> str:
+    name = language_name(language).lower().replace(" ", "_")
+    return "-".join(filter(None, [name, language.partition("_")[2], model.name]))
+
+
+def _language_in(name: str) -> str | None:
+    """A code, an English name, or one of UDPipe's own ids, such as `czech-pdt-ud-2.5-191206`."""
+    if theirs := _UDPIPE_ID.fullmatch(name):
+        name = theirs[2] if theirs[2] == "nynorsk" else theirs[1]
+    if not _CODE_OR_NAME.fullmatch(name):
+        return None
+    return language_code(name.replace("_", " ")) or language_code(name)

@@ -1,0 +1,101 @@
+import json
+import signal
+import threading
+import time
+from concurrent.futures import CancelledError
+
+import conllu
+import pytest
+
+from hierparse.commands import main
+from hierparse.service.app import MAX_REQUESTS
+from hierparse.service.batches import Client, SharedBatches
+from hierparse.service.bodies import MAX_BODY_BYTES
+
+ASK = "/process?tokenizer&data=Yes"
+
+
+def wait_for_requests(server, count):
+    deadline = time.monotonic() + 60
+    while server.get("/health")["requests"] != count:
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"Host": "localhost:9"}, 200),
+        ({"Host": "rebound.example"}, 403),
+        ({"Host": "127.0.0.1.example"}, 403),
+        ({"Origin": "https://other.example"}, 403),
+        ({"Origin": "http://127.0.0.1:9"}, 403),
+        ({"Origin": "null"}, 403),
+        ({"Sec-Fetch-Site": "cross-site"}, 403),
+        ({"Sec-Fetch-Site": "same-site", "Sec-Fetch-Mode": "navigate"}, 403),
+        ({"Sec-Fetch-Site": "none"}, 200),
+    ],
+)
+def test_other_sites_are_not_served(headers, status, server):
+    response = server.ask(ASK, headers=headers)
+    assert response.status == status and "Access-Control-Allow-Origin" not in response.headers
+
+
+def test_a_site_and_a_host_can_be_allowed(serve):
+    site = "https://tool.example"
+    with serve("--allow-origin", f"{site}/", "--allow-host", "parser.example") as server:
+        response = server.ask(ASK, headers={"Origin": site, "Host": "parser.example"})
+        assert (response.status, response.headers["Access-Control-Allow-Origin"]) == (200, site)
+        assert server.ask(ASK, headers={"Origin": "https://other.example"}).status == 403
+
+
+def test_a_large_body_is_refused_before_it_is_sent(server):
+    assert server.ask("/process", b"", {"Content-Length": MAX_BODY_BYTES + 1}).status == 413
+    chunks = iter([b"a" * (MAX_BODY_BYTES // 2), b"a" * (MAX_BODY_BYTES // 2 + 1)])
+    assert server.ask("/parse", chunks).status == 413
+
+
+def test_a_full_queue_answers_at_once_and_clients_that_leave_free_it(server):
+    unfinished = [server.send("/process", b"", {"Content-Length": 9}) for _ in range(MAX_REQUESTS)]
+    wait_for_requests(server, MAX_REQUESTS)
+    assert server.ask(ASK).status == 503
+    for connection in unfinished:
+        connection.close()
+    wait_for_requests(server, 0)
+    assert server.ask(ASK).status == 200
+
+
+def test_sigterm_finishes_what_was_accepted_and_the_log_has_no_text(serve):
+    with serve() as server:
+        assert server.ask("/process?tokenizer&data=Secret").status == 200
+        assert server.ask("/process?data=1%09Secret%09_").status == 400
+        long = server.send("/process?tokenizer&parser", "data=" + "The+dog+sleeps.+" * 4000)
+        wait_for_requests(server, 1)
+        server.process.send_signal(signal.SIGTERM)
+        assert len(conllu.parse(json.load(long.getresponse())["result"])) == 4000
+        assert (server.process.wait(60), server.process.stderr.read()) == (0, "")
+
+
+def test_a_port_in_use_is_named(server, capsys):
+    assert main(["serve", "--port", str(server.port)]) == 1
+    assert f"--port {server.port}" in capsys.readouterr().err
+
+
+def test_waiting_jobs_share_a_batch_but_not_a_failure_and_those_of_a_lost_client_never_run():
+    batches, calls, go_on = SharedBatches(1), [], threading.Event()
+    staying, leaving = Client(batches), Client(batches)
+
+    def invert(numbers):
+        calls.append(numbers)
+        return [1 / number for number in numbers]
+
+    staying.submit(lambda items: go_on.wait() and items, [])
+    first, bad, last = (staying.submit(invert, items) for items in ([1, 2], [0], [4]))
+    lost = leaving.submit(invert, [5])
+    leaving.has_left.set()
+    go_on.set()
+    assert (first.result(), last.result()) == ([1, 0.5], [0.25])
+    assert isinstance(bad.exception(), ZeroDivisionError)
+    with pytest.raises(CancelledError):
+        lost.result()
+    assert calls == [[1, 2, 0, 4], [1, 2], [0], [4]]
