@@ -4,6 +4,8 @@ import re
 from pathlib import Path
 from typing import Any
 
+from hierparse.files.inputs import ending
+
 Settings = dict[str, Any]
 
 # The vocabulary namespaces in which archives of format 1 keep their settings.
@@ -80,3 +82,8 @@ def is_output_as_written(output: Path, size: int, record: Path) -> bool:
 def output_name_of_0_2(source: str) -> str:
     """In an `--output-dir`, it dropped fewer file endings and always added `.conllu`."""
     return re.sub(r"(?i)(\.(txt|conll[ux]?))?(\.(gz|xz|bz2))?$", "", source, count=1) + ".conllu"
+
+
+def is_read_as_before(source: Path, record: Settings) -> bool:
+    """Release 0.2 read Markdown with its markup, so what it began cannot be continued."""
+    return "format" in record or ending(source) not in ("md", "markdown")

@@ -10,7 +10,8 @@ from typing import Any, BinaryIO
 
 from hierparse import files
 from hierparse.errors import InputError
-from hierparse.files.migrations import is_output_as_written
+from hierparse.files.migrations import is_output_as_written, is_read_as_before
+from hierparse.record import FORMAT_VERSION
 from hierparse.tokenization.splitting import Progress
 from hierparse.treebank.sentence import Sentence
 
@@ -41,6 +42,7 @@ class ResumableOutput:
         is_current = self._identity.items() <= record.items()
         self.is_finished = is_current and target.exists() and not self._part.exists()
         can_go_on = is_current and _size(self._part) >= record["written"][1]
+        can_go_on = can_go_on and is_read_as_before(source, record)
         written: list[int] = record["written"] if can_go_on else [0, 0]
         self.sentences, self._size = written
         # The first that was passed over, which a later run must not keep quiet about.
@@ -112,7 +114,7 @@ class ResumableOutput:
         if self.fault:
             state["fault"] = [self.fault.line, self.fault.cause]
         with files.open_output(self._record) as record:
-            json.dump(self._identity | state, record)
+            json.dump(self._identity | state | {"format": FORMAT_VERSION}, record)
 
 
 def recorded_source(target: Path, folder: Path) -> str | None:

@@ -62,5 +62,6 @@ def test_the_real_command_is_a_quiet_utf8_filter(joint_archive, tmp_path):
         environment=environment,
         cwd=tmp_path,
     )
-    assert result.stdout.startswith("# newpar\n# sent_id = 1\n# text = Árvíz 語.\n1\tÁrvíz\t")
+    comments = "# newdoc id = stdin\n# newpar\n# sent_id = stdin-1\n"
+    assert result.stdout.startswith(f"{comments}# text = Árvíz 語.\n1\tÁrvíz\t")
     assert result.stderr == ""

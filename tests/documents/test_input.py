@@ -233,6 +233,22 @@ def test_conllu_plus_keeps_its_ending(was_begun_by_0_2, save, command, monkeypat
     assert [path.name for path in Path("out").glob("a*")] == [expected]
 
 
+def test_markdown_that_0_2_began_as_text_is_begun_again(save, english, command, monkeypatch):
+    save("a.md", "**Dogs** bark. Cats sleep.")
+    monkeypatch.setattr(resumable, "_SECONDS_BETWEEN_RECORDS", 0)
+
+    def as_0_2(_, on_fault):
+        yield next(english.read(["a.md"], "text"))
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        parse_corpus(as_0_2, [], ["a.md"], "out", reader=english)
+    (record,) = Path("out/.hierparse").glob("*.json")
+    record.write_text(record.read_text().replace(', "format": 3', ""))
+    command("parse a.md --output-dir out")
+    assert Path("out/a.conllu").read_text() == command("parse a.md")
+
+
 MARKDOWN = """\
 ---
 title: Not prose

@@ -144,7 +144,8 @@ def test_a_folder_of_the_release_goes_on_where_it_stopped(released_folder):
         "(He had no key.)",
         "The end.",
     ]
-    assert re.findall("sent_id = (.*)", Path("out/b.conllu").read_text("utf-8")) == list("1234567")
+    ids = re.findall("sent_id = (.*)", Path("out/b.conllu").read_text("utf-8"))
+    assert ids == ["1", *(f"b-{number}" for number in range(2, 8))]
 
 
 @pytest.mark.parametrize("is_corrected", [False, True])

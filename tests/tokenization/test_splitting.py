@@ -18,7 +18,7 @@ from hierparse.tokenization import normalization
 from hierparse.tokenization.contract import Token
 from hierparse.tokenization.guards import GuardedTokenizer
 from hierparse.tokenization.rules import guarded_rules
-from hierparse.tokenization.splitting import raw_passages
+from hierparse.tokenization.splitting import Progress, raw_passages
 from hierparse.treebank.conll import write_treebank
 from tests.support import assert_valid, split_by
 
@@ -106,8 +106,8 @@ def test_neither_cuts_nor_wrapping_nor_resuming_change_anything(request):
         assert split(wrapped, guarded_rules("en")) == whole
     for done in range(0, len(whole), 7):
         skipped = len("".join(texts(whole[:done])).replace(" ", ""))
-        ids = itertools.count(done + 1)
-        assert split(text, guarded_rules("en"), skipped_characters=skipped, ids=ids) == whole[done:]
+        progress = Progress(sentences=done, characters=skipped)
+        assert split(text, guarded_rules("en"), done=progress) == whole[done:]
 
 
 def test_paragraphs_and_lines_are_marked():
