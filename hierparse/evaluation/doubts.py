@@ -11,6 +11,7 @@ from hierparse.annotation.codecs.labels import LabelSet
 from hierparse.annotation.network_scores import Scores, TreeScores
 from hierparse.treebank.layout import BLANK
 from hierparse.treebank.sentence import Sentence
+from hierparse.treebank.trees import read_heads
 
 # In nats, as all doubts are. A label that the model has never seen may be rare and yet right.
 _UNSEEN_DOUBT = 8.0
@@ -73,7 +74,7 @@ def _judge_trees(
     """Each word is judged alone, so heads need not form a tree. A relation has its gold head."""
     relations = annotator.relations
     assert relations is not None
-    heads = padded_ids(list(map(_heads, sentences)))
+    heads = padded_ids(list(map(read_heads, sentences)))
     of_relations = on_host(scores.relations(heads.clip(min=0)))
     judged: dict[str, list[Judged]] = {"head": [], "deprel": []}
     for k, sentence in enumerate(sentences):
@@ -90,11 +91,6 @@ def _judge_trees(
         given = [None if label == BLANK or head < 0 else label for label, head in values]
         judged["deprel"].append(_judge(relations, of_relations[k, :size], given))
     return judged
-
-
-def _heads(sentence: Sentence) -> list[int]:
-    numbers = {str(number): number for number in range(len(sentence) + 1)}
-    return [numbers.get(head, -1) for head in sentence.column("head")]
 
 
 def _judge(codec: LabelSet, scores: Any, gold: Sequence[str | None]) -> Judged:

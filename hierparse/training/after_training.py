@@ -2,6 +2,7 @@
 
 import itertools
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, Optional
@@ -42,9 +43,13 @@ class AfterTraining(TrainerCallback):
             self.finish(trainer, metrics)
 
     def add_to_record(
-        self, trainer: GradientDescentTrainer, language: str = ANY_LANGUAGE, **changes: Any
+        self, trainer: GradientDescentTrainer, name: str, by_language: Mapping[str, Any]
     ) -> None:
-        self.save(trainer, read_record(trainer.model.vocab).with_language(language, **changes))
+        """Sets one of its fields, for each of these languages."""
+        record = read_record(trainer.model.vocab)
+        for language, value in by_language.items():
+            record = record.with_language(language, **{name: value})
+        self.save(trainer, record)
 
     def save(self, trainer: GradientDescentTrainer, record: Record) -> None:
         """AllenNLP saves the vocabulary only before training."""
@@ -82,10 +87,12 @@ class CalibrationCallback(AfterTraining):
         if ANY_LANGUAGE not in treebanks:
             samples = [in_any_language(dev, _ANY_LANGUAGE_WORDS) for dev in treebanks.values()]
             treebanks[ANY_LANGUAGE] = list(itertools.chain.from_iterable(samples))
-        for language, dev in treebanks.items():
-            if language in trainer.model.annotators and usable_sentences(dev):
-                temperatures = fit_temperatures(scorer, dev)
-                self.add_to_record(trainer, language, calibration=asdict(temperatures))
+        fitted = {
+            language: asdict(fit_temperatures(scorer, dev))
+            for language, dev in treebanks.items()
+            if language in trainer.model.annotators and usable_sentences(dev)
+        }
+        self.add_to_record(trainer, "calibration", fitted)
 
 
 @TrainerCallback.register("hierparse_agreement")
@@ -108,9 +115,11 @@ class AgreementCallback(AfterTraining):
             model.annotators[language] = replace(annotator, agreement=agreement)
 
     def finish(self, trainer: GradientDescentTrainer, metrics: dict[str, Any]) -> None:
-        for language, annotator in trainer.model.annotators.items():
-            agreement = annotator.agreement and asdict(annotator.agreement)
-            self.add_to_record(trainer, language, agreement=agreement)
+        annotators = trainer.model.annotators.items()
+        learned = {
+            language: its.agreement and asdict(its.agreement) for language, its in annotators
+        }
+        self.add_to_record(trainer, "agreement", learned)
 
 
 @TrainerCallback.register("hierparse_tokenizer_storage")
@@ -118,4 +127,4 @@ class TokenizerStorage(AfterTraining):
     """Puts a tokenizer that was trained alone in its own record, from where it is run."""
 
     def finish(self, trainer: GradientDescentTrainer, metrics: dict[str, Any]) -> None:
-        self.add_to_record(trainer, tokenizer=tokenizer_settings(trainer.model))
+        self.add_to_record(trainer, "tokenizer", {ANY_LANGUAGE: tokenizer_settings(trainer.model)})

@@ -10,8 +10,10 @@ from allennlp.nn.util import dist_reduce_sum
 from allennlp.training import GradientDescentTrainer, TrainerCallback
 from allennlp.training.metric_tracker import MetricTracker
 
+from hierparse.annotation.annotator import Scorer, annotate_with
 from hierparse.evaluation.metrics import COLUMNS_OF_METRIC
 from hierparse.models import SentenceModel, TokenizerModel
+from hierparse.models.sentence_model import RunningScores
 from hierparse.treebank.layout import BLANK
 from hierparse.treebank.sentence import Sentence
 
@@ -88,3 +90,11 @@ class BestEpoch(TrainerCallback):
         elif lacking:
             logger.info("Dev cannot give %s, so %s chooses the best epoch.", lacking[0], usable[0])
             tracker.tracked_metrics = MetricTracker(f"+{usable[0]}").tracked_metrics
+
+
+def scores_on(gold: list[Sentence], model: Any, scorer: Scorer) -> RunningScores:
+    """The model's own metrics, on sentences of one language."""
+    scores = RunningScores(model.scores.metrics, model.scores.ignore_punctuation)
+    if gold:
+        scores.add(gold, annotate_with(scorer, gold), scorer.annotator_of(gold[0].language))
+    return scores

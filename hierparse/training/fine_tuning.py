@@ -16,10 +16,9 @@ from hierparse.annotation.annotator import annotate_with
 from hierparse.annotation.options import Options
 from hierparse.data.tensor_files import read_tensors
 from hierparse.data.vocabulary_record import read_record
-from hierparse.models.sentence_model import RunningScores
 from hierparse.predictors.model_scorer import ModelScorer
 from hierparse.training.after_training import AfterTraining
-from hierparse.training.dev_set import DevSet, in_a_row, sentences_of
+from hierparse.training.dev_set import DevSet, in_a_row, scores_on, sentences_of
 from hierparse.treebank.sampling import sample_sentences
 from hierparse.treebank.sentence import Sentence
 from hierparse.treebank.trees import has_heads
@@ -71,7 +70,7 @@ class Holding(AfterTraining):
             if not trainer._start_after_epochs_completed + trainer._total_batches_completed:
                 _lower_rate(trainer, self._share(model, scorer, sentences_of(loader)))
             if (dev := DevSet.of(trainer)).sentences and not dev.is_too_small:
-                scores = _scored(model, scorer, sentences_of(trainer._validation_data_loader))
+                scores = scores_on(sentences_of(trainer._validation_data_loader), model, scorer)
                 self._scores = scores.get(reset=False)
                 logger.info("The starting model on %s: %s", dev, in_a_row(self._scores))
             if model.annotator.relations is not None:
@@ -79,7 +78,7 @@ class Holding(AfterTraining):
 
     def _share(self, model: Any, scorer: ModelScorer, treebank: list[Sentence]) -> float:
         sample = sample_sentences(treebank, min(_SAMPLE_SENTENCES / len(treebank), 1), seed=0)
-        right, total = _scored(model, scorer, sample).counts.T * len(treebank) / len(sample)
+        right, total = scores_on(sample, model, scorer).counts.T * len(treebank) / len(sample)
         worst = (total - right).argmax()
         share = share_of_rate((total - right)[worst], total[worst], self._enough_errors, _HOPELESS)
         new_labels: float = read_record(model.vocab).recipe.get("new_labels", 0.0)
@@ -94,12 +93,6 @@ class Holding(AfterTraining):
 
     def finish(self, trainer: GradientDescentTrainer, metrics: dict[str, Any]) -> None:
         metrics.update({f"starting_validation_{name}": s for name, s in self._scores.items()})
-
-
-def _scored(model: Any, scorer: ModelScorer, gold: list[Sentence]) -> RunningScores:
-    scores = RunningScores(model.scores.metrics, model.scores.ignore_punctuation)
-    scores.add(gold, annotate_with(scorer, gold), model.annotator)
-    return scores
 
 
 def _give_trees(loader: Any, scorer: ModelScorer) -> None:

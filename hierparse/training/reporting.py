@@ -10,16 +10,15 @@ from typing import Any, Optional
 from allennlp.training import GradientDescentTrainer, TrainerCallback
 
 from hierparse import __version__, files
-from hierparse.annotation.annotator import Annotator, annotate_with, with_description
+from hierparse.annotation.annotator import Annotator, with_description
 from hierparse.data.indexers import required_tags
 from hierparse.data.treebank_reader import training_files
 from hierparse.data.vocabulary_record import read_record
 from hierparse.models import BidirectionalLanguageModel, SentenceModel, TokenizerModel
-from hierparse.models.sentence_model import RunningScores
 from hierparse.predictors.model_scorer import ModelScorer
 from hierparse.record import Record
 from hierparse.training.after_training import AfterTraining, sentences_by_language
-from hierparse.training.dev_set import DevSet, in_a_row
+from hierparse.training.dev_set import DevSet, in_a_row, scores_on
 from hierparse.training.patches.console import is_quiet
 
 # The archived epoch's, and those of a tokenizer that was trained after it.
@@ -59,6 +58,19 @@ class Description(AfterTraining):
         super().__init__(serialization_dir)
         self._given = {"language": language, "licence": licence, "note": note, "transfer": transfer}
 
+    def on_start(
+        self, trainer: GradientDescentTrainer, is_primary: bool = True, **kwargs: Any
+    ) -> None:
+        """By the end of a long run, the files may have been moved."""
+        if isinstance(trainer.model, SentenceModel | TokenizerModel):
+            paths = {
+                "train": getattr(trainer.data_loader, "data_path", []),
+                "dev": getattr(trainer._validation_data_loader, "data_path", []),
+            }
+            if silver := getattr(trainer.data_loader, "silver_path", None):
+                paths["distilled"] = silver
+            self._files = {role: _file_names(given) for role, given in paths.items()}
+
     def finish(self, trainer: GradientDescentTrainer, metrics: dict[str, Any]) -> None:
         model = trainer.model
         if not isinstance(model, SentenceModel | TokenizerModel):
@@ -74,15 +86,12 @@ class Description(AfterTraining):
             "version": __version__,
             "needs": required_tags(model.vocab),
             "parameters": sum(parameter.numel() for parameter in model.parameters()),
-            "train": _file_names(getattr(trainer.data_loader, "data_path", [])),
-            "dev": _file_names(getattr(trainer._validation_data_loader, "data_path", [])),
+            **self._files,
             "dev size": (dev := DevSet.of(trainer)).size,
             "scores": {} if dev.is_too_small else dev_scores(metrics),
         }
         if starting := dev_scores(metrics, ("starting_validation_",)):
             about["starting scores"] = starting
-        if silver := getattr(trainer.data_loader, "silver_path", None):
-            about["distilled"] = _file_names(silver)
         described = with_description(replace(read_record(model.vocab), about={}), about)
         if described.languages:
             languages = _about_languages(trainer, described)
@@ -96,11 +105,11 @@ def _about_languages(trainer: GradientDescentTrainer, record: Record) -> dict[st
     train, dev = (sentences_by_language(x) if x else {} for x in (trainer.data_loader, loader))
     about = {}
     for language in record.languages:
-        annotator = model.annotators[language] = Annotator.from_record(record.of_language(language))
-        scores = RunningScores(model.scores.metrics, model.scores.ignore_punctuation)
+        model.annotators[language] = Annotator.from_record(record.of_language(language))
+        rounded = {}
         if gold := dev.get(language):
-            scores.add(gold, annotate_with(ModelScorer(model, loader.reader), gold), annotator)
-        rounded = dev_scores(scores.get(reset=False), ("",))
+            scores = scores_on(gold, model, ModelScorer(model, loader.reader))
+            rounded = dev_scores(scores.get(reset=False), ("",))
         about[language] = {"words": sum(map(len, train.get(language, []))), "scores": rounded}
     return about
 

@@ -75,18 +75,19 @@ class TokenizerTraining(AfterTraining):
         if self._adapt and inherited is None:
             return
         started, dev = time.monotonic(), trainer._validation_data_loader
-        scores = SpanScores()
+        scores, trained = SpanScores(), {}
         for language in trainer.model.annotators:
             source = _unsharded(trainer.data_loader.reader, language), trainer.data_loader.data_path
             settings = self.tokenizer_for(language, *source, inherited, trainer.cuda_device)
             if settings is None:
                 continue
-            self.add_to_record(trainer, language, tokenizer=settings)
+            trained[language] = settings
             metrics["tokenizer_training_seconds"] = round(time.monotonic() - started)
             instances = _unsharded(dev.reader, language).read(dev.data_path) if dev else []
             sentences = [instance["sentences"].metadata for instance in instances]
             if has_spacing(sentences):
                 scores.add(TrainedTokenizer.from_settings(settings), as_written(sentences))
+        self.add_to_record(trainer, "tokenizer", trained)
         for name, score in scores.percentages().items():
             metrics[f"tokenizer_validation_{name}"] = score
 

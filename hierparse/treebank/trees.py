@@ -14,7 +14,7 @@ def gold_heads(sentence: Sentence) -> list[int]:
     """The annotated heads. Several roots pass, as CoNLL-X allows them; any other fault raises."""
     for fault in tree_faults(sentence, several_roots=True):
         raise fault
-    return _read_heads(sentence)
+    return read_heads(sentence)
 
 
 def annotated_heads(sentence: Sentence) -> list[int]:
@@ -26,7 +26,7 @@ def annotated_heads(sentence: Sentence) -> list[int]:
 
 def written_heads(sentence: Sentence) -> list[int]:
     """The heads, which need only be in range: some parsers write cycles."""
-    heads = _read_heads(sentence)
+    heads = read_heads(sentence)
     for fault in _range_faults(sentence, heads):
         raise fault
     return heads
@@ -44,7 +44,7 @@ def tree_faults(
     sentence: Sentence, several_roots: bool = False, partial: bool = False
 ) -> Iterator[InputError]:
     """Every reason why the HEAD column is not a tree, or if `partial`, not part of one."""
-    heads = _read_heads(sentence)
+    heads = read_heads(sentence)
     yield from _range_faults(sentence, heads, partial)
     for cycle in _cycles(heads):
         path = " -> ".join(map(str, [*cycle, cycle[0]]))
@@ -55,7 +55,8 @@ def tree_faults(
             yield sentence.error(f"a second root; word {roots[0] + 1} is the first", position)
 
 
-def _read_heads(sentence: Sentence) -> list[int]:
+def read_heads(sentence: Sentence) -> list[int]:
+    """Unchecked, with `UNANNOTATED` for whatever is not the number of a word."""
     numbers = {str(number): number for number in range(len(sentence) + 1)}
     return [numbers.get(text, UNANNOTATED) for text in sentence.column("head")]
 

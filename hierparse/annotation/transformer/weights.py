@@ -52,7 +52,7 @@ class Borrowed:
     def cached(self) -> Path:
         """The folder with their 8-bit form and the tokenizer. It appears whole or not at all."""
         key = hashlib.sha256(json.dumps([self.fingerprint, self.outliers]).encode()).hexdigest()
-        folder = Path(constants.HF_ASSETS_CACHE, "hierparse", key[:32])
+        folder = Path(_assets_folder(), "hierparse", key[:32])
         if folder.is_dir():
             return folder
         scratch = folder.with_suffix(".part")
@@ -72,7 +72,7 @@ class Borrowed:
         def announce() -> None:
             logger.warning(
                 f"Downloading the encoder {self.source} ({self.megabytes:,} MB) from the "
-                f"Hugging Face hub into {constants.HF_HUB_CACHE}. This happens once."
+                "Hugging Face hub into its cache. This happens once."
             )
 
         return fetch(os.environ.get(FOLDER_VARIABLE) or self.source, self.revision, announce)
@@ -91,6 +91,11 @@ class Borrowed:
         floats = {name: tensors[name] for name in self.names if name != TABLE}
         others = in_8_bits(floats, self.outliers) | {TABLE: np.concatenate(scales)}
         (target / OTHER_WEIGHTS).write_bytes(safetensors.numpy.save(others))
+
+
+def _assets_folder() -> str:
+    """AllenNLP's own pins bring a client from before the hub's cache had this part."""
+    return getattr(constants, "HF_ASSETS_CACHE", None) or f"{constants.hf_cache_home}/assets"
 
 
 def fetch(source: str, revision: str | None, announce: Callable[[], None] = lambda: None) -> Path:
