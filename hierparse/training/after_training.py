@@ -18,10 +18,10 @@ from hierparse.data.vocabulary_record import read_record, write_record
 from hierparse.export.tokenizer_graph import tokenizer_settings
 from hierparse.predictors.model_scorer import ModelScorer
 from hierparse.record import ARCHIVE_PATH, Record
-from hierparse.training.dev_set import DevSet, sentences_of
+from hierparse.training.dev_set import ENOUGH_WORDS, DevSet, sentences_of
 from hierparse.treebank.sentence import ANY_LANGUAGE, Sentence
 
-_ENOUGH_WORDS, _ENOUGH_ERRORS = 500, 30
+_ENOUGH_ERRORS = 30
 _ANY_LANGUAGE_WORDS = 200  # of each language's dev
 
 
@@ -80,7 +80,7 @@ class CalibrationCallback(AfterTraining):
             return
         errors = size.words * (1 - metrics.get("best_validation_LAS", 100) / 100)
         is_inherited = annotator.temperatures and read_record(trainer.model.vocab).recipe
-        if is_inherited and size.words < _ENOUGH_WORDS and errors < _ENOUGH_ERRORS:
+        if is_inherited and size.words < ENOUGH_WORDS and errors < _ENOUGH_ERRORS:
             return
         scorer = ModelScorer(trainer.model.eval(), loader.reader)
         treebanks = sentences_by_language(loader)

@@ -11,6 +11,7 @@ from allennlp.training import GradientDescentTrainer, TrainerCallback
 from allennlp.training.metric_tracker import MetricTracker
 
 from hierparse.annotation.annotator import Scorer, annotate_with
+from hierparse.data.vocabulary_record import read_record
 from hierparse.evaluation.metrics import COLUMNS_OF_METRIC
 from hierparse.models import SentenceModel, TokenizerModel
 from hierparse.models.sentence_model import RunningScores
@@ -20,6 +21,8 @@ from hierparse.treebank.sentence import Sentence
 logger = logging.getLogger(__name__)
 
 _LEAST_SENTENCES = 5
+# Fewer cannot tell apart the epochs of a fine-tuning, which differ by a few points.
+ENOUGH_WORDS = 500
 _BY_PREFERENCE = ("LAS", "UAS", "UPOS", "XPOS", "UFeats", "Lemmas")
 
 
@@ -84,7 +87,8 @@ class BestEpoch(TrainerCallback):
         usable = [
             m for m in _BY_PREFERENCE if m in dev.metrics and m in trainer.model.scores.metrics
         ]
-        if dev.is_too_small or (lacking and not usable):
+        is_chance = dev.words < ENOUGH_WORDS and read_record(trainer.model.vocab).recipe
+        if dev.is_too_small or is_chance or (lacking and not usable):
             logger.info("The last epoch is kept, as %s is too little to judge by.", dev)
             tracker.combined_score = lambda _: float(trainer._epochs_completed)
         elif lacking:

@@ -102,6 +102,22 @@ def test_an_empty_path_starts_from_the_bundled_model(tmp_path):
     assert (tuned == bundled).mean() > 0.98  # the bundled model computes in 8 bits
 
 
+def test_features_that_the_new_data_lacks_do_not_outvote_its_tags(tmp_path):
+    def retagged(sentence):
+        upos = ["PRON" if tag == "DET" else tag for tag in sentence.column("upos")]
+        return sentence.with_columns(
+            {"upos": upos, "xpos": (blank := ["_"] * len(upos)), "feats": blank}
+        )
+
+    gold = list(map(retagged, read_treebank(TRAIN)))
+    (tmp_path / "new.conllu").write_text("".join(sentence.to_conllu() for sentence in gold))
+    variables = {"MODEL_PATH": "english", "TRAIN_PATH": tmp_path / "new.conllu", "DEV_PATH": DEV}
+    overrides = LEARNING | {"trainer.num_epochs": 2, "trainer.callbacks.6.enough_errors": 10}
+    archive = train("finetune.jsonnet", tmp_path / "run", overrides, **variables)
+    assert metrics_of(archive)["best_epoch"] == 1  # so small a dev does not choose
+    assert evaluate(gold, list(Parser.load(archive).annotate(gold)))["UPOS"] > 97
+
+
 def first_sentences(count, **columns):
     sentences = list(read_treebank(TRAIN))[:count]
     blank = (s.with_columns({c: [v] * len(s) for c, v in columns.items()}) for s in sentences)
