@@ -101,9 +101,16 @@ class Reading:
     ) -> Iterator[Unsplit]:
         rows = read_rows(lines, source, kind, self.text_column, self.on_fault)
         texts = texts_of_table(rows, source, table, self.text_column, self.id_column, self.on_fault)
-        for text in itertools.islice(texts, done.documents, None):
-            yield from self.read_text(text, source, done)
-            done = NOTHING_DONE
+        written = 0
+        for text in texts:
+            its_part = done if written == done.documents else NOTHING_DONE
+            try:  # a row that is refused whole, as for its language, can be passed over
+                items = list(self.read_text(text, source, its_part))
+            except InputError as fault:
+                self.on_fault(fault)
+                continue
+            if (written := written + 1) > done.documents:
+                yield from items
 
     def _format_of(self, path: str) -> str | None:
         """None if only the content can tell."""

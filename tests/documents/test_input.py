@@ -168,6 +168,9 @@ def test_a_bad_row_can_be_passed_over(save, command):
     save("t.csv", "id,text\n1,No, never\n2,Yes.\n")
     command("parse t.csv --text-column text --keep-going -o out.conllu", status=3)
     assert comments(Path("out.conllu").read_text(), "text") == ["Yes."]
+    save("t.jsonl", '{"text": "No\\u0000"}\n[]\n{"text": "Yes."}')
+    command("parse t.jsonl --text-column text --keep-going -o out.conllu", status=3)
+    assert comments(Path("out.conllu").read_text(), "newdoc id") == ["t:2"]
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r", "\u2028", "\x85", "\x0c", "\x00"])
