@@ -45,7 +45,8 @@ def read_lines(
                     cause = f"the line is over the limit of {MAX_LINE_CHARACTERS:,} characters"
                     raise InputError(source, number, cause)
                 if "\x00" in line or not (keep_bad_bytes or is_utf8(line)):
-                    raise InputError(source, number, _wrong_encoding(encoding))
+                    nul = " (it holds a NUL)" * ("\x00" in line)
+                    raise InputError(source, number, _wrong_encoding(encoding) + nul)
                 if keep_endings:
                     line = whole
                 keeps_mark = keep_marks and (keep_endings or number > 1)

@@ -57,7 +57,7 @@ class RowReader:
         if self._table.label:
             label, key = f"{self._table.label}:{label}", given or f"{self._table.id}:{key}"
         values = (one_line(_as_text(value)) for value in metadata.values())
-        named = zip(_as_keys(tuple(metadata)), values, strict=True)
+        named = sorted(zip(_as_keys(tuple(metadata)), values, strict=True))
         return Document(key, {name: value for name, value in named if value}, label)
 
     def _repeat_mark(self, key: str) -> str:
@@ -106,8 +106,10 @@ def _column(columns: tuple[str, ...], name: str | None) -> str | None:
 
 @lru_cache(16)
 def _as_keys(columns: tuple[str, ...]) -> list[str]:
-    """As comments can have them."""
-    return numbering_repeats(one_line(str(name)).replace("=", "_") or "_" for name in columns)
+    """As comments can have them, and alike in tables whose headers differ in letter case."""
+    return numbering_repeats(
+        one_line(str(name).lower()).replace("=", "_") or "_" for name in columns
+    )
 
 
 def _as_text(value: Any) -> str:

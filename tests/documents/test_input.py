@@ -84,7 +84,8 @@ SAVED = {
     "empty rows": table([[], ROWS[0], ["", "", ""], *ROWS[1:3], [], ROWS[3], ["", "", ""]]),
     "title": table([["Posts, by year", "", ""], [], *ROWS], delimiter=";"),
     "title like the column": table([["Body"], *ROWS]),
-    "upper case": table([[" ID", "BODY ", "year"], *ROWS[1:]]),
+    "upper case": table([[" ID", "BODY ", "YEAR"], *ROWS[1:]]),
+    "other order": table([row[::-1] for row in ROWS]),
     "empty columns": table([[*row, "", ""] for row in ROWS]),
     "joined": table(ROWS[:2]) + table([ROWS[0], *ROWS[2:]]),
 }
