@@ -121,8 +121,17 @@ def _named_folder(pattern: PathLike) -> Path:
 def _visible_files(path: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
     """Links are followed, unless they lead back to a folder above."""
     if path.is_file():
-        yield path
+        if not _is_standard_output(path):
+            yield path
     elif path.is_dir() and (real := path.resolve()) not in above:
         for child in sorted(path.iterdir()):
             if not child.name.startswith(".") and child.name.lower() not in _LEFT_BY_WINDOWS:
                 yield from _visible_files(child, above | {real})
+
+
+def _is_standard_output(path: Path) -> bool:
+    """After `> out.conllu`, the folder holds the very file that is being written."""
+    try:
+        return os.path.samestat(path.stat(), os.fstat(1))
+    except OSError:  # it is closed
+        return False

@@ -17,6 +17,7 @@ NumberedLines = Iterable[tuple[int, str]]
 MAX_LINE_CHARACTERS = 1_000_000
 
 _START_LINES, _START_CHARACTERS = 100, 1_000_000
+_UTF16_MARKS = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
 _BAD_BYTE = re.compile("[\udc80-\udcff]")
 
 
@@ -89,7 +90,10 @@ def is_utf8(text: str) -> bool:
 @contextmanager
 def _open_text(path: PathLike, encoding: str) -> Iterator[TextIO]:
     with open_bytes(path) as binary:
-        if encoding == "utf-8" and binary.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        # A byte order mark outranks the encoding that was named for a whole folder.
+        if binary.peek(3).startswith(codecs.BOM_UTF8):
+            encoding = "utf-8"
+        elif binary.peek(2)[:2] in _UTF16_MARKS and "32" not in encoding:
             encoding = "utf-16"
         # Escaping bad bytes, rather than raising, lets the caller name their line.
         text = io.TextIOWrapper(binary, encoding, "surrogateescape", newline="")

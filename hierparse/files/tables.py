@@ -3,11 +3,12 @@
 import csv
 import itertools
 import json
+import logging
 import unicodedata
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from hierparse.errors import FaultHandler, InputError
 from hierparse.files.inputs import numbering_repeats
@@ -19,6 +20,10 @@ NumberedRows = Iterator[tuple[int, dict[str, Any]]]
 
 _DELIMITERS = ",;\t|"
 _NO_DELIMITER = "\x1f"  # a table of one column may have commas without quotes
+_BAD_QUOTES = (
+    f"a quoted cell is not closed, is over {MAX_LINE_CHARACTERS:,} characters, "
+    "or holds a quotation mark that is not doubled"
+)
 
 
 def read_rows(
@@ -26,7 +31,7 @@ def read_rows(
 ) -> NumberedRows:
     """Each row that is not empty, with its first line. The lines must have their endings.
 
-    The header is the first row that names the `needed` column.
+    The header is found by its `needed` column.
     """
     if kind == "jsonl":
         return _json_rows(lines, source, on_fault)
@@ -66,6 +71,24 @@ def _json_rows(lines: NumberedLines, source: str, on_fault: FaultHandler) -> Num
             yield number, row
 
 
+class _Row(NamedTuple):
+    """One of the first rows, as it is with this delimiter."""
+
+    last_line: int
+    delimiter: str
+    cells: list[str]
+
+    @property
+    def names(self) -> int:
+        """How many cells are filled. The first need not be, as above the index of pandas."""
+        return 1 + sum(bool(cell.strip()) for cell in self.cells[1:])
+
+    @property
+    def is_spaced(self) -> bool:
+        """Whether a space follows each delimiter, as in prose."""
+        return len(self.cells) > 1 and all(cell.startswith(" ") for cell in self.cells[1:])
+
+
 def _delimited_rows(
     lines: NumberedLines, source: str, needed: str | None, on_fault: FaultHandler
 ) -> NumberedRows:
@@ -73,59 +96,71 @@ def _delimited_rows(
     start, lines = with_start(lines)
     if not any(line.strip() for _, line in start):
         return
-    last, delimiter, header = _find_header([line for _, line in start], source, needed)
-    names = numbering_repeats(name.strip() or f"column {k}" for k, name in enumerate(header, 1))
-    body = itertools.islice(lines, last, None)
-    for number, cells in _records(body, source, delimiter, len(header)):
-        if any(map(str.strip, cells[len(header) :])):
-            cause = f"this row has {len(cells)} cells and the header has {len(header)}"
-            on_fault(InputError(source, number, f"{cause}; quote a text that holds {delimiter!r}"))
+    header = _find_header([line for _, line in start], source, needed)
+    width, has_warned = len(header.cells), False
+    names = numbering_repeats(
+        _name(cell) or f"column {place}" for place, cell in enumerate(header.cells, start=1)
+    )
+    body = itertools.islice(lines, header.last_line, None)
+    for number, cells in _records(body, source, header, on_fault):
         # Tables that were joined repeat their header.
-        elif any(map(str.strip, cells)) and (cells != header or len(header) == 1):
-            yield (
-                number,
-                dict(zip(names, itertools.chain(cells, itertools.repeat("")), strict=False)),
+        if not any(map(str.strip, cells)) or (cells == header.cells and width > 1):
+            continue
+        misfit = f"this row has {len(cells)} cells and the header has {width}"
+        if any(map(str.strip, cells[width:])):
+            advice = f"quote a text that holds {header.delimiter!r}"
+            on_fault(InputError(source, number, f"{misfit}; {advice}"))
+            continue
+        if len(cells) < header.names and not has_warned:
+            has_warned = True
+            logging.getLogger("hierparse").warning(
+                f"{source}:{number}: {misfit}. Short rows are read as ending in empty cells, "
+                "so a text with a line break must be quoted."
             )
+        yield number, dict(zip(names, [*cells, *[""] * width], strict=False))
 
 
-def _find_header(
-    start: Sequence[str], source: str, needed: str | None
-) -> tuple[int, str, list[str]]:
-    """Its last line, its delimiter and its cells. What stands above it is a title."""
-    rows = []
-    for delimiter in _DELIMITERS:
-        reader = csv.reader(start, delimiter=delimiter, skipinitialspace=True)
-        with suppress(csv.Error):
-            for cells in reader:
-                rows.append((reader.line_num, delimiter, cells))
-    rows.sort(key=lambda row: (row[0], -len(row[2])))
-    filled = sorted({line for line, _, cells in rows if any(cells)})
-    named = [row for row in rows if needed is not None and find_column(row[2], needed)]
-    if not named:
-        line, _, cells = _likeliest_header(rows)
-        raise InputError(source, line, lacking(needed, map(str.strip, cells)))
-    line, delimiter, cells = named[0]
-    if sum(map(bool, cells)) == 1:  # it may be a title that is the column's name
-        following = [row for row in named if row[0] in filled[filled.index(line) + 1 :][:1]]
-        if following and sum(map(bool, following[0][2])) > 1:
-            return following[0]
-    return line, delimiter if len(cells) > 1 else _NO_DELIMITER, cells
+def _name(cell: str) -> str:
+    return cell.strip().strip('"')  # a quotation mark after a space does not quote
 
 
-def _likeliest_header(rows: list[tuple[int, str, list[str]]]) -> tuple[int, str, list[str]]:
-    """The first row with several names that is as wide as the row after it."""
-    for delimiter in sorted(
-        _DELIMITERS, key=lambda d: -sum(r[1] == d and len(r[2]) > 1 for r in rows)
-    ):
-        filled = [row for row in rows if row[1] == delimiter and any(row[2])]
-        for row, following in itertools.zip_longest(filled, filled[1:]):
-            if sum(map(bool, row[2])) > 1 and len(row[2]) == len((following or row)[2]):
-                return row
-    return next((row for row in rows if any(row[2])), (1, "", []))
+def _find_header(start: Sequence[str], source: str, needed: str | None) -> _Row:
+    """The widest row that names the column and can be a header. What is above it is a title."""
+    readings = [list(_rows_with(delimiter, start)) for delimiter in _DELIMITERS]
+    headers = sorted(
+        (row for rows in readings for row in _possible_headers(rows)),
+        key=lambda row: (-row.names, row.last_line),
+    )
+    for row in headers:
+        if needed is not None and find_column(map(_name, row.cells), needed):
+            return row if len(row.cells) > 1 else row._replace(delimiter=_NO_DELIMITER)
+    likeliest = next(iter(headers), _Row(1, "", []))
+    raise InputError(source, likeliest.last_line, lacking(needed, map(_name, likeliest.cells)))
+
+
+def _rows_with(delimiter: str, lines: Sequence[str]) -> Iterator[_Row]:
+    reader = csv.reader(lines, delimiter=delimiter)
+    with suppress(csv.Error):
+        yield from (_Row(reader.line_num, delimiter, cells) for cells in reader if any(cells))
+
+
+def _possible_headers(rows: list[_Row]) -> Iterator[_Row]:
+    """Neither data, which stand under a row that is as full, nor a title that has commas in it."""
+    for place, row in enumerate(rows):
+        is_data = any(
+            above.names >= row.names
+            and len(above.cells) >= len(row.cells) > 1
+            and above.is_spaced <= row.is_spaced
+            for above in rows[:place]
+        )
+        below = rows[place + 1 : place + 4]
+        has_cells_below = 2 * sum(len(later.cells) > 1 for later in below) >= len(below)
+        if not is_data and (len(row.cells) == 1 or has_cells_below):
+            yield row
 
 
 def _records(
-    lines: Iterator[tuple[int, str]], source: str, delimiter: str, width: int
+    lines: Iterator[tuple[int, str]], source: str, header: _Row, on_fault: FaultHandler
 ) -> Iterator[tuple[int, list[str]]]:
     """Spreadsheets quote the cells of TSV and programs do not, so there a quote may be text."""
     used: list[tuple[int, str]] = []
@@ -136,28 +171,26 @@ def _records(
             used.append(numbered)
         return numbered[1] if numbered else None
 
-    may_be_unquoted = delimiter in ("\t", _NO_DELIMITER)
+    def has_all_cells(numbered: tuple[int, str]) -> bool:
+        return numbered[1].count(header.delimiter) == len(header.cells) - 1 > 0
+
+    may_be_unquoted = header.delimiter in ("\t", _NO_DELIMITER)
+    dialect: Any = {"delimiter": header.delimiter, "skipinitialspace": header.is_spaced}
     while True:
         used.clear()
-        spaced = delimiter in ",;"
-        reader = csv.reader(
-            iter(next_line, None), delimiter=delimiter, strict=True, skipinitialspace=spaced
-        )
         try:
-            cells = next(reader, None)
-            if cells is None:
-                return
-            are_rows = len(used) > 1 < width and all(u.count("\t") == width - 1 for _, u in used)
-        except csv.Error as error:
-            if not may_be_unquoted:
-                cause = (
-                    f"a quoted cell is not closed, is over {MAX_LINE_CHARACTERS:,} characters, "
-                    "or holds a quotation mark that is not doubled"
-                )
-                raise InputError(source, used[0][0], cause) from error
-            are_rows = True
-        if may_be_unquoted and are_rows:
-            cells = used[0][1].rstrip("\r\n").split(delimiter)
-            put_back.extendleft(reversed(used[1:]))
-        assert cells is not None
-        yield used[0][0], cells
+            cells = next(csv.reader(iter(next_line, None), strict=True, **dialect))
+        except StopIteration:
+            return
+        except csv.Error:
+            cells = None
+        (number, first), *later = used
+        joins_rows = later and has_all_cells(used[0]) and any(map(has_all_cells, later))
+        if cells is not None and not (may_be_unquoted and joins_rows):
+            yield number, cells
+            continue
+        put_back.extendleft(reversed(later))
+        if may_be_unquoted:
+            yield number, first.rstrip("\r\n").split(header.delimiter)
+        else:
+            on_fault(InputError(source, number, _BAD_QUOTES))

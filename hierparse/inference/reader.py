@@ -1,6 +1,5 @@
 """Reads input for a set of models, whose own tokenizer splits raw text."""
 
-import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
@@ -51,7 +50,7 @@ class InputReader:
         )
         reading = Reading(input_format, on_fault, offsets, choice, text_column, id_column, encoding)
         reading.check(inputs)
-        return self.split(itertools.chain.from_iterable(map(reading.read_file, inputs)), tokenizer)
+        return self.split(reading.read_files(inputs), tokenizer)
 
     def split(
         self, items: Iterable[RawPassage | Ready], tokenizer: str

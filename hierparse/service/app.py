@@ -14,6 +14,7 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
+from starlette.types import ASGIApp
 
 from hierparse import __version__
 from hierparse.errors import HierparseError
@@ -21,7 +22,7 @@ from hierparse.inference.streaming import cpu_threads
 from hierparse.languages import language_name
 from hierparse.service import udpipe
 from hierparse.service.batches import Client, SharedBatches
-from hierparse.service.bodies import read_body, read_parameters
+from hierparse.service.bodies import EarlyAnswer, read_body, read_parameters
 from hierparse.service.documents import STATIC, parse_documents
 from hierparse.service.guard import Guard
 from hierparse.service.models import Offers
@@ -60,7 +61,7 @@ class Service:
             Route("/health", self._health),
             *(Route(path, _file) for path in _FILES),
         ]
-        middleware = [Middleware(Guard, hosts=hosts, origins=origins)]
+        middleware = [Middleware(_with_one_slash), Middleware(Guard, hosts=hosts, origins=origins)]
         if origins:
             methods = ["GET", "POST"]
             middleware += [
@@ -92,10 +93,12 @@ class Service:
         async def endpoint(request: Request) -> Response:
             if self._requests >= MAX_REQUESTS:
                 cause = f"the service is busy with {MAX_REQUESTS} requests; try again shortly"
-                return PlainTextResponse(f"{cause}\n", 503, {"Retry-After": "1"})
+                return EarlyAnswer(f"{cause}\n", 503, {"Retry-After": "1"})
             self._requests += 1
             try:
                 return await self._answer(work, request, await read_body(request))
+            except HTTPException as error:
+                return EarlyAnswer(f"{error.detail}\n", error.status_code)
             except ClientDisconnect:
                 return Response(status_code=_CLIENT_LEFT)
             finally:
@@ -113,6 +116,11 @@ class Service:
             return await asyncio.get_running_loop().run_in_executor(self._threads, guarded)
         finally:
             leaving.cancel()
+
+
+def _with_one_slash(app: ASGIApp) -> ASGIApp:
+    """Clients add `/process` to a URL that may end in a slash already."""
+    return lambda scope, *rest: app({**scope, "path": "/" + scope["path"].lstrip("/")}, *rest)
 
 
 async def _file(request: Request) -> Response:

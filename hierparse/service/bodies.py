@@ -3,16 +3,35 @@
 import asyncio
 import email.parser
 import email.policy
+from contextlib import suppress
 from urllib.parse import parse_qsl
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
+from starlette.responses import PlainTextResponse
+from starlette.types import Receive, Scope, Send
 
 MAX_BODY_BYTES = 4 << 20
 BODY_SECONDS = 60
 
-_MAX_PARAMETERS = 50
+_MAX_PARAMETERS, _DISCARD_SECONDS = 50, 5
 _TOO_LARGE = f"the request is over the limit of {MAX_BODY_BYTES >> 20} MiB; send it in parts"
+
+
+class EarlyAnswer(PlainTextResponse):
+    """Many clients read only once they have sent all, so for a moment the rest is thrown away."""
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def discard() -> None:
+            while (await receive()).get("more_body"):
+                pass
+
+        start = {"status": self.status_code, "headers": self.raw_headers}
+        await send({"type": "http.response.start", **start})
+        await send({"type": "http.response.body", "body": self.body, "more_body": True})
+        with suppress(asyncio.TimeoutError):
+            await asyncio.wait_for(discard(), _DISCARD_SECONDS)
+        await send({"type": "http.response.body"})
 
 
 async def read_body(request: Request) -> bytes:

@@ -30,7 +30,7 @@ STEP_COLUMNS = {"tagger": {"lemma", *TAG_COLUMNS}, "parser": {"head", "deprel"}}
 
 # A small request may have to wait for one window of each large one.
 _MAX_WINDOW_WORDS = 3_000
-_UDPIPE_ID = re.compile(r"([a-z_]{4,})-([a-z]+)(-ud(-.*)?)?")
+_UDPIPE_ID = re.compile(r"([a-z_]{4,})-([a-z]+)(-ud|(-ud)?-\d.*)?")
 _CODE_OR_NAME = re.compile(r"[\w ]+(-[A-Z]\w+)?")
 
 

@@ -72,6 +72,8 @@ def _tokenize(offer: Offer, text: str, given: str, client: Client) -> Iterator[S
         choice=offer.served.languages.choice(offer.language),
     )
     sentences: Iterator[Sentence] = offer.served.split(client, passages)
+    if "presegmented" in options:
+        sentences = formats.with_paragraphs(sentences)
     if "normalized_spaces" not in options:
         sentences = formats.with_exact_spaces(sentences, text)
     return sentences if "ranges" in options else (replace(s, offsets=()) for s in sentences)

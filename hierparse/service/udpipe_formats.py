@@ -21,7 +21,15 @@ _TO_ESCAPE, _ESCAPED = re.compile(r"[\s|\\\ufeff]"), re.compile(r"\\[strnp\\]|\\
 def read_horizontal(lines: NumberedLines, source: str) -> Iterator[Sentence]:
     split = ((number, split_tokens(line)) for number, line in lines)
     spaced = ((n, [w.replace(_SPACE_IN_WORD, " ") for w in words]) for n, words in split if words)
-    return _numbered(spaced, source)
+    return with_paragraphs(_numbered(spaced, source))
+
+
+def with_paragraphs(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    """Of sentences that are a line each. One after a blank line opens a paragraph."""
+    last_line = None
+    for sentence in sentences:
+        opens, last_line = last_line and sentence.line > last_line + 1, sentence.line
+        yield replace(sentence, comments=["# newpar", *sentence.comments]) if opens else sentence
 
 
 def read_vertical(lines: NumberedLines, source: str) -> Iterator[Sentence]:

@@ -2,7 +2,8 @@
 
 import io
 import itertools
-from collections.abc import Iterator, Sequence
+import logging
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from hierparse import files
@@ -12,11 +13,12 @@ from hierparse.files.inputs import Input
 from hierparse.files.tables import TABLE_FORMATS, read_rows
 from hierparse.tokenization.file_kinds import INPUT_FORMATS, format_by_content, format_by_ending
 from hierparse.tokenization.language_choice import NO_LANGUAGE, LanguageChoice
-from hierparse.tokenization.normalization import Origins
+from hierparse.tokenization.normalization import Origins, has_visible
 from hierparse.tokenization.rows import Text, texts_of_table
 from hierparse.tokenization.splitting import NOTHING_DONE, Progress, Unsplit, raw_passages
 from hierparse.treebank.conll import parse_conll
-from hierparse.treebank.documents import Document
+from hierparse.treebank.documents import Document, opens_document
+from hierparse.treebank.sentence import Sentence
 from hierparse.treebank.token_lines import parse_tokens
 
 
@@ -42,6 +44,18 @@ class Reading:
         if (self.text_column or self.id_column) and inputs and not has_table:
             cause = "columns are for a table; if this is one, add --input-format csv, tsv or jsonl"
             raise InputError(files.source_name(inputs[0].path), None, cause)
+
+    def read_files(self, inputs: Iterable[Input]) -> Iterator[Unsplit]:
+        """A CoNLL-U file gets a `# newdoc` if it would seem part of the document before it."""
+        is_in_document = False
+        for given in inputs:
+            for place, item in enumerate(self.read_file(given)):
+                opens = not isinstance(item, Sentence) or any(map(opens_document, item.comments))
+                if isinstance(item, Sentence) and is_in_document and not place and not opens:
+                    header = Document.of_file(given.name).header()
+                    item = replace(item, comments=[*header, *item.comments])
+                is_in_document |= opens
+                yield item
 
     def read_file(self, given: Input, done: Progress = NOTHING_DONE) -> Iterator[Unsplit]:
         """What follows the part that is `done`."""
@@ -101,16 +115,25 @@ class Reading:
     ) -> Iterator[Unsplit]:
         rows = read_rows(lines, source, kind, self.text_column, self.on_fault)
         texts = texts_of_table(rows, source, table, self.text_column, self.id_column, self.on_fault)
-        written = 0
+        written = blank = 0
         for text in texts:
-            its_part = done if written == done.documents else NOTHING_DONE
             try:  # a row that is refused whole, as for its language, can be passed over
-                items = list(self.read_text(text, source, its_part))
+                items = list(self.read_text(text, source))
             except InputError as fault:
                 self.on_fault(fault)
                 continue
-            if (written := written + 1) > done.documents:
-                yield from items
+            # CoNLL-U has no place for a document without a sentence.
+            if not any(isinstance(i, Sentence) or has_visible(i.passage.text) for i in items):
+                blank += 1
+                continue
+            if written >= done.documents:
+                is_begun = written == done.documents and done.sentences
+                yield from self.read_text(text, source, done) if is_begun else items
+            written += 1
+        if blank:
+            logging.getLogger("hierparse").warning(
+                f"{source}: left out rows without text: {blank:,}"
+            )
 
     def _format_of(self, path: str) -> str | None:
         """None if only the content can tell."""

@@ -9,7 +9,6 @@ from html.parser import HTMLParser
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
-from mdit_py_plugins.front_matter import front_matter_plugin
 from mdit_py_plugins.tasklists import tasklists_plugin
 
 from hierparse.errors import InputError
@@ -18,7 +17,11 @@ from hierparse.tokenization.normalization import Origins
 
 MAX_CHARACTERS = 10_000_000
 
-_LINK_END = re.compile(r"\](\((?:[^()]|\([^()]*\))*\)|\[[^\]]*\])?")
+_LINK_END = re.compile(r"\](\((?:[^()]|\([^()]*\))*\)|\[(?!\^)[^\]]*\])?")
+# YAML or TOML. It starts with a key, unlike a paragraph between two rules.
+_FRONT_MATTER = re.compile(
+    r"(?ms)\A\ufeff?(---|\+\+\+)\s*^(?:#[^\n]*\s*)*(?:[\w\"' .-]+[:=]|\[).*?^(?:\1|\.\.\.)\s*?$"
+)
 _HTML_BREAK = re.compile(r"<br\b", re.IGNORECASE)
 _HTML_BLOCKS = set("p div li td th dt dd summary caption figcaption h1 h2 h3 h4 h5 h6".split())
 _HTML_CODE = ("script", "style", "pre")
@@ -41,9 +44,10 @@ class Prose(Origins):
         self._at = self._block_end = 0
         # Without `text_join`, an escape stays a token of its own, with the markup that it had.
         parser = MarkdownIt().enable(["table", "strikethrough"]).disable("text_join")
-        parser.use(front_matter_plugin).use(tasklists_plugin)
+        parser.use(tasklists_plugin)
         parser.use(footnote_plugin, inline=False, move_to_end=False)
-        for block in parser.parse(self._file.removeprefix("\ufeff")):
+        body = _FRONT_MATTER.sub(lambda m: re.sub(r"[^\r\n]", "", m[0]), self._file)
+        for block in parser.parse(body.removeprefix("\ufeff")):
             if block.map and block.type in ("inline", "html_block"):
                 self._add_block(block, *(self._line_starts[line] for line in block.map))
 
@@ -75,7 +79,9 @@ class Prose(Origins):
                 self._add("\n", "")
             elif token.type == "html_inline":
                 self._add("", token.content)
-            elif token.type in ("link_close", "image", "footnote_ref") and token.info != "auto":
+            elif token.type == "footnote_ref":
+                self._add("", f"[^{token.meta['label']}]")
+            elif token.type in ("link_close", "image") and token.info != "auto":
                 address = _LINK_END.search(self._file, self._at, end)
                 self._at = address.end() if address else self._at
         self._add("\n", "")
@@ -86,7 +92,7 @@ class Prose(Origins):
         start = self._file.find(written, self._at, self._block_end)
         if start < 0 and len(words := re.findall(r"\S+|\s+", piece)) > 1:
             for word in words:  # the parser has changed something in it, such as a line break
-                self._add(word, None)
+                self._add(word, word.strip())
             return
         span = (start, start + len(written)) if start >= 0 else (self._at, self._at)
         self._at = span[1]
@@ -100,7 +106,7 @@ class _HtmlText(HTMLParser):
     def pieces(self, html: str) -> list[str]:
         self._found: list[str] = []
         self._in_code = False
-        self.feed(html)
+        self.feed(html.replace("<![", "<!"))  # HTMLParser fails on such sections
         self.close()
         return self._found
 

@@ -91,11 +91,11 @@ def normalize(
             raise InputError(source, number, "this is not text: it holds a NUL or a lone surrogate")
         start = int(line.startswith("\ufeff"))
         has_format = not line.isascii() and _FORMAT_CHARACTER.search(line, start)
-        has_visible = _VISIBLE.search(line)
+        is_filled = has_visible(line)
         for match in (_WORD if has_format else _SINGLY_SPACED_WORDS).finditer(line, start):
             piece = unicodedata.normalize("NFC", match[0])
             is_visible = not has_format or _VISIBLE.search(piece)
-            if separator == PARAGRAPH_BREAK and has_visible:
+            if separator == PARAGRAPH_BREAK and is_filled:
                 yield PARAGRAPH_BREAK
                 separator = ""
             elif separator and is_visible and (gap := _gap(separator, last_piece, piece)):
@@ -112,6 +112,10 @@ def normalize(
         if ending is Ending.DOUBTFUL:
             origins.short_line_ends.add(place)
         offset += len(line)
+
+
+def has_visible(text: str) -> bool:
+    return _VISIBLE.search(text) is not None
 
 
 def _gap(separator: str, before: str, after: str) -> str:

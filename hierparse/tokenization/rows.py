@@ -1,7 +1,7 @@
 """Makes a document of each row of a table."""
 
+import itertools
 import json
-import logging
 import math
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
@@ -13,6 +13,8 @@ from hierparse.errors import FaultHandler, InputError, stop
 from hierparse.files.inputs import numbering_repeats
 from hierparse.files.tables import find_column, lacking
 from hierparse.treebank.documents import UNNAMED, Document, label_of, one_line
+
+_ROWS_TO_INSPECT = 100
 
 
 class Text(NamedTuple):
@@ -78,25 +80,18 @@ def texts_of_table(
     id_column: str | None,
     on_fault: FaultHandler = stop,
 ) -> Iterator[Text]:
-    """Those that are not blank, since CoNLL-U has no place for a document without a sentence."""
-    blank, is_first = 0, True
+    """A column that none of the first rows has is a mistake in the option, and always stops."""
+    start = list(itertools.islice(rows := iter(rows), _ROWS_TO_INSPECT))
+    columns = dict.fromkeys(column for _, row in start for column in row)
+    for name in (text_column, *filter(None, [id_column])):
+        if start and _column(tuple(columns), name) is None:
+            raise InputError(source, start[0][0], lacking(name, columns))
     with closing(RowReader(text_column, id_column, table)) as reader:
-        for line, row in rows:
-            if is_first and id_column is not None and find_column(row, id_column) is None:
-                raise InputError(source, line, lacking(id_column, row))
+        for line, row in itertools.chain(start, rows):
             try:
-                text = reader.read(row, source, line)
+                yield reader.read(row, source, line)
             except InputError as fault:
-                # In the first row it is the option that is wrong, and no row would pass.
-                (stop if is_first else on_fault)(fault)
-                continue
-            is_first = False
-            if text.text.replace("\ufeff", "").strip():
-                yield text
-            else:
-                blank += 1
-    if blank:
-        logging.getLogger("hierparse").warning(f"{source}: left out rows without text: {blank:,}")
+                on_fault(fault)
 
 
 @lru_cache(16)

@@ -12,7 +12,7 @@ NEWDOC, META = "newdoc", "meta::"
 
 _CONTROL = re.compile("[\x00-\x1f\x7f]")
 # A `sent_id` has no space or slash, and the other three keep two labels from coming out the same.
-_NOT_IN_A_LABEL = re.compile(r"[\s/:~%]")
+_NOT_IN_A_LABEL = re.compile(r"[\s\x00-\x1f\x7f/:~%]")
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Document:
     @classmethod
     def of_file(cls, name: str) -> "Document":
         """The name may have folders."""
-        return cls(one_line(name), label=label_of(*map(one_line, name.split("/"))))
+        return cls(one_line(name), label=one_line(label_of(*name.split("/"))))
 
     @classmethod
     def declared_by(cls, comments: Sequence[str], fallback_id: str) -> "Document | None":
@@ -38,12 +38,12 @@ class Document:
 
     def comments(self, number: int, opens_paragraph: bool = False) -> list[str]:
         """Those of its sentence with this number, from 1."""
-        comments = list(self._header()) if self.label and number == 1 else []
+        comments = list(self.header()) if self.label and number == 1 else []
         if opens_paragraph:
             comments.append("# newpar")
         return [*comments, f"# sent_id = {self.label}{self.label and '-'}{number}"]
 
-    def _header(self) -> Iterator[str]:
+    def header(self) -> Iterator[str]:
         yield f"# {NEWDOC} id = {self.id}"
         yield from (f"# {META}{key} = {value}" for key, value in self.metadata.items() if value)
 

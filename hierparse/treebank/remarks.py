@@ -1,5 +1,6 @@
 """Offsets, confidence and rank as text: the attributes in MISC and the comments that hold them."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 
@@ -46,7 +47,7 @@ def token_range(misc: str) -> Span | None:
 
 def confidence(misc: str) -> float | None:
     found = filter(_is_confidence, misc.split("|") if CONFIDENCE in misc else ())
-    return next((float(attribute.removeprefix(CONFIDENCE)) for attribute in found), None)
+    return next(filter(math.isfinite, (float(a.removeprefix(CONFIDENCE)) for a in found)), None)
 
 
 def without_numbers(misc: str) -> str:

@@ -3,6 +3,8 @@ import gzip
 import io
 import json
 import random
+import subprocess
+import sys
 from pathlib import Path
 
 import conllu
@@ -13,7 +15,7 @@ from hierparse.files.migrations import output_name_of_0_2
 from hierparse.files.tables import read_rows
 from hierparse.inference import corpus, resumable
 from hierparse.inference.corpus import parse_corpus
-from tests.support import assert_valid
+from tests.support import assert_valid, run
 
 ROWS = [
     ["id", "Body", "year"],
@@ -84,6 +86,9 @@ SAVED = {
     "empty rows": table([[], ROWS[0], ["", "", ""], *ROWS[1:3], [], ROWS[3], ["", "", ""]]),
     "title": table([["Posts, by year", "", ""], [], *ROWS], delimiter=";"),
     "title like the column": table([["Body"], *ROWS]),
+    "preamble": table([["Corpus", "Posts", ""], ["Type", "body", ""], [], *ROWS]),
+    "title with other delimiters": "Posts; body; by year; 2020\n" + table(),
+    "title with commas": "Posts, by year, 2020\n" + table(),
     "upper case": table([[" ID", "BODY ", "YEAR"], *ROWS[1:]]),
     "other order": table([row[::-1] for row in ROWS]),
     "empty columns": table([[*row, "", ""] for row in ROWS]),
@@ -124,11 +129,11 @@ def test_any_cells_come_back_as_the_csv_module_wrote_them(delimiter):
 
 def test_quotation_marks_are_text_in_tsv_that_a_program_wrote():
     rows = [["1", '"Stop," he said.'], ["2", '"Go on.'], ["3", 'Please."'], ["4", '"Never']]
-    assert cells("id\ttext\n" + "".join("\t".join(row) + "\n" for row in rows)) == rows
+    assert cells("id\ttext\n" + "".join("\t".join(row) + "\n\n" for row in rows)) == rows
 
 
 def test_a_table_of_one_column_needs_no_quotes():
-    assert cells("text\nOne, two; three.\n") == [["One, two; three."]]
+    assert cells("text\nOne, text, two; three.\nNo.") == [["One, text, two; three."], ["No."]]
 
 
 @pytest.mark.parametrize(
@@ -137,6 +142,7 @@ def test_a_table_of_one_column_needs_no_quotes():
         ("t.csv", "Posts\n" + table(), "", "t.csv:2: this is a table, so name its text with "
          "--text-column. Its columns are 'id', 'Body', 'year'"),
         ("t.csv", table(delimiter=";"), "--text-column text", "no column 'text', but only 'id', "),
+        ("t.csv", "id,body,kind\n1,Yes,text\n2,No,x\n", "--text-column text", "only 'id', 'body'"),
         ("t.csv", table(), "--text-column body --id-column key", "no column 'key'"),
         ("t.csv", "id,text\n1,Yes\n2,No, never\n", "--text-column text", "t.csv:3: this row has 3"),
         ("t.csv", 'id,text\n1,"Yes\n2,No\n', "--text-column text", "t.csv:2: a quoted cell"),
@@ -166,7 +172,7 @@ def test_a_format_and_an_encoding_can_be_named(save, command):
 
 
 def test_a_bad_row_can_be_passed_over(save, command):
-    save("t.csv", "id,text\n1,No, never\n2,Yes.\n")
+    save("t.csv", 'id,text\n1,No, never\n2,"Say "no"."\n3,"No\n4,Yes.\n')
     command("parse t.csv --text-column text --keep-going -o out.conllu", status=3)
     assert comments(Path("out.conllu").read_text(), "text") == ["Yes."]
     save("t.jsonl", '{"text": "No\\u0000"}\n[]\n{"text": "Yes."}')
@@ -193,7 +199,7 @@ def test_repeated_and_missing_ids_give_distinct_sentence_ids(save, command):
 
 @pytest.mark.parametrize("options", [{}, {"k_best": 2}, {"input_format": "tokens"}])
 def test_a_table_goes_on_wherever_it_was_stopped(options, save, english, monkeypatch):
-    save("posts.csv", table([*ROWS[:2], ["p0", " ", "1"], *ROWS[1:]]))
+    save("posts.csv", table([*ROWS[:2], ["p0", " ", "1"], ["p00", "\u200b", "1"], *ROWS[1:]]))
     monkeypatch.setattr(resumable, "_SECONDS_BETWEEN_RECORDS", 0)
     options = options | {"text_column": "body", "id_column": "id", "reader": english}
 
@@ -215,8 +221,6 @@ def test_a_table_goes_on_wherever_it_was_stopped(options, save, english, monkeyp
 
 
 def test_a_table_gives_the_same_on_dask(save, english):
-    from tests.support import run
-
     save("posts.csv", table())
     read = english.read(["posts.csv"], text_column="body", id_column="id")
     run("hierparse", *POSTS.split(), "--workers", 1, "--output-dir", "out")
@@ -260,7 +264,8 @@ title: Not prose
 # The *old* barn
 
 We saw [two owls](http://example.org/owls.html). They **hunt** mice &amp; voles,
-and sleep in `lofts`.[^1] ![A picture](owl.png)
+and sleep[^1][^1] in `old
+lofts` by day. ![A picture](owl.png)
 
 ```python
 print("no prose")
@@ -289,7 +294,7 @@ def test_markdown_gives_its_prose_with_offsets_in_the_file(ending, save, english
     assert [sentence.comments[-1].removeprefix("# text = ") for sentence in sentences] == [
         "The old barn",
         "We saw two owls.",
-        "They hunt mice & voles, and sleep in lofts.",
+        "They hunt mice & voles, and sleep in old lofts by day.",
         "Buy seed",
         "Mend the 2*4",
         *"Bird Food Owl Mice".split(),
@@ -303,6 +308,26 @@ def test_markdown_gives_its_prose_with_offsets_in_the_file(ending, save, english
         assert unescaped == sentence.column("form")
     assert text[: sentences[1].offsets[-1][0]].endswith(".html)")
     assert sentences[1].line == 6
+
+
+def test_a_paragraph_between_two_rules_is_no_front_matter(save, english):
+    save("a.md", "---\n\nDogs bark.\n\n---\n\n<div><![ if x]>Cats purr.</div>")
+    save("b.md", '+++\ntitle = "No"\n+++\nOwls hunt.')
+    assert [s.column("form")[0] for s in english.read(["*.md"])] == ["Dogs", "Cats", "Owls"]
+
+
+def test_a_folder_is_read_without_the_output_that_the_shell_put_there(save):
+    save("texts/a.txt", "Dogs bark.")
+    with open("texts/out.conllu", "w") as output:
+        output.write("not CoNLL-U\n"), output.flush()
+        program = Path(sys.executable).with_name("hierparse")
+        subprocess.run([program, "parse", "texts"], stdout=output, check=True)
+
+
+def test_conllu_does_not_become_part_of_the_document_before_it(save, command):
+    save("a.txt", "Dogs bark."), save("b.conllu", "1\tYes\n\n")
+    assert comments(command("parse a.txt b.conllu"), "newdoc id") == ["a", "b"]
+    assert comments(command("parse b.conllu a.txt"), "newdoc id") == ["a"]
 
 
 def test_parse_texts_says_what_it_takes(english):

@@ -32,7 +32,7 @@ def nodes(root):
 
 
 def test_udapis_client_gets_what_the_parser_gives(server, english):
-    client = UDPipeOnline("en", server=server.url)
+    client = UDPipeOnline("en", server=f"{server.url}/")
     assert client.list_models()[0] == "english"
     assert client.segment_text("Dogs bark. Cats sleep.") == ["Dogs bark.", "Cats sleep."]
     root = Root()
@@ -69,7 +69,9 @@ def test_curls_form_and_a_get_give_the_same(server, tmp_path):
     assert by_get["result"] == server.result("Dogs bark.")
 
 
-@pytest.mark.parametrize("name", ["english", "en", "eng", "English", "english-ewt-ud-2.12-230717"])
+@pytest.mark.parametrize(
+    "name", ["english", "en", "eng", "english-ud-2.0-170801", "english-ewt-ud-2.12-230717"]
+)
 def test_a_model_is_chosen_by_id_name_or_code(name, server):
     assert server.get(f"/process?tokenizer&data=Yes&model={name}")["model"] == "english"
 
@@ -95,6 +97,8 @@ def test_each_step_fills_only_its_own_columns(server):
         ("A dog. A cat.\nNo", "tokenizer=presegmented&output=horizontal", "A dog . A cat .\nNo\n"),
         (" Go  on. We can't.", "tokenizer&output=plaintext=normalized_spaces",
          "Go on.\nWe can't.\n"),
+        ("a\nb\n\nc", "input=horizontal&output=horizontal=paragraphs", "a\nb\n\nc\n"),
+        ("a\nb\n\nc", "tokenizer=presegmented&output=horizontal=paragraphs", "a\nb\n\nc\n"),
         ("", "tokenizer&tagger&parser", ""),
     ],
 )  # fmt: skip

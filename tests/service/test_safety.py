@@ -3,6 +3,8 @@ import signal
 import threading
 import time
 from concurrent.futures import CancelledError
+from urllib.error import HTTPError
+from urllib.request import urlopen
 
 import conllu
 import pytest
@@ -51,6 +53,8 @@ def test_a_site_and_a_host_can_be_allowed(serve):
 
 def test_a_large_body_is_refused_before_it_is_sent(server):
     assert server.ask("/process", b"", {"Content-Length": MAX_BODY_BYTES + 1}).status == 413
+    with pytest.raises(HTTPError, match="413"):  # this client sends all before it reads
+        urlopen(f"{server.url}/process", b"a" * 3 * MAX_BODY_BYTES)
     chunks = iter([b"a" * (MAX_BODY_BYTES // 2), b"a" * (MAX_BODY_BYTES // 2 + 1)])
     assert server.ask("/parse", chunks).status == 413
 

@@ -1,5 +1,6 @@
 const $ = (selector) => document.querySelector(selector);
 let shown; // the request whose answer is on the page
+let chosen = ""; // a file's text, with the line endings that a text area drops
 let running = new AbortController();
 
 async function call(path, options) {
@@ -43,7 +44,8 @@ async function working(message, task) {
 
 async function parse(signal) {
   $("#result").hidden = true;
-  const text = $("#text").value;
+  const typed = $("#text").value;
+  const text = chosen.replace(/\r\n?/g, "\n") === typed ? chosen : typed;
   if (!text.trim()) throw new Error("there is no text yet. Paste some, or choose a file.");
   const request = { documents: [{ id: "text", text }], ...JSON.parse($("#language").value) };
   const html = await (await post(request, "html", signal)).text();
@@ -79,7 +81,7 @@ $("#text").addEventListener("keydown", (event) => {
 $("#file").addEventListener("change", ({ target: { files: [file] } }) => {
   if (!file) return;
   working("Parsing…", async (signal) => {
-    $("#text").value = await textOf(file);
+    $("#text").value = chosen = await textOf(file);
     return parse(signal);
   });
 });

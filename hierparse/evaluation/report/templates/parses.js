@@ -33,7 +33,7 @@ search.addEventListener("input", () => {
     for (const { article, text, words } of sentences) {
       const has = (term) =>
         whole.includes(term)
-          ? words.some(({ values }) => values.includes(term)) || about.split(" ").includes(term)
+          ? words.some(({ values }) => values.includes(term)) || about.split(/[^\p{L}\p{M}\p{N}]+/u).includes(term)
           : text.includes(term) || about.includes(term);
       article.hidden = !terms.every(has);
       if (article.hidden) continue;
