@@ -73,7 +73,9 @@ def measure(server: subprocess.Popen[str], texts: list[str], source: Path) -> di
         rounds.append((by_file / served, REQUESTS_A_ROUND / served))
         megabytes.append(resident_megabytes(server.pid))
         answers |= results
-    expected = ("".join(s.serialize() for s in parsed) for parsed in parser.parse_texts(answers))
+    expected = (
+        "".join(s.serialize() for s in parsed) for parsed in parser.parse_texts(list(answers))
+    )
     alone = [
         (seconds_of(parser.parse_text, text)[0], seconds_of(ask_each, port, [text])[0])
         for text in texts[:ALONE]

@@ -46,18 +46,23 @@ class Agreement:
     tags: every UPOS, XPOS and FEATS that a word has together. `_` fills a column that it lacks.
     new_tags_cost: that of any other three.
     costs: by kind, then by first and second label, those of the pairs that the treebank avoids.
+    upos_leads: the other tags follow the UPOS and cannot change it. That is for a model which was
+        fine-tuned on data without them, so that they know only the old scheme.
     """
 
     tags: Sequence[Sequence[str]]
     new_tags_cost: float
     costs: Mapping[str, Costs]
+    upos_leads: bool = False
 
     @classmethod
     def learn(cls, treebank: Iterable[Sentence], earlier: "Agreement | None" = None) -> "Agreement":
         """With `earlier`, that of a model which is fine-tuned, it allows what either allows."""
         tags: Counter[tuple[str, ...]] = Counter()
         pairs: dict[str, Counter[Pair]] = defaultdict(Counter)
+        lacking: set[str] = set()
         for sentence in treebank:
+            lacking.update(sentence.unannotated)
             tags.update(_tags(sentence))
             for kind, found in _pairs(sentence):
                 pairs[kind].update(pair for pair in found if BLANK not in pair)
@@ -68,7 +73,11 @@ class Agreement:
         if earlier is None:
             return cls(sorted(tags), cost, {kind: _costs(kind, pairs[kind]) for kind in KINDS})
         costs = {kind: _without(earlier.costs[kind], pairs[kind]) for kind in KINDS}
-        return cls(sorted({*known, *tags}), cost if once else earlier.new_tags_cost, costs)
+        columns = zip(TAG_COLUMNS, zip(*known, strict=True), strict=False)
+        leads = earlier.upos_leads or any(
+            c in lacking and set(its) != {BLANK} for c, its in columns
+        )
+        return cls(sorted({*known, *tags}), cost if once else earlier.new_tags_cost, costs, leads)
 
     def table(self, kind: str, firsts: Sequence[str], seconds: Sequence[str]) -> np.ndarray:
         """(firsts, seconds): the cost of each pair."""

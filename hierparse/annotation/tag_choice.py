@@ -40,6 +40,7 @@ class TagSets:
         self._tags = np.array(list(self.seen), dtype=object)
         self._ids = np.array(list(self.seen.values()))
         self._new_cost = agreement.new_tags_cost if agreement else 0.0
+        self.upos_leads = bool(agreement and agreement.upos_leads and "upos" in self.codecs)
 
     def nearest(
         self, scores: Sequence[np.ndarray], given: Mapping[str, str], is_inflected: bool
@@ -123,6 +124,8 @@ class TagChoice:
     ) -> None:
         scores = [on_host(self._scores[column][word]) for column in self.values]
         of_tags = {column: value for column, value in given.items() if column in self.values}
+        if self._sets.upos_leads:
+            of_tags.setdefault("upos", self.values["upos"][word[0]][word[1]])
         if (
             self._sets.seen
             and (tags := self._sets.nearest(scores, of_tags, is_inflected)) is not None

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -46,8 +45,7 @@ def share_of_rate(wrong: float, total: float, enough: float, hopeless: float) ->
 class Holding(AfterTraining):
     """Scales fine-tuning to what the new data can teach, and shows the starting model's dev scores.
 
-    Where the data has no heads, XPOS or FEATS, it gets the starting model's for its own UPOS.
-    That keeps the parser, and keeps features that know only the old scheme from outvoting a tag.
+    Sentences without heads get the starting model's, so that tags are learned and the parser kept.
 
     enough_errors: the learning rate is the config's if the starting model gets so many training
         words wrong, or most of them, or lacks many of their labels. Otherwise it falls steeply.
@@ -75,7 +73,8 @@ class Holding(AfterTraining):
                 scores = scores_on(sentences_of(trainer._validation_data_loader), model, scorer)
                 self._scores = scores.get(reset=False)
                 logger.info("The starting model on %s: %s", dev, in_a_row(self._scores))
-            _fill_in(loader, scorer)
+            if model.annotator.relations is not None:
+                _give_trees(loader, scorer)
 
     def _share(self, model: Any, scorer: ModelScorer, treebank: list[Sentence]) -> float:
         sample = sample_sentences(treebank, min(_SAMPLE_SENTENCES / len(treebank), 1), seed=0)
@@ -96,18 +95,14 @@ class Holding(AfterTraining):
         metrics.update({f"starting_validation_{name}": s for name, s in self._scores.items()})
 
 
-def _fill_in(loader: Any, scorer: ModelScorer) -> None:
-    def lacking(sentence: Sentence) -> list[str]:
-        tree = () if has_heads(sentence) else ("head", "deprel")
-        predicted = scorer.annotator.columns(sentence.language)
-        return [column for column in (*sentence.unannotated, *tree) if column in predicted]
-
-    fields = [i["sentences"] for i in loader.iter_instances() if lacking(i["sentences"].metadata)]
+def _give_trees(loader: Any, scorer: ModelScorer) -> None:
+    fields = [instance["sentences"] for instance in loader.iter_instances()]
+    fields = [field for field in fields if not has_heads(field.metadata)]
     parsed = annotate_with(scorer, [f.metadata for f in fields], Options(keep_annotation=True))
-    for field, whole in zip(fields, parsed, strict=True):
-        filled = {column: whole.column(column) for column in lacking(field.metadata)}
-        still = tuple(column for column in field.metadata.unannotated if column not in filled)
-        field.metadata = replace(field.metadata.with_columns(filled), unannotated=still)
+    for field, tree in zip(fields, parsed, strict=True):
+        field.metadata = field.metadata.with_columns(
+            {c: tree.column(c) for c in ("head", "deprel")}
+        )
 
 
 def _lower_rate(trainer: GradientDescentTrainer, share: float) -> None:
