@@ -1,5 +1,6 @@
 """Batches budgeted by cost, so that one long sentence does not swell the others."""
 
+import math
 from collections.abc import Iterable, Sequence
 
 from hierparse.treebank.sentence import Sentence
@@ -20,23 +21,28 @@ def window_words(weights: int) -> int:
     return min(max(_WINDOW_PRODUCTS // max(weights, 1), _LEAST_WINDOW_WORDS), MAX_WINDOW_WORDS)
 
 
-def batch_by_cost(lengths: Sequence[int], order: Iterable[int], max_words: int) -> list[list[int]]:
+def batch_by_cost(
+    lengths: Sequence[int], order: Iterable[int], max_words: int, max_padding: float = math.inf
+) -> list[list[int]]:
     """Cut `order` into batches of at most `max_words` padded words.
 
     Words of very long sentences count extra. A sentence over the budget is a batch of its own,
-    and one that would more than double a batch's padded size starts a new batch.
+    and one that would more than double a batch's padded size starts a new batch. So does one
+    that would bring its padding over `max_padding` words.
     """
     batches: list[list[int]] = []
-    longest = 0
+    longest = words = 0
     for index in order:
         width = max(longest, lengths[index])
         cost = width * max(1.0, width / _QUADRATIC_LENGTH)
         is_outlier = width > 2 * longest + 16
-        if not batches or is_outlier or (len(batches[-1]) + 1) * cost > max_words:
+        size = len(batches[-1]) if batches else 0
+        is_full = (size + 1) * cost > max_words or size * width - words > max_padding
+        if not batches or is_outlier or is_full:
             batches.append([])
-            width = lengths[index]
+            width, words = lengths[index], 0
         batches[-1].append(index)
-        longest = width
+        longest, words = width, words + lengths[index]
     return batches
 
 
@@ -48,10 +54,12 @@ def by_language(sentences: Iterable[Sentence]) -> list[list[int]]:
     return list(positions.values())
 
 
-def sorted_batches(sentences: Sequence[Sentence], max_words: int) -> list[list[int]]:
+def sorted_batches(
+    sentences: Sequence[Sentence], max_words: int, max_padding: float = math.inf
+) -> list[list[int]]:
     """The positions of the sentences that have words, in batches of similar length."""
     lengths, batches = list(map(len, sentences)), []
     for positions in by_language(sentences):
         order = sorted(filter(lengths.__getitem__, positions), key=lengths.__getitem__)
-        batches += batch_by_cost(lengths, order, max_words)
+        batches += batch_by_cost(lengths, order, max_words, max_padding)
     return batches

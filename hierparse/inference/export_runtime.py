@@ -2,6 +2,7 @@
 
 import itertools
 import logging
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -34,6 +35,7 @@ logger = logging.getLogger("hierparse")
 _GPU = "CUDAExecutionProvider"
 # On a CPU, small batches stay in the cache. ELMo's weights do not, so it reads them less often.
 _CPU_BATCH_WORDS, _CONTEXT_BATCH_WORDS, _GPU_BATCH_WORDS = 600, 2_000, 20_000
+_CPU_PADDING_WORDS = 60  # about what one more batch costs
 _BATCH_TYPES = 256
 # Enough for many sentences to have as many pieces as another, and so to share a batch.
 TRANSFORMER_WINDOW_WORDS = 3_000
@@ -105,7 +107,8 @@ class ExportedModel:
         types = WordTypes(list(map(self._keys, sentences)))
         vectors = self._embed_types(types.values)
         encoded = {name: _encode(encoder, sentences) for name, encoder in self._encoders.items()}
-        for batch in sorted_batches(sentences, self._batch_words()):
+        padding = _CPU_PADDING_WORDS if self._batch_words() == _CPU_BATCH_WORDS else math.inf
+        for batch in sorted_batches(sentences, self._batch_words(), padding):
             words, lengths = vectors[types.positions(batch).T], types.lengths[batch]
             if "context" in self._graphs:
                 layers = {name: _padded([of[k] for k in batch]) for name, of in encoded.items()}

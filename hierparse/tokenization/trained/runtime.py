@@ -26,6 +26,7 @@ _COMMON_WORDS = 4_000
 # A text is scored STRIDE characters at a time, read with up to MARGIN more on either side.
 STRIDE, MARGIN = 400, 40
 _BATCH_CHARACTERS = 6_000
+_PADDING_CHARACTERS = 200  # about what one more batch costs
 
 # From features (characters, batch, features) and lengths to scores (characters, batch, columns).
 Network = Callable[[np.ndarray, np.ndarray], np.ndarray]
@@ -152,6 +153,8 @@ def score_in_windows(
     while done < len(windows):
         width = windows[done].end - windows[done].start
         batch = windows[done : done + _BATCH_CHARACTERS // width]
+        padding = itertools.accumulate(width - (window.end - window.start) for window in batch)
+        batch = batch[: sum(total <= _PADDING_CHARACTERS for total in padding)]
         done += len(batch)
         starts, _, _, ends = np.array(batch).T
         rows = np.minimum(starts + np.arange(width)[:, None], ends - 1)  # (characters, batch)
