@@ -116,6 +116,7 @@ class Service:
             return await asyncio.get_running_loop().run_in_executor(self._threads, guarded)
         finally:
             leaving.cancel()
+            client.shutdown()
 
 
 def _with_one_slash(app: ASGIApp) -> ASGIApp:

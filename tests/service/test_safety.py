@@ -93,7 +93,8 @@ def test_waiting_jobs_share_a_batch_but_not_a_failure_and_those_of_a_lost_client
         calls.append(numbers)
         return [1 / number for number in numbers]
 
-    staying.submit(lambda items: go_on.wait() and items, [])
+    for client in (staying, leaving):
+        client.submit(lambda items: go_on.wait() and items, [])
     first, bad, last = (staying.submit(invert, items) for items in ([1, 2], [0], [4]))
     lost = leaving.submit(invert, [5])
     leaving.has_left.set()
