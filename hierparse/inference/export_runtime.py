@@ -36,7 +36,7 @@ _GPU = "CUDAExecutionProvider"
 # On a CPU, small batches stay in the cache. ELMo's weights do not, so it reads them less often.
 _CPU_BATCH_WORDS, _CONTEXT_BATCH_WORDS, _GPU_BATCH_WORDS = 600, 2_000, 20_000
 _CPU_PADDING_WORDS = 60  # about what one more batch costs
-_BATCH_TYPES = 256
+_BATCH_TYPES, _REMEMBERED_TYPES = 256, 20_000
 # Enough for many sentences to have as many pieces as another, and so to share a batch.
 TRANSFORMER_WINDOW_WORDS = 3_000
 
@@ -51,6 +51,7 @@ class ExportedModel:
         self._arguments = record, graphs, cuda_device
         self.annotator = Annotator.from_record(self.record)
         self._annotators: dict[str, Annotator] = {}
+        self._remembered: dict[str, np.ndarray] = {}
         self._inputs = list(map(input_from_settings, self.record.inputs))
         self._columns = list(dict.fromkeys(["form", *(given.column for given in self._inputs)]))
         own = dict(graphs)
@@ -105,7 +106,7 @@ class ExportedModel:
         for column in needed_tags(self._inputs):
             require_tags(sentences, column)
         types = WordTypes(list(map(self._keys, sentences)))
-        vectors = self._embed_types(types.values)
+        vectors = self._vectors_of(types.values)
         encoded = {name: _encode(encoder, sentences) for name, encoder in self._encoders.items()}
         padding = _CPU_PADDING_WORDS if self._batch_words() == _CPU_BATCH_WORDS else math.inf
         for batch in sorted_batches(sentences, self._batch_words(), padding):
@@ -126,9 +127,17 @@ class ExportedModel:
         columns = [input_column(sentence, column) for column in self._columns]
         return list(map("\t".join, zip(*columns, strict=True)))
 
-    def _embed_types(self, keys: Sequence[str]) -> np.ndarray:
+    def _vectors_of(self, keys: Sequence[str]) -> np.ndarray:
         if "embedder" not in self._graphs:
             return np.zeros((len(keys), 0), np.float32)
+        if len(self._remembered) > _REMEMBERED_TYPES:
+            self._remembered = {}  # a new one, since another thread may be reading the old
+        known = self._remembered
+        if new := [key for key in keys if key not in known]:
+            known.update(zip(new, self._embed_types(new), strict=True))
+        return np.array([known[key] for key in keys])
+
+    def _embed_types(self, keys: Sequence[str]) -> np.ndarray:
         cells = np.array("\t".join(keys).split("\t"), dtype=object).reshape(len(keys), -1)
         columns = dict(zip(self._columns, cells.T, strict=True))
         columns["form"][:] = list(map(plain, columns["form"]))
