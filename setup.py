@@ -30,7 +30,7 @@ EXTRAS = {
     "fasttext": ["gensim>=4.3"],
     "pandas": ["pandas"],
     "report": ["matplotlib>=3.7", "scikit-learn", "scipy"],
-    "serve": ["jsonschema>=4", "starlette", "uvicorn"],
+    "serve": ["httptools", "jsonschema>=4", "starlette", "uvicorn"],
     # AllenNLP's own pins hold spaCy at 3.3.
     "spacy": ["spacy>=3.7,<4; python_version >= '3.11'", "spacy<4; python_version < '3.11'"],
     "urls": ["cached-path", "requests"],

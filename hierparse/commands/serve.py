@@ -1,3 +1,4 @@
+import gc
 import ipaddress
 import signal
 import socket
@@ -45,6 +46,7 @@ def run(arguments: Namespace) -> None:
         server = uvicorn.Server(config)
         # uvicorn raises the signal again once it has finished, and that is no failure.
         signal.signal(signal.SIGTERM, server.handle_exit)
+        gc.freeze()  # or every collection would walk through the models
         print(f"hierparse is serving at http://{own_name}:{port}/", file=sys.stderr, flush=True)
         server.run([listener])
 

@@ -67,7 +67,7 @@ def _tokenize(offer: Offer, text: str, given: str, client: Client) -> Iterator[S
     passages = raw_passages(
         enumerate(io.StringIO(text, newline=""), start=1),
         _DATA,
-        offsets=True,
+        offsets="ranges" in options or "normalized_spaces" not in options,
         line_is_sentence="presegmented" in options,
         choice=offer.served.languages.choice(offer.language),
     )
