@@ -109,9 +109,7 @@ class _Writer:
         types = self._weight("embeddings.token_type_embeddings.weight")
         placed = graph.node("Add", pieces, graph.node("Slice", positions, first, stop))
         typed = graph.node("Gather", types, graph.constant(0))
-        return self._normalised(
-            placed, graph.node("Expand", typed, graph.node("Shape", pieces)), "embeddings"
-        )
+        return self._normalised(placed, typed, "embeddings")
 
     def _layer(self, states: str, name: str) -> str:
         attended = self._attention(states, name)
@@ -142,13 +140,16 @@ class _Writer:
 
     def _output(self, value: str, skipped: str, name: str) -> str:
         dense = f"{name}.dense"
-        product = self._product(value, dense)
-        return self._normalised(product, skipped, name, self._weight(f"{dense}.bias"))
+        bias = self._weight(f"{dense}.bias")
+        biased = self._graph.node("Add", self._product(value, dense), bias)
+        return self._normalised(biased, skipped, name)
 
-    def _normalised(self, value: str, added: str, name: str, *bias: str) -> str:
+    def _normalised(self, value: str, added: str, name: str) -> str:
+        # onnxruntime would fuse an `Add` into an operator that takes seven times as long.
+        total = self._graph.node("Sum", value, added)
         line = (self._weight(f"{name}.LayerNorm.{part}") for part in ("weight", "bias"))
-        attributes = {"epsilon": self._config.layer_norm_eps, "domain": RUNTIME_DOMAIN}
-        return self._graph.node("SkipLayerNormalization", value, added, *line, *bias, **attributes)
+        epsilon = self._config.layer_norm_eps
+        return self._graph.node("LayerNormalization", total, *line, epsilon=epsilon)
 
     def _product(self, value: str, layer: str) -> str:
         graph, outliers = self._graph, self._outliers[layer]
