@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
+from hierparse.annotation.decoding._compiled import COMPILER
 from hierparse.files import model_archive
 from tests.pretrained import make_fasttext, make_transformer
 from tests.support import FULL_WIDTH, TRAIN, load_config, train
@@ -24,6 +25,7 @@ def registered_plugin(tmp_path_factory):
     cache = str(tmp_path_factory.mktemp("encoders"))
     os.environ["HF_ASSETS_CACHE"] = huggingface_hub.constants.HF_ASSETS_CACHE = cache
     model_archive.COMPRESSION_LEVEL = 0  # a tenth of the tests' time would go to gzip
+    COMPILER.steps_left_in_python = 0  # so that no test depends on those before it
     gc.freeze()
     gc.enable()
 

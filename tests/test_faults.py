@@ -102,6 +102,8 @@ def test_no_folder_to_cache_in():
         "import sys; from numba.core.caching import _CacheLocator\n"
         "def read_only(self): raise PermissionError\n"
         "_CacheLocator.ensure_cache_path = read_only\n"
+        "from hierparse.annotation.decoding._compiled import COMPILER\n"
+        "COMPILER.steps_left_in_python = 0\n"
         "from hierparse.commands import main; sys.exit(main(sys.argv[1:]))"
     )
     assert run("python", "-c", script, "parse", DEV).stdout.count("\troot\t") == 8

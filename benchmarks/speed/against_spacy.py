@@ -13,18 +13,29 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from benchmarks.records import commit, hardware, save_result
-from benchmarks.speed.file_to_file import from_text, from_words, ratios, words_per_second
+from benchmarks.speed.file_to_file import (
+    Part,
+    System,
+    from_text,
+    from_words,
+    ratios,
+    words_per_second,
+)
 from hierparse import Parser
 from hierparse.treebank.conll import read_treebank
 
 
-def spacy_from_words(pipeline: Language, source: Path, target: Path) -> None:
-    documents = (Doc(pipeline.vocab, s.column("form")) for s in read_treebank(source))
-    write((document[:] for document in pipeline.pipe(documents)), target)
+def spacy_parse(pipeline: Language, sentences: Iterable[list[str]]) -> Iterable[Doc]:
+    return pipeline.pipe(Doc(pipeline.vocab, words) for words in sentences)
 
 
-def spacy_from_text(pipeline: Language, source: Path, target: Path) -> None:
-    paragraphs = source.with_suffix(".txt").read_text(encoding="utf-8").split("\n\n")
+def spacy_from_words(pipeline: Language, part: Part, target: Path) -> None:
+    sentences = (sentence.column("form") for sentence in read_treebank(part.conllu))
+    write((document[:] for document in spacy_parse(pipeline, sentences)), target)
+
+
+def spacy_from_text(pipeline: Language, part: Part, target: Path) -> None:
+    paragraphs = part.txt.read_text(encoding="utf-8").split("\n\n")
     write((span for document in pipeline.pipe(paragraphs) for span in document.sents), target)
 
 
@@ -41,17 +52,23 @@ def write(sentences: Iterable[Span], target: Path) -> None:
 
 
 def main(data: Path) -> None:
-    ours, peer = Parser.load(), spacy.load("en_core_web_md", exclude=["ner"])
-    systems = {
-        "words": partial(from_words, ours),
+    # Each row has a parser of its own, or it would find the words of a round in the caches.
+    ours, for_text = Parser.load(), Parser.load()
+    peer = spacy.load("en_core_web_md", exclude=["ner"])
+    systems: dict[str, System] = {
+        "parse": lambda part, _: ours.parse(part.words),
+        "spacy_parse": lambda part, _: list(spacy_parse(peer, part.words)),
+        "parse_text": lambda part, _: for_text.parse_text(part.text),
+        "spacy_parse_text": lambda part, _: list(peer.pipe(part.text.split("\n\n"))),
+        "words": partial(from_words, Parser.load()),
         "spacy_words": partial(spacy_from_words, peer),
-        "text": partial(from_text, ours),
+        "text": partial(from_text, Parser.load()),
         "spacy_text": partial(spacy_from_text, peer),
     }
     speeds = words_per_second(systems, data, rounds=7)
     result = {"commit": commit(), "hardware": hardware(), "words_per_second": speeds}
-    found = ratios(speeds, ("words", "spacy_words"), ("text", "spacy_text"))
-    save_result("speed_spacy", result | {"ratios": found})
+    pairs = ((name, f"spacy_{name}") for name in systems if not name.startswith("spacy"))
+    save_result("speed_spacy", result | {"ratios": ratios(speeds, *pairs)})
 
 
 if __name__ == "__main__":

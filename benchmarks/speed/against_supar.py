@@ -13,14 +13,14 @@ from typing import Any
 import supar
 
 from benchmarks.records import commit, hardware, save_result
-from benchmarks.speed.file_to_file import from_words, ratios, words_per_second
+from benchmarks.speed.file_to_file import Part, from_words, ratios, words_per_second
 from benchmarks.speed.models import LARGE, LARGE_EXPORT, SUPAR
 from hierparse import Parser
 from hierparse.files.locations import BUNDLED_MODEL
 
 
-def with_supar(parser: Any, source: Path, target: Path) -> None:
-    parser.predict(str(source), str(target), tree=False, proj=False, verbose=False)
+def with_supar(parser: Any, part: Part, target: Path) -> None:
+    parser.predict(str(part.conllu), str(target), tree=False, proj=False, verbose=False)
 
 
 def main(data: Path) -> None:

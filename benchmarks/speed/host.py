@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.records import commit, hardware, save_result
-from benchmarks.speed.file_to_file import System, from_words, ratios, words_per_second
+from benchmarks.speed.file_to_file import Part, System, from_words, ratios, words_per_second
 from benchmarks.speed.models import LARGE
 from hierparse import Parser
 from hierparse.files.locations import BUNDLED_ARCHIVE
@@ -50,8 +50,8 @@ def without_network(archive: Path, clock: HostClock) -> System:
     return partial(from_words, Parser([Stage(scorer, 1, scorer.cpu_window_words)]))
 
 
-def copy(source: Path, target: Path) -> None:
-    write_treebank(read_treebank(source), target)
+def copy(part: Part, target: Path) -> None:
+    write_treebank(read_treebank(part.conllu), target)
 
 
 def main(data: Path) -> None:

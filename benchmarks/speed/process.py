@@ -1,8 +1,9 @@
 """The whole `hierparse parse` process with the bundled model: its start-up and its peak memory.
 
-python -m benchmarks.speed.process DATA
+python -m benchmarks.speed.process DATA OTHER_CHECKOUT
 """
 
+import compileall
 import os
 import resource
 import subprocess
@@ -11,10 +12,15 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from benchmarks.records import commit, hardware, save_result
+from benchmarks.records import ROOT, commit, hardware, save_result
 from benchmarks.speed.timing import median_seconds
 from hierparse.treebank.conll import read_treebank, write_treebank
-from hierparse.treebank.sentence import Sentence
+
+# A word that the treebank lacks has the dictionary opened.
+SENTENCES = {
+    "known": "The ministers argued about the agreement for three weeks.",
+    "new": "The ministers quibbled about the agreement for three weeks.",
+}
 
 
 def usage_of(program: str, *arguments: object) -> resource.struct_rusage:
@@ -30,16 +36,23 @@ def peak_megabytes(program: str, *arguments: object) -> int:
     return usage_of(program, *arguments).ru_maxrss // 1024  # kilobytes on Linux
 
 
-def main(data: Path, folder: Path) -> None:
-    one, many = folder / "one.conllu", folder / "many.conllu"
-    write_treebank([Sentence.from_words(["Dogs", "bark", "."])], one)
-    jobs = {
-        "parse": partial(peak_megabytes, "hierparse", "parse", one),
-        "allennlp_help": partial(peak_megabytes, "allennlp", "--help"),
-    }
-    jobs["parse"]()  # warms the caches
-    seconds = {name: round(time, 2) for name, time in median_seconds(jobs, 3).items()}
+def start_up_seconds(checkouts: dict[str, Path], folder: Path) -> dict[str, float]:
+    jobs = {}
+    for name, checkout in checkouts.items():
+        compileall.compile_dir(checkout / "hierparse", quiet=1)  # as pip does
+        for kind, sentence in SENTENCES.items():
+            (path := folder / f"{kind}.txt").write_text(sentence)
+            command = [Path(sys.executable).with_name("hierparse"), "parse", path]
+            variables = os.environ | {"PYTHONPATH": str(checkout)}
+            run = partial(subprocess.run, command, env=variables, capture_output=True, check=True)
+            run()  # warms the caches
+            jobs[f"{kind}_{name}"] = run
+    return {name: round(time, 2) for name, time in median_seconds(jobs, 7).items()}
 
+
+def main(data: Path, other: Path, folder: Path) -> None:
+    seconds = start_up_seconds({"this": ROOT, "other": other.resolve()}, folder)
+    many = folder / "many.conllu"
     megabytes = {}
     for copies in (1, 10):
         train = data / "treebanks/en_ewt/train.conllu"
@@ -51,4 +64,4 @@ def main(data: Path, folder: Path) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        main(Path(sys.argv[1]), Path(scratch))
+        main(Path(sys.argv[1]), Path(sys.argv[2]), Path(scratch))

@@ -1,6 +1,7 @@
 """Batches budgeted by cost, so that one long sentence does not swell the others."""
 
 import math
+import os
 from collections.abc import Iterable, Sequence
 
 from hierparse.treebank.sentence import Sentence
@@ -11,6 +12,12 @@ _QUADRATIC_LENGTH = 256
 # One core multiplies by about this many weights in five seconds.
 _WINDOW_PRODUCTS = 10**11
 _LEAST_WINDOW_WORDS, MAX_WINDOW_WORDS = 500, 50_000
+
+
+def cpu_cores() -> int:
+    if (limit := os.environ.get("OMP_NUM_THREADS", "")).isdecimal() and int(limit):
+        return int(limit)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def window_words(weights: int) -> int:

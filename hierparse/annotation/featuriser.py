@@ -32,7 +32,7 @@ _ADDRESS = re.compile(r"\w://|^www\.|\w@|@\w", re.IGNORECASE)
 
 def is_address(word: str) -> bool:
     """A URL, an e-mail address or a handle. No model stores one, and each is its own lemma."""
-    return _ADDRESS.search(word) is not None
+    return not word.isalnum() and _ADDRESS.search(word) is not None
 
 
 class WordTypes(Generic[Value]):

@@ -40,11 +40,14 @@ class Labeller:
 
     def label(self, heads: np.ndarray) -> Labels:
         """For heads (sentences, words)."""
-        scores = self.relations.restrict(self._scores.relations(heads), heads)
+        scores = self._restricted(heads)
         return Labels(on_host(scores.argmax(-1)), scores)
 
     def crossing_cost(self, sentence: int, heads: np.ndarray) -> float:
         return 0.0
+
+    def _restricted(self, heads: np.ndarray) -> ScoreArray:
+        return self.relations.restrict(self._scores.relations(heads), heads)
 
 
 class AgreementCosts(NamedTuple):
@@ -87,12 +90,15 @@ class AgreeingLabeller(Labeller):
         self._kept = relations.gold_ids(sentences) if keeps_relations else None
         self._upos_scores = tags.upos_scores(self._lengths.max())
         self._upos = self._upos_scores.argmax(-1)
-        self._last_scored: tuple[np.ndarray, np.ndarray] | None = None
+        # The heads that `settle` began with, which seldom change, their labels and their UPOS.
+        self._first: tuple[np.ndarray, Labels, np.ndarray] | None = None
 
     def settle(self, arcs: np.ndarray, decode: Decode) -> tuple[np.ndarray, np.ndarray]:
         arcs, heads = super().settle(arcs.copy(), decode)
         self._uncross(arcs, heads, decode)
-        _, _, regrets = self._settled_labels(heads[:, 1:].clip(min=0))
+        first = heads[:, 1:].clip(min=0)
+        labels, upos, regrets = self._settled_labels(first)
+        self._first = first, labels, upos
         rows, words = np.nonzero(regrets > 0)
         arcs[rows, words + 1, heads[rows, words + 1]] -= regrets[rows, words]
         if len(changed := np.unique(rows)):
@@ -101,7 +107,11 @@ class AgreeingLabeller(Labeller):
         return arcs, heads
 
     def label(self, heads: np.ndarray) -> Labels:
-        labels, upos, _ = self._settled_labels(heads)
+        first, self._first = self._first, None
+        if first and np.array_equal(heads, first[0]):
+            _, labels, upos = first
+        else:
+            labels, upos, _ = self._settled_labels(heads)
         for word in zip(*np.nonzero(upos != self._upos), strict=True):
             self._tags.change_upos(word, upos[word])
         self._upos = upos
@@ -122,9 +132,7 @@ class AgreeingLabeller(Labeller):
 
     def _settled_labels(self, heads: np.ndarray) -> tuple[Labels, np.ndarray, np.ndarray]:
         """Also the ids of the UPOS, and the arcs' regrets."""
-        if self._last_scored is None or not np.array_equal(heads, self._last_scored[0]):
-            self._last_scored = heads, on_host(super().label(heads).scores)
-        open_scores = scores = self._last_scored[1]
+        open_scores = scores = on_host(self._restricted(heads))
         if self._kept is not None:
             open_scores = np.where(
                 self._kept[..., None] == NO_LABEL, scores, _only(self._kept, scores)

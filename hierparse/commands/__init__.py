@@ -1,6 +1,7 @@
 """The `hierparse` command. Each subcommand is a module with `add_arguments` and `run`."""
 
 import argparse
+import gc
 import importlib
 import os
 import sys
@@ -33,6 +34,8 @@ SUBCOMMANDS = {
 # These import `--include-package` only once a model proves to be an archive.
 _OPEN_EITHER_KIND = {"parse", "serve", "select", "calibrate", "evaluate", "review"}
 _OPEN_ARCHIVES = {"export", "tsne", "learning-curve", "jackknife"}
+# At Python's 700, collections take a tenth of the time, and a parse leaves them almost nothing.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def add_command_arguments(name: str, parser: argparse.ArgumentParser) -> None:
@@ -46,6 +49,8 @@ def add_command_arguments(name: str, parser: argparse.ArgumentParser) -> None:
 
 def main(argv: Sequence[str] | None = None) -> int:
     is_the_program = argv is None
+    if is_the_program:
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     argv = sys.argv[1:] if argv is None else argv
     if sys.stderr is None:  # it is closed, and `print` would put messages among the results
         sys.stderr = open(os.devnull, "w")  # noqa: SIM115
@@ -72,6 +77,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         if is_the_program:
             os._exit(130)  # files are closed by now, and Python would wait for busy threads
         return 130
+    finally:
+        if is_the_program:
+            gc.freeze()  # or Python would walk through every model once more as it exits
 
 
 def _parse_arguments(argv: Sequence[str]) -> argparse.Namespace:

@@ -8,8 +8,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import filelock
-
 from hierparse import files
 from hierparse.annotation.options import Options
 from hierparse.errors import FaultHandler, HierparseError, InputError, stop
@@ -56,6 +54,8 @@ def parse_corpus(
     With that `Parser` or `Cluster` as the `reader`, its workers also tokenise. One that has a
     lexicon must be the `reader`.
     """
+    import filelock  # slow to import
+
     reader = reader or InputReader(Tokenizers(languages_of(models)))
     choice = reader.tokenizers.languages.choice(language, tokenizer)
     language = AUTO if choice.is_recorded else choice.named or ENGLISH

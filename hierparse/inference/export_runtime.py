@@ -33,9 +33,9 @@ if TYPE_CHECKING:
 logger = logging.getLogger("hierparse")
 
 _GPU = "CUDAExecutionProvider"
+# The words of a batch, and how many of them may be padding: about what one more batch costs.
 # On a CPU, small batches stay in the cache. ELMo's weights do not, so it reads them less often.
-_CPU_BATCH_WORDS, _CONTEXT_BATCH_WORDS, _GPU_BATCH_WORDS = 600, 2_000, 20_000
-_CPU_PADDING_WORDS = 60  # about what one more batch costs
+_CPU_BATCH, _CONTEXT_BATCH, _GPU_BATCH = (900, 100), (2_000, math.inf), (20_000, math.inf)
 _BATCH_TYPES, _REMEMBERED_TYPES = 256, 20_000
 # Enough for many sentences to have as many pieces as another, and so to share a batch.
 TRANSFORMER_WINDOW_WORDS = 3_000
@@ -108,24 +108,23 @@ class ExportedModel:
         types = WordTypes(list(map(self._keys, sentences)))
         vectors = self._vectors_of(types.values)
         encoded = {name: _encode(encoder, sentences) for name, encoder in self._encoders.items()}
-        padding = _CPU_PADDING_WORDS if self._batch_words() == _CPU_BATCH_WORDS else math.inf
-        for batch in sorted_batches(sentences, self._batch_words(), padding):
+        for batch in sorted_batches(sentences, *self._batch_limits()):
             words, lengths = vectors[types.positions(batch).T], types.lengths[batch]
             if "context" in self._graphs:
                 layers = {name: _padded([of[k] for k in batch]) for name, of in encoded.items()}
                 words = self._run("context", words=words, lengths=lengths, **layers)["vectors"]
             yield batch, words, lengths
 
-    def _batch_words(self) -> int:
+    def _batch_limits(self) -> tuple[int, float]:
         if self.on_gpu:
-            return _GPU_BATCH_WORDS
+            return _GPU_BATCH
         is_large = "context" in self._graphs and not self._encoders
-        return _CONTEXT_BATCH_WORDS if is_large else _CPU_BATCH_WORDS
+        return _CONTEXT_BATCH if is_large else _CPU_BATCH
 
     def _keys(self, sentence: Sentence) -> list[str]:
         """Each word's values in the columns that the model reads, with tabs between them."""
-        columns = [input_column(sentence, column) for column in self._columns]
-        return list(map("\t".join, zip(*columns, strict=True)))
+        forms, *others = (input_column(sentence, column) for column in self._columns)
+        return list(map("\t".join, zip(forms, *others, strict=True))) if others else forms
 
     def _vectors_of(self, keys: Sequence[str]) -> np.ndarray:
         if "embedder" not in self._graphs:
@@ -135,7 +134,7 @@ class ExportedModel:
         known = self._remembered
         if new := [key for key in keys if key not in known]:
             known.update(zip(new, self._embed_types(new), strict=True))
-        return np.array([known[key] for key in keys])
+        return np.concatenate([known[key] for key in keys]).reshape(len(keys), -1)
 
     def _embed_types(self, keys: Sequence[str]) -> np.ndarray:
         cells = np.array("\t".join(keys).split("\t"), dtype=object).reshape(len(keys), -1)
@@ -158,19 +157,38 @@ class ExportedModel:
         names = [given.name for given in self._graphs["relations"].get_inputs()]
         encoded |= {name: outputs.pop(name) for name in names if name in outputs}
 
-        def relations(heads: np.ndarray) -> np.ndarray:
-            return self._run("relations", heads=heads[..., None], **encoded)["relations"]
+        def relations(heads: np.ndarray, sentences: np.ndarray | None = None) -> np.ndarray:
+            some = {} if sentences is None else {"states": encoded["states"][sentences]}
+            return self._run("relations", heads=heads[..., None], **encoded | some)["relations"]
 
-        arcs = outputs.pop("arcs", None)
-        if arcs is None:
-            penalties = self.annotator.relations.penalties
-            arcs = _best_relation_scores(relations, penalties, len(lengths), len(words))
+        if (arcs := outputs.pop("arcs", None)) is not None:
+            return Scores(outputs, TreeScores(arcs, _RelationsOfChangedTrees(relations)))
+        penalties = self.annotator.relations.penalties
+        arcs = _best_relation_scores(relations, penalties, len(lengths), len(words))
         return Scores(outputs, TreeScores(arcs, relations))
 
     def _run(self, name: str, **arrays: np.ndarray) -> dict[str, np.ndarray]:
         graph = self._graphs[name]
         names = [output.name for output in graph.get_outputs()]
         return dict(zip(names, graph.run(names, arrays), strict=True))
+
+
+class _RelationsOfChangedTrees:
+    """A batch is labelled again when a few trees have changed. The rest keep their scores."""
+
+    def __init__(self, score: Callable[[np.ndarray, np.ndarray | None], np.ndarray]) -> None:
+        self._score = score
+        self._last: tuple[np.ndarray, np.ndarray] | None = None
+
+    def __call__(self, heads: np.ndarray) -> np.ndarray:
+        if self._last is None:
+            scores = self._score(heads, None)
+        else:
+            earlier, scores = self._last[0], self._last[1].copy()
+            if len(changed := np.flatnonzero((heads != earlier).any(1))):
+                scores[changed] = self._score(heads[changed], changed)
+        self._last = heads.copy(), scores
+        return scores
 
 
 def _open_graphs(

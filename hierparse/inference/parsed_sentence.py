@@ -1,3 +1,5 @@
+import gc
+from collections.abc import Iterable
 from typing import Any
 
 from conllu import TokenList
@@ -39,6 +41,19 @@ class ParsedSentence(TokenList):
 
     def _repr_html_(self) -> str:
         return f'<div style="overflow-x: auto">{self.to_svg()}</div>'
+
+
+def to_token_lists(sentences: Iterable[Sentence]) -> list[TokenList]:
+    """Each sentence is followed by its next best trees."""
+    trees = [tree for best in sentences for tree in (best, *best.alternatives)]
+    # So many new dictionaries, none of them garbage, would set off one collection after another.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return list(map(ParsedSentence.of, trees))
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 def draw(sentence: Sentence | TokenList) -> ParsedSentence:

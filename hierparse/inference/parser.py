@@ -12,7 +12,7 @@ from hierparse.annotation.options import Options
 from hierparse.errors import FaultHandler, HierparseError, InputError, stop
 from hierparse.files import PathLike
 from hierparse.inference.model_file import Stage, open_models
-from hierparse.inference.parsed_sentence import ParsedSentence
+from hierparse.inference.parsed_sentence import to_token_lists
 from hierparse.inference.reader import InputReader
 from hierparse.inference.streaming import AnnotateWindow, Item, annotate_stream, isolating_faults
 from hierparse.tokenization.choice import Tokenizers
@@ -73,7 +73,7 @@ class Parser(InputReader):
         marked = self.tokenizers.languages.choice(language).mark_all(
             in_documents(inputs), "<sentences>"
         )
-        return _to_token_lists(self.annotate(marked, **options))
+        return to_token_lists(self.annotate(marked, **options))
 
     def parse_text(
         self,
@@ -89,7 +89,7 @@ class Parser(InputReader):
             raise InputError("<text>", None, "this is not a string; parse_texts takes several")
         choice = self.tokenizers.languages.choice(language, tokenizer)
         sentences = self.split(_passages(text, "<text>", offsets, choice), tokenizer)
-        return _to_token_lists(self.annotate(sentences, **options))
+        return to_token_lists(self.annotate(sentences, **options))
 
     def parse_texts(
         self,
@@ -105,7 +105,7 @@ class Parser(InputReader):
         A text may be a dictionary with the key `text`, optionally an `id`, and any metadata.
         """
         sentences = self._split_all(texts, language, offsets, tokenizer)
-        return map(_to_token_lists, separated(self.annotate(sentences, **options)))
+        return map(to_token_lists, separated(self.annotate(sentences, **options)))
 
     def split_texts(
         self, texts: Texts, language: str | None = None, *, offsets: bool = False
@@ -198,10 +198,6 @@ def passages_by_text(
             else:
                 raise InputError(source, None, "this is not a string or a dictionary")
             yield _passages(text, source, offsets, choice, document)
-
-
-def _to_token_lists(sentences: Iterable[Sentence]) -> list[TokenList]:
-    return [ParsedSentence.of(tree) for best in sentences for tree in (best, *best.alternatives)]
 
 
 def _to_sentence(words: Sequence[str] | TokenList, number: int) -> Sentence:

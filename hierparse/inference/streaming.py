@@ -1,11 +1,11 @@
 """Cuts a stream of sentences into windows, and has several threads annotate them at once."""
 
 import functools
-import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future
 from typing import TypeVar
 
+from hierparse.annotation.batching import cpu_cores
 from hierparse.errors import FaultHandler, InputError
 from hierparse.treebank.sentence import Sentence
 from hierparse.treebank.streams import Boundary, in_batches, looking_ahead
@@ -65,10 +65,4 @@ def _size_of(item: Sentence | Boundary) -> int:
 
 
 def cpu_threads() -> int:
-    return min(_cores(), _MAX_THREADS)
-
-
-def _cores() -> int:
-    if (limit := os.environ.get("OMP_NUM_THREADS", "")).isdecimal() and int(limit):
-        return int(limit)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cpu_cores(), _MAX_THREADS)

@@ -56,7 +56,7 @@ def test_mst_equals_networkx(words):
 
 @pytest.mark.parametrize("decoder", DECODERS)
 def test_a_threaded_batch_equals_its_sentences_and_is_not_changed(decoder, monkeypatch):
-    monkeypatch.setattr("numba.config.NUMBA_NUM_THREADS", 3)
+    monkeypatch.setenv("OMP_NUM_THREADS", "3")
     generator = np.random.default_rng(0)
     lengths = [0, *generator.integers(1, 60, size=99)]
     scores = generator.normal(size=(100, 60, 60)).round(1).astype(np.float32)

@@ -110,6 +110,5 @@ def beside(scores: ScoreArray, table: np.ndarray) -> ScoreArray:
     return table if isinstance(scores, np.ndarray) else scores.new_tensor(table)
 
 
-def largest(values: ScoreArray) -> ScoreArray:
-    """The maximum along the last axis."""
-    return values.max(-1) if isinstance(values, np.ndarray) else values.amax(-1)
+def largest(values: ScoreArray, axis: int) -> ScoreArray:
+    return values.max(axis) if isinstance(values, np.ndarray) else values.amax(axis)

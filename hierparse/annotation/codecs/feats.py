@@ -62,13 +62,13 @@ class FeatureSet(LabelSet):
         whole, single = words[:, : len(self.labels)], words[:, len(self.labels) :]
         by_features = single @ beside(scores, self._values_of_labels)
         results = self._labels[on_host((by_features + self.whole_weight * whole).argmax(-1))]
-        # A feature with few options repeats its first, which changes no maximum.
-        by_option = words[
-            :, np.where(self._options == NO_LABEL, self._options[:, :1], self._options)
+        # (features, options, words). A feature with few options repeats its first.
+        by_option = words.T[
+            np.where(self._options == NO_LABEL, self._options[:, :1], self._options)
         ]
-        lead = largest(by_option).sum(-1) - largest(by_features)
+        lead = largest(by_option, 1).sum(0) - largest(by_features, 1)
         is_new = lead > self.new_combination_cost
-        choices = on_host(by_option[is_new].argmax(-1))
+        choices = on_host(by_option[..., is_new].argmax(1)).T
         results[on_host(is_new)] = list(map(self._combination, choices))
         return list(results.reshape(tuple(scores.shape[:2])).tolist())
 

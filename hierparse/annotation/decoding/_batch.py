@@ -1,19 +1,15 @@
-"""The loop over sentences, compiled so that a whole batch runs without Python's lock.
-
-numba's cache of this file holds the kernels too, and does not notice when they are edited: delete
-`__pycache__` then.
-"""
+"""The loop over sentences, compiled so that a whole batch runs without Python's lock."""
 
 import numpy as np
 
-from hierparse.annotation.decoding._compiled import compiled_strictly
+from hierparse.annotation.decoding._compiled import kernel_that_meets_nan
 from hierparse.annotation.decoding._eisner import best_projective_tree
 from hierparse.annotation.decoding._mst import best_spanning_tree
 
 NOT_A_NUMBER, NO_TREE = 1, 2
 
 
-@compiled_strictly
+@kernel_that_meets_nan
 def decode_each(
     scores: np.ndarray,
     sizes: np.ndarray,

@@ -1,37 +1,82 @@
-"""How every kernel is compiled, and the arithmetic on logarithms that they share."""
+"""How every kernel is compiled, and the arithmetic on logarithms that they share.
 
+Importing numba and loading its cache takes longer than all else in the parse of a few sentences.
+So kernels run as plain Python until they have had more work than that.
+
+numba's cache of a kernel holds its helpers too, and does not notice when those in another file are
+edited: delete `__pycache__` then.
+"""
+
+import functools
 import math
+import threading
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-import numba
+import numpy as np
 
-Kernel = TypeVar("Kernel", bound=Callable[..., Any])
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 # These flags let a maximum vectorise, and leave infinities their meaning.
-_OPTIONS: dict[str, Any] = {"nogil": True, "fastmath": {"nnan", "nsz"}}
+_WITHOUT_NAN = {"nnan", "nsz"}
 
 # exp(-40) is below the precision of a double.
 _NEGLIGIBLE = 40.0
 
 
-def compiled(function: Kernel) -> Kernel:
-    """For a function that never meets NaN."""
-    return _compile(function, _OPTIONS)
+class _Compiler:
+    def __init__(self) -> None:
+        self.steps_left_in_python = 400_000
+        self.helpers: list[Callable[..., Any]] = []
+        self._compiled: dict[Callable[..., Any], Callable[..., Any]] = {}
+        self._lock = threading.Lock()
+
+    def compiled(self, function: Callable[..., Any], meets_nan: bool) -> Callable[..., Any]:
+        with self._lock:
+            if function not in self._compiled:
+                self._compiled[function] = self._compile(function, meets_nan)
+            return self._compiled[function]
+
+    def _compile(self, function: Callable[..., Any], meets_nan: bool) -> Any:
+        import numba.extending
+
+        while self.helpers:
+            numba.extending.register_jitable(fastmath=_WITHOUT_NAN)(self.helpers.pop())
+        options: dict[str, Any] = {"nogil": True, "fastmath": not meets_nan and _WITHOUT_NAN}
+        try:
+            return numba.njit(cache=True, **options)(function)
+        except RuntimeError:  # no folder to cache in is writable
+            return numba.njit(**options)(function)
 
 
-def compiled_strictly(function: Kernel) -> Kernel:
-    return _compile(function, {**_OPTIONS, "fastmath": False})
+COMPILER = _Compiler()
 
 
-def _compile(function: Kernel, options: dict[str, Any]) -> Kernel:
-    try:
-        return cast(Kernel, numba.njit(cache=True, **options)(function))
-    except RuntimeError:  # no folder to cache in is writable
-        return cast(Kernel, numba.njit(**options)(function))
+def kernel(function: Function, meets_nan: bool = False) -> Function:
+    """For a function that Python calls, with at most a step for each pair in a row of `first`."""
+
+    @functools.wraps(function)
+    def run(first: np.ndarray, *others: Any) -> Any:
+        COMPILER.steps_left_in_python -= first.size * first.shape[-1]
+        if COMPILER.steps_left_in_python < 0:
+            return COMPILER.compiled(function, meets_nan)(first, *others)
+        with np.errstate(all="ignore"):
+            return function(first, *others)
+
+    return cast(Function, run)
 
 
-@compiled
+def kernel_that_meets_nan(function: Function) -> Function:
+    return kernel(function, meets_nan=True)
+
+
+def helper(function: Function) -> Function:
+    """For a function that only kernels call."""
+    COMPILER.helpers.append(function)
+    return function
+
+
+@helper
 def log_add(first: float, second: float) -> float:
     larger, smaller = max(first, second), min(first, second)
     if smaller <= larger - _NEGLIGIBLE:
@@ -39,7 +84,7 @@ def log_add(first: float, second: float) -> float:
     return larger + math.log1p(math.exp(smaller - larger))
 
 
-@compiled
+@helper
 def share(part: float, whole: float) -> float:
     """part / whole, as a plain number."""
     if whole == -math.inf or part < whole - _NEGLIGIBLE:

@@ -15,12 +15,12 @@ import math
 
 import numpy as np
 
-from hierparse.annotation.decoding._compiled import compiled, log_add, share
+from hierparse.annotation.decoding._compiled import helper, kernel, log_add, share
 
 _ONE = np.uint64(1)
 
 
-@compiled
+@helper
 def best_projective_tree(scores: np.ndarray, heads: np.ndarray) -> bool:
     """Fill `heads[1:]`, or return False if every tree needs a forbidden arc."""
     size = len(scores)
@@ -68,7 +68,7 @@ def best_projective_tree(scores: np.ndarray, heads: np.ndarray) -> bool:
     return True
 
 
-@compiled
+@helper
 def _best_split(first: np.ndarray, second: np.ndarray, start: int, stop: int) -> int:
     """The first k that maximises first[k] + second[k]."""
     best, where = -np.inf, start
@@ -78,7 +78,7 @@ def _best_split(first: np.ndarray, second: np.ndarray, start: int, stop: int) ->
     return where
 
 
-@compiled
+@kernel
 def projective_marginals(scores: np.ndarray) -> tuple[float, np.ndarray]:
     """The sum over single-root projective trees, and each arc's share of it, in O(n³).
 
@@ -115,7 +115,7 @@ def projective_marginals(scores: np.ndarray) -> tuple[float, np.ndarray]:
     return total, marginals
 
 
-@compiled
+@helper
 def _inside(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     size = len(scores)
     complete, incomplete = np.zeros((size, size)), np.zeros((size, size))

@@ -14,13 +14,13 @@ import math
 
 import numpy as np
 
-from hierparse.annotation.decoding._compiled import compiled, log_add, share
+from hierparse.annotation.decoding._compiled import kernel, log_add, share
 
 # A weight that underflowed counts for no more than the smallest double times its slope.
 _LARGEST_SLOPE = 1e250
 
 
-@compiled
+@kernel
 def spanning_marginals(scores: np.ndarray) -> tuple[float, np.ndarray]:
     """Some tree must have word 1 as its root. That word goes last, so no pivot is zero."""
     size = len(scores)

@@ -7,12 +7,12 @@ ranks trees by fewest roots first and score second, so the single root needs no 
 
 import numpy as np
 
-from hierparse.annotation.decoding._compiled import compiled
+from hierparse.annotation.decoding._compiled import helper
 
 _NEW, _ON_PATH, _ATTACHED = 0, 1, 2
 
 
-@compiled
+@helper
 def best_spanning_tree(scores: np.ndarray, heads: np.ndarray) -> bool:
     """Fill `heads[1:]`, or return False if every tree needs a forbidden arc."""
     size = len(scores)
@@ -68,7 +68,7 @@ def best_spanning_tree(scores: np.ndarray, heads: np.ndarray) -> bool:
     return True
 
 
-@compiled
+@helper
 def _best_outside_head(row: np.ndarray, outermost: np.ndarray, node: int) -> int:
     best, head = -np.inf, 0
     for word in range(1, len(row)):
@@ -77,7 +77,7 @@ def _best_outside_head(row: np.ndarray, outermost: np.ndarray, node: int) -> int
     return head
 
 
-@compiled
+@helper
 def _contract(
     first: int,
     group: int,

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-import numba
 import numpy as np
 
+from hierparse.annotation.batching import cpu_cores
 from hierparse.annotation.decoding._batch import NO_TREE, NOT_A_NUMBER, decode_each
 from hierparse.errors import DivergedError
 
@@ -50,8 +50,7 @@ def decode(
         if fault == NO_TREE:
             raise NoTreeError(f"every tree of sentence {index} needs a forbidden arc")
 
-    cores: int = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
-    threads = min(cores, len(scores), scores.size // _SCORES_WORTH_A_THREAD)
+    threads = min(cpu_cores(), len(scores), scores.size // _SCORES_WORTH_A_THREAD)
     if threads <= 1:
         decode_share(0, 1)
     else:

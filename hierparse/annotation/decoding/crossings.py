@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from hierparse.annotation.decoding._compiled import compiled
+from hierparse.annotation.decoding._compiled import helper, kernel
 
 
-@compiled
+@kernel
 def crossing_arcs(heads: np.ndarray) -> np.ndarray:
     """For each position, whether it is in the gap of an arc, or its own arc has a gap."""
     found, dominates = np.zeros(len(heads), np.bool_), _dominance(heads)
@@ -14,7 +14,7 @@ def crossing_arcs(heads: np.ndarray) -> np.ndarray:
     return found
 
 
-@compiled
+@kernel
 def charge_crossings(
     scores: np.ndarray, heads: np.ndarray, lengths: np.ndarray, costs: np.ndarray
 ) -> np.ndarray:
@@ -36,7 +36,7 @@ def charge_crossings(
     return changed
 
 
-@compiled
+@helper
 def _dominance(heads: np.ndarray) -> np.ndarray:
     """[upper, lower]: whether the one is the other or stands above it."""
     dominates = np.zeros((len(heads), len(heads)), np.bool_)
@@ -47,7 +47,7 @@ def _dominance(heads: np.ndarray) -> np.ndarray:
     return dominates
 
 
-@compiled
+@helper
 def _crosses(heads: np.ndarray, dominates: np.ndarray, word: int, head: int) -> bool:
     for between in range(min(word, head) + 1, max(word, head)):
         if not dominates[head, between] and not dominates[word, between]:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hierparse.annotation.decoding._compiled import compiled
+from hierparse.annotation.decoding._compiled import helper, kernel
 
 
 class PairCosts(NamedTuple):
@@ -16,7 +16,7 @@ class PairCosts(NamedTuple):
     siblings: np.ndarray
 
 
-@compiled
+@kernel
 def settle_labels(
     relation_scores: np.ndarray,
     upos_scores: np.ndarray,
@@ -74,7 +74,7 @@ def settle_labels(
     return regrets
 
 
-@compiled
+@helper
 def _costs(
     heads: np.ndarray,
     labels: np.ndarray,

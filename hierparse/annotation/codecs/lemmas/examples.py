@@ -90,7 +90,10 @@ class Examples:
 
     def word(self, form: str) -> str:
         """What edits work on: lower case, respelled. It is empty if the form is all marks."""
-        return lower(form).translate(self._respellings)
+        return lower(form).translate(self._respellings) if self._respellings else lower(form)
+
+    def has_tagged(self, form: str) -> bool:
+        return self.has_tags and self.word(form) in self._by_word
 
     def most_like(self, form: str, upos: str, details: str) -> list[Example]:
         """Those with this word and UPOS, and if there are such, with its case and details too."""

@@ -163,7 +163,7 @@ class LemmaRules(Codec):
 
     def _is_irregular(self, written: str) -> bool:
         form = plain(written)
-        is_new = form.isalpha() and form.islower() and not self._examples.most_like(form, BLANK, "")
+        is_new = form.isalpha() and form.islower() and not self._examples.has_tagged(form)
         return is_new and self._evidence.is_irregular(self._examples.word(form))
 
     def _best(self, options: Sequence[_Option], word_scores: np.ndarray) -> str:
