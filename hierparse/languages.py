@@ -54,7 +54,8 @@ def language_code(name: str) -> str | None:
 def require_language(name: str) -> str:
     if (code := language_code(name)) is None:
         raise HierparseError(
-            f"{name!r} is neither the ISO 639 code nor the English name of a language"
+            f"{name!r} is neither the ISO 639 code nor the English name of a language; "
+            "`hierparse languages` lists some"
         )
     return code
 

@@ -1,4 +1,4 @@
-// Goes on training the tagger or parser in MODEL_PATH: an archive, or `english`,
+// Goes on training the tagger or parser in MODEL_PATH: an archive, `multilingual`, or `english`,
 // which is the default. Needs TRAIN_PATH and DEV_PATH too.
 local start = { type: 'hierparse_continued', pretrained_file: std.extVar('MODEL_PATH') };
 

@@ -16,6 +16,7 @@ SUBCOMMANDS = {
     "setup": "install torch and AllenNLP, which training needs, and all other extras",
     "configs": "write the training configs into a folder",
     "info": "say what a model predicts, what it was trained on and how well it does",
+    "languages": "list the languages that the bundled models parse, with their scores",
     "parse": "tag and parse texts, tables of texts, tokenised sentences or CoNLL-U",
     "convert": "write CoNLL-U as a table of words, or as a page of trees",
     "serve": "offer models over HTTP, in UDPipe's protocol and as JSON, with a page to try",

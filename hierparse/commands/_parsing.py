@@ -40,8 +40,8 @@ def add_parsing_arguments(parser: ArgumentParser) -> None:
         "--model",
         action="append",
         default=[],
-        help="an archive or an export "
-        "(default: the bundled English model); "
+        help="an archive, an export, `english` or `multilingual` "
+        "(default: the bundled model for the language); "
         "repeat it to run several in order, such as a tokenizer, a tagger and a parser",
     )
     add(
@@ -62,7 +62,7 @@ def add_parsing_arguments(parser: ArgumentParser) -> None:
     add(
         "--language",
         help="the text's language: an ISO 639 code, an English name, or `auto` to choose one "
-        "for each document (default: the model's own, or English)",
+        "for each document (default: the model's own; without -m, English)",
     )
     add(
         "--lexicon",
@@ -121,8 +121,8 @@ def loaded(arguments: Namespace) -> Iterator[tuple[Annotate, InputReader]]:
 def _load(arguments: Namespace) -> "AbstractContextManager[Parser | Cluster]":
     models, device = arguments.model, arguments.cuda_device
     packages, lexicon = arguments.include_package or (), arguments.lexicon
-    # A language may be there only to choose the rules.
-    language = None if arguments.tokenizer == "rules" else arguments.language
+    # With a model named, a language may be there only to choose the rules.
+    language = None if models and arguments.tokenizer == "rules" else arguments.language
     if arguments.workers is None and arguments.scheduler is None:
         options = {"cuda_device": device, "packages": packages, "lexicon": lexicon}
         return nullcontext(Parser.load(*models, language=language, **options))

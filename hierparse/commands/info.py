@@ -17,7 +17,7 @@ _HEADINGS = {
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    help_text = "an archive or an export (default: the bundled English model)"
+    help_text = "an archive, an export, `english` (the default) or `multilingual`"
     parser.add_argument("model", metavar="MODEL", nargs="?", help=help_text)
     parser.add_argument("--json", action="store_true", help="print JSON, with every label")
 
@@ -37,13 +37,16 @@ def describe(model: PathLike | None = None) -> dict[str, Any]:
     """
     with open_model(BUNDLED_MODEL if model is None else model) as opened:
         path, record, labels = opened.path, opened.record, opened.labels
+        columns = record.columns
+        if record.languages:  # the record's own fields are those for other languages
+            columns = record.of_language(next(iter(record.languages))).columns
     needs = needed_tags(list(map(input_from_settings, record.inputs)))
     size = sum(file.stat().st_size for file in [path, *path.rglob("*")] if file.is_file())
     return {
         "file": path.name,
         "kind": opened.kind,
         "megabytes": round(size / 1e6, 1),
-        "predicts": record.columns or [*labels, *(["head"] if "deprel" in labels else [])],
+        "predicts": columns or [*labels, *(["head"] if "deprel" in labels else [])],
         **({"needs": needs} if record.inputs else {}),
         **({"int8": True} if record.int8 else {}),
         "tokenizer": record.tokenizer is not None,

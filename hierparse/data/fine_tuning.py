@@ -1,9 +1,12 @@
 """The archive that fine-tuning starts from, and the reader and vocabulary that go on from it."""
 
+import json
 import logging
+import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple, Optional
 
@@ -23,7 +26,7 @@ from hierparse.errors import HierparseError, InputError
 from hierparse.files import PathLike
 from hierparse.files.locations import BUNDLED, BUNDLED_MODEL
 from hierparse.files.model_archive import VOCABULARY, UnpackedArchive, find_model, unpacked_archive
-from hierparse.record import ARCHIVE_PATH, Settings
+from hierparse.record import ARCHIVE_PATH, EXPORT_PATH, Record, Settings
 
 logger = logging.getLogger(__name__)
 
@@ -55,7 +58,17 @@ def starting_archive(path: PathLike) -> Iterator[UnpackedArchive]:
     if files.is_zip(model) and not is_bundled:
         raise InputError(path, None, "this is an export; name the model.tar.gz that it came from")
     with unpacked_archive(model.with_suffix(".tar.gz") if is_bundled else model) as unpacked:
+        if model == BUNDLED["multilingual"]:
+            _add_languages(model, unpacked.folder / ARCHIVE_PATH)
         yield unpacked
+
+
+def _add_languages(export: Path, stored: Path) -> None:
+    """The bundled archive goes without them, since they are half of its export."""
+    with zipfile.ZipFile(export) as members:
+        languages = json.loads(members.read(EXPORT_PATH))["languages"]
+    record = Record.from_settings(json.loads(stored.read_bytes()))
+    stored.write_text(replace(record, languages=languages).to_line() + "\n", "utf-8")
 
 
 def read_starting_point(path: PathLike) -> StartingPoint:

@@ -17,7 +17,7 @@ STANDARD_STREAM = "-"
 BUNDLED_MODEL = Path(__file__).parents[1] / "bundled/english.hierparse"
 # The same model as an archive, because an export cannot be fine-tuned.
 BUNDLED_ARCHIVE = BUNDLED_MODEL.with_name("english.tar.gz")
-BUNDLED = {"english": BUNDLED_MODEL}
+BUNDLED = {"english": BUNDLED_MODEL, "multilingual": BUNDLED_MODEL.with_stem("multilingual")}
 
 
 def source_name(path: PathLike) -> str:

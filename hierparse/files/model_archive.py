@@ -46,7 +46,7 @@ class UnpackedArchive(NamedTuple):
 def find_model(name: PathLike) -> Path:
     """The local file, or a folder with an archive's files. A finished run gives its archive.
 
-    `english` is the bundled export, unless a model here has that name.
+    `english` and `multilingual` are the bundled exports, unless a model here has that name.
     """
     path = local_path(name)
     if name in BUNDLED and not (path.is_file() or (path / CONFIG).exists()):

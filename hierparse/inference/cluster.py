@@ -13,7 +13,8 @@ from hierparse.annotation.options import Options
 from hierparse.errors import FaultHandler, HierparseError, InputError, needing_extra, stop
 from hierparse.files import PathLike
 from hierparse.files.model_archive import find_model
-from hierparse.inference.model_file import languages_of, open_models
+from hierparse.inference.bundled import languages_of
+from hierparse.inference.model_file import open_models
 from hierparse.inference.parser import Parser
 from hierparse.inference.reader import InputReader, StartTokenizing
 from hierparse.inference.streaming import Item, Outcomes, annotate_stream

@@ -16,7 +16,7 @@ from hierparse.files.inputs import Input, ending, files_of, name_inputs, without
 from hierparse.files.locations import BUNDLED
 from hierparse.files.migrations import output_name_of_0_2
 from hierparse.files.model_archive import find_model, weights_in
-from hierparse.inference.model_file import languages_of
+from hierparse.inference.bundled import languages_of
 from hierparse.inference.reader import InputReader
 from hierparse.inference.resumable import RECORDS, ResumableOutput, is_own, recorded_source
 from hierparse.languages import AUTO, ENGLISH
@@ -79,7 +79,8 @@ def parse_corpus(
     except filelock.Timeout:
         raise HierparseError(f"another run is writing to {folder}") from None
     with lock:
-        _claim(folder, models or list(BUNDLED.values()), settings)
+        bundled = [BUNDLED["english"]] if language == ENGLISH else list(BUNDLED.values())
+        _claim(folder, models or bundled, settings)
         outputs = [ResumableOutput(source, target, folder) for source, target in targets.items()]
         unfinished = [output for output in outputs if not output.is_finished]
         on_fault = _remembering(on_fault, outputs)

@@ -32,7 +32,6 @@ from hierparse.inference.export_runtime import ExportedModel
 from hierparse.inference.plugins import import_plugins
 from hierparse.inference.streaming import cpu_threads
 from hierparse.record import ARCHIVE_PATH, EXPORT_PATH, Record, holds_record
-from hierparse.tokenization.language_choice import Languages
 
 if TYPE_CHECKING:
     from hierparse.predictors import SentencePredictor
@@ -182,11 +181,6 @@ def open_models(
         if packages and any(isinstance(model, Archive) for model in models):
             import_plugins(packages)
         yield models
-
-
-def languages_of(models: Sequence[PathLike], language: str | None = None) -> Languages:
-    with open_models(models) as opened:
-        return Languages([model.record for model in opened], language)
 
 
 def write_export(record: Record, graphs: Mapping[str, bytes], output: PathLike) -> None:

@@ -11,6 +11,7 @@ from hierparse.annotation.annotator import Scorer, annotate_with, require_probab
 from hierparse.annotation.options import Options
 from hierparse.errors import FaultHandler, HierparseError, InputError, stop
 from hierparse.files import PathLike
+from hierparse.inference.bundled import BundledLanguages, BundledModels, BundledScorer
 from hierparse.inference.model_file import Stage, open_models
 from hierparse.inference.parsed_sentence import to_token_lists
 from hierparse.inference.reader import InputReader
@@ -49,18 +50,33 @@ class Parser(InputReader):
         lexicon: PathLike | Lexicon | None = None,
         language: str | None = None,
     ) -> "Parser":
-        """Load archives or exports by path or URL, or else the bundled English model.
+        """Load archives or exports by path or URL, or else the bundled model for the language.
 
-        `language` is an ISO 639 code, an English name or `auto`. A call may name another.
+        `language` is an ISO 639 code, an English name or `auto`. A call may name another. With none
+        and no model, text that is clearly not English is refused.
         `cuda_device=-1` keeps them off the GPU. `packages` register components of your own.
         `lexicon` is a file of forms that stay one token, each with an optional lemma and UPOS.
         """
+        if not models:
+            return cls.of_bundled(BundledModels(), language, cuda_device, lexicon)
         lexicon = as_lexicon(lexicon)
         with open_models(models, packages) as opened:
             languages = Languages([model.record for model in opened], language)
             languages.choice(language)
             stages = [model.stage(cuda_device) for model in opened if not model.only_tokenizes]
             return cls(stages, Tokenizers(languages, lexicon))
+
+    @classmethod
+    def of_bundled(
+        cls,
+        models: BundledModels,
+        language: str | None,
+        cuda_device: int | None = None,
+        lexicon: PathLike | Lexicon | None = None,
+    ) -> "Parser":
+        tokenizers = Tokenizers(BundledLanguages(models, language), as_lexicon(lexicon))
+        tokenizers.languages.choice(language)  # it is refused before anything is downloaded
+        return cls([BundledScorer(models, language, cuda_device).as_stage], tokenizers)
 
     def parse(
         self,

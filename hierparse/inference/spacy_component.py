@@ -24,7 +24,7 @@ from hierparse.inference.spacy_docs import (
     retokenized,
     with_spacys_tokens,
 )
-from hierparse.languages import AUTO, UNSPECIFIED
+from hierparse.languages import AUTO, ENGLISH, UNSPECIFIED
 from hierparse.treebank.sentence import Sentence
 
 if TYPE_CHECKING:
@@ -47,7 +47,8 @@ def make_component(
     tokens: str,
     lexicon: Optional[str],  # noqa: UP007
 ) -> Any:
-    """model: an archive or an export, or several to run in order; by default the bundled one.
+    """model: an archive or an export, or several to run in order; by default the bundled one
+        for the pipeline's language.
     tokens: `spacy` keeps the document's tokens, and `model` replaces them by the model's own.
     lexicon: as in `Parser.load`. It changes the tokens only if they are the model's.
     """
@@ -78,6 +79,7 @@ class Component:
     @cached_property
     def parser(self) -> "Parser":
         """Loaded on first use, since a saved pipeline's config names files that may be gone."""
+        from hierparse.inference.bundled import BundledModels
         from hierparse.inference.parser import Parser
 
         with tempfile.TemporaryDirectory() as folder:
@@ -86,15 +88,18 @@ class Component:
                 paths[name] = Path(folder, name)
                 Path(folder, name).write_bytes(content)
             lexicon = paths.pop(_LEXICON, None)
-            return Parser.load(*paths.values(), lexicon=lexicon)
+            if self._models:
+                return Parser.load(*paths.values(), lexicon=lexicon)
+            bundled = BundledModels({name: paths[name] for name in paths.keys() & self._saved})
+            return Parser.of_bundled(bundled, self._language_to_name, lexicon=lexicon)
 
     @property
     def _language_to_name(self) -> str | None:
         """A model's own comes first, since a pipeline's may be there only for its tokenizer."""
-        languages = self.parser.tokenizers.languages
-        if self._language == UNSPECIFIED and languages.multilingual():
+        languages = self.parser.tokenizers.languages if self._models else None
+        if self._language == UNSPECIFIED and (not languages or languages.multilingual()):
             return AUTO
-        return (languages.own_language() if self._models else None) or self._language
+        return (languages.own_language() if languages else None) or self._language
 
     def __call__(self, doc: Doc) -> Doc:
         return self._annotate([doc])[0]
@@ -134,7 +139,8 @@ class Component:
         """Under the names that they are saved with."""
         named: dict[str, PathLike] = {f"model_{k}": path for k, path in enumerate(self._models)}
         if not named:
-            named = dict(BUNDLED)
+            needed = {ENGLISH: ["english"], UNSPECIFIED: list(BUNDLED)}
+            named = {name: BUNDLED[name] for name in needed.get(self._language, ["multilingual"])}
         return named | ({_LEXICON: self._lexicon} if self._lexicon else {})
 
     def _contents(self) -> dict[str, bytes]:

@@ -24,7 +24,7 @@ class ContinuedModel(SentenceModel):
 
     It needs the reader and the vocabulary of that name.
 
-    pretrained_file: the archive to start from, or `english`, as is an empty name.
+    pretrained_file: the archive to start from, or `english` or `multilingual`. Empty is `english`.
         The new archive does not need it.
     """
 

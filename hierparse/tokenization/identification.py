@@ -5,17 +5,22 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 import numpy as np
 import regex
 
-from hierparse.languages import code_of_treebank, language_code
+from hierparse.languages import ENGLISH, code_of_treebank, language_code
 from hierparse.tokenization.addresses import address_spans
 from hierparse.tokenization.known_words import dictionary_of
 from hierparse.tokenization.typography import plain
 
 _WORD = regex.compile(r"(?<![\w#@'])\p{L}[\p{L}\p{M}]*(?![\w.]\w)")
+_LATIN_LETTER = regex.compile(r"\p{Latin}")
 _UNSPACED_LETTERS = 3  # a word of a script without case counts once for so many letters
 # py3langid's names for varieties that our models count as one language.
 _VARIETIES = {"ary": "ar", "arz": "ar", "hbo": "he", "uzs": "uz", "wuu": "zh", "yue": "zh"}
 _NO_LANGUAGE = "zxx"
+# It takes text-speak for Naija.
+_LIKE_ENGLISH = (ENGLISH, "pcm", _NO_LANGUAGE)
 
+# Text is English if so many of its words are, whatever py3langid makes of it.
+_ENGLISH_SHARE, _LEAST_FOREIGN_WORDS = 0.7, 3
 _DOUBT, _USUAL_ODDS = 0.01, 10
 # How many of a text's words a treebank, or else a dictionary, must have to be of its language.
 _TREEBANK_SHARE, _DICTIONARY_SHARE = 0.6, 0.7
@@ -37,6 +42,35 @@ def likely_languages(text: str) -> dict[str, float]:
         code = _VARIETIES.get(name) or language_code(name) or name
         totals[code] = totals.get(code, 0.0) + probability
     return dict(sorted(totals.items(), key=lambda pair: -pair[1]))
+
+
+def looks_english(text: str, english_words: Collection[str]) -> bool:
+    """By its words alone. The dictionary is opened only if the model's own leave a doubt."""
+    weights = _weighed_words(text)
+    unknown = {word: weight for word, weight in weights.items() if word not in english_words}
+    allowed = (1 - _ENGLISH_SHARE) * sum(weights.values())
+    if sum(unknown.values()) <= allowed:
+        return True
+    dictionary = dictionary_of(ENGLISH)
+    return sum(weight for word, weight in unknown.items() if word not in dictionary) <= allowed
+
+
+def is_too_short(text: str, english_words: Collection[str]) -> bool:
+    """To be sure that it is not English, which has its `ad hoc` and its `déjà vu`."""
+    if not _LATIN_LETTER.search(text):
+        return False
+    weights, dictionary = _weighed_words(text), dictionary_of(ENGLISH)
+    unknown = [word for word in weights if word not in english_words and word not in dictionary]
+    is_all_foreign = len(unknown) == len(weights) and not "".join(unknown).isascii()
+    found = len(_WORD.findall(text)) if is_all_foreign else sum(map(weights.__getitem__, unknown))
+    return found < _LEAST_FOREIGN_WORDS
+
+
+def is_clearly_foreign(text: str) -> bool:
+    """For a text that does not look English."""
+    likely = likely_languages(text)
+    is_like_english = next(iter(likely)) in _LIKE_ENGLISH
+    return not is_like_english and likely[ENGLISH] + likely.get("pcm", 0) <= _DOUBT
 
 
 def best_language(text: str, usual: Collection[str], possible: Collection[str] = ()) -> str:

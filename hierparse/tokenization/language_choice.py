@@ -144,7 +144,7 @@ class Languages:
         if own and tokenizer != "rules" and require_language(name) not in (own, UNSPECIFIED):
             raise HierparseError(
                 f"this model is of {language_name(own)}, not {language_name(code)}; "
-                "name a model of that language"
+                "without a model named, the language chooses one"
             )
         return code
 
@@ -169,7 +169,8 @@ class Languages:
         if "transfer" in record.about and code not in (*record.about["transfer"], UNSPECIFIED):
             raise HierparseError(
                 f"the model has no treebank of {language_name(code)}, and its encoder does not "
-                "know it. finetune.jsonnet teaches it another"
+                "know it. `hierparse languages` lists those that it parses, and "
+                "finetune.jsonnet teaches it another"
             )
         if code not in self._announced:
             self._announced.add(code)

@@ -1,0 +1,28 @@
+from argparse import ArgumentParser, Namespace
+
+from hierparse.commands._output import print_json, print_text, table
+from hierparse.inference.bundled import bundled_languages
+
+_METRICS = ("Words", "Sentences", "UPOS", "Lemmas", "UFeats", "LAS")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def run(arguments: Namespace) -> None:
+    found = bundled_languages()
+    if arguments.json:
+        print_json(found)
+        return
+    rows = [
+        [f"{row['code']:<4}{row['name']}", f"{row['words']:,}", *map(row["scores"].get, _METRICS)]
+        for row in found
+        if row["words"]
+    ]
+    others = ", ".join(f"{row['name']} ({row['code']})" for row in found if not row["words"])
+    print_text(
+        f"{table([['', 'training words', *_METRICS], *rows])}\n\n"
+        "Scores are from raw text, on each treebank's test set.\n\n"
+        f"Without a treebank, and so by transfer: {others}."
+    )
