@@ -32,6 +32,7 @@ from hierparse.treebank.sampling import hold_out, sample_sentences
 RUN, TREEBANKS = RUNS / "multilingual", RUNS / "treebanks"
 EXPORT = BUNDLED["multilingual"]
 ARCHIVE = EXPORT.with_suffix(".tar.gz")
+CARD = EXPORT.with_name("MULTILINGUAL_CARD.md")
 ABOUT = {
     "licence": "CC BY-SA 4.0",
     "note": "Trained on 55 treebanks of Universal Dependencies; see MULTILINGUAL_CARD.md.",
@@ -65,7 +66,7 @@ def train(data: Path) -> None:
         subprocess.run(command, env=os.environ | paths | {"TRANSFORMER": ""}, check=True)
 
 
-def bundle(_: Path) -> None:
+def bundle(data: Path) -> None:
     """The archive has coarser weights, and takes each language's own fields from the export."""
     import torch
 
@@ -80,6 +81,18 @@ def bundle(_: Path) -> None:
         )
         about = model.record.about | ABOUT
         model.save_with(replace(model.record, languages={}, about=about), ARCHIVE)
+    write_credits(data)
+
+
+def write_credits(data: Path) -> None:
+    rows = ["| Treebank | Release | Licence | Contributors |", "|---|---|---|---|"]
+    for path in sorted(data.glob("languages/*/CREDITS.txt")):
+        for block in path.read_text("utf-8").strip().split("\n\n"):
+            fields = dict(line.split(": ", 1) for line in block.splitlines() if ": " in line)
+            name, release = fields["Treebank"].split()[0], fields["Release"].removeprefix("r")
+            rows.append(f"| {name} | {release} | {fields['License']} | {fields['Contributors']} |")
+    before, mark, rest = CARD.read_text("utf-8").partition("<!-- credits -->\n")
+    CARD.write_text(before + mark + "\n".join([*rows, rest[rest.index("<!-- end") :]]), "utf-8")
 
 
 def scores_of(language: str, part: str = "test") -> dict[str, float]:

@@ -16,12 +16,13 @@ PAGES = [
     ROOT / "README.md",
     ROOT / "docs/results.md",
     ROOT / "docs/paper-results.md",
+    ROOT / "docs/languages.md",
     ROOT / "docs/speed.md",
     ROOT / "hierparse/bundled/MODEL_CARD.md",
 ]
 
 DECIMALS = {"minutes": 0, "tokenizer_minutes": 1, "perplexity": 0, "seed": 0}
-DECIMALS |= {"planted": 0, "found": 0}
+DECIMALS |= {"planted": 0, "found": 0, "words": 0, "languages": 0, "above": 0}
 
 SPLIT = {
     "UPOS": "test.UPOS",
@@ -183,6 +184,26 @@ TABLES = {
         {"raw text": "bundled.raw_text", "gold words": "bundled.gold_words"},
     ),
 }
+
+
+LANGUAGE_METRICS = {metric: metric for metric in TEXT_METRICS if metric != "UAS"}
+PEERS = ("Stanza", "UDPipe 2", "UDPipe 1")
+LANGUAGES = json.loads((RESULTS / "multilingual.json").read_text())["languages"]
+TABLES["languages"] = (
+    {"training words": "words"} | LANGUAGE_METRICS | {peer: peer for peer in PEERS},
+    {
+        f"{its['name']} (`{code}`)": f"multilingual.languages.{code}"
+        for code, its in sorted(LANGUAGES.items(), key=lambda pair: pair[1]["name"])
+    },
+)
+TABLES["language_means"] = (
+    LANGUAGE_METRICS,
+    {
+        label: f"multilingual.against.{peer}.{whose}"
+        for peer in PEERS
+        for label, whose in [(peer, "theirs"), (f"hierparse, on {peer}'s languages", "ours")]
+    },
+)
 
 
 def cell(path: str) -> str:

@@ -24,6 +24,13 @@ install() {
     [ "$megabytes" -lt 550 ]
 }
 
+# This downloads the real encoder, unless it is in the cache.
+parse_languages() {
+    for case in "de Der Hund schläft." "ru Собака спит." "zh 学生在看书。" "auto Le chien dort dans la cuisine."; do
+        echo "${case#* }" | hierparse parse --language "${case%% *}" | grep -c nsubj >/dev/null
+    done
+}
+
 train_and_predict() {
     hierparse setup
     hierparse configs configs
@@ -52,7 +59,9 @@ for python in "$@"; do
         echo "Dogs don't bark." | hierparse parse | grep -c nsubj >/dev/null
         echo "Dogs *bark*." | hierparse parse --input-format markdown -o page.html
         hierparse convert "$DEV_PATH" -o words.xlsx
+        parse_languages
         train_and_predict
+        parse_languages  # again, as `setup` may have changed the libraries
         echo "Passed: $way on $(python --version)."
     )
     rm -rf "$folder"

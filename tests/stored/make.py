@@ -15,7 +15,7 @@ from hierparse.inference.archives import export_archive
 from hierparse.token_embedders.bilm.pretrained import read_bilm
 from hierparse.treebank.conll import read_treebank, write_treebank
 from tests.pretrained import make_fasttext, make_transformer
-from tests.support import DEV, FULL_WIDTH, STORED, TRAIN, train
+from tests.support import DEV, FRENCH, FULL_WIDTH, STORED, TRAIN, train
 
 WORDS = ["The", "zebra", "sleeps", "."]
 
@@ -37,6 +37,9 @@ MODELS = {
     "int8_export.hierparse": PLAIN,
     "elmo_export.hierparse": CONFIDENT,
     "segment_export.hierparse": CONFIDENT,
+    "agreeing.tar.gz": CONFIDENT,
+    "multilingual.tar.gz": PLAIN,
+    "multilingual_export.hierparse": PLAIN,
 }
 # Their output is from raw text.
 WITH_TOKENIZER = ("lemmas.tar.gz", "fine_tuned.tar.gz", "tokenizer.tar.gz", "int8_export.hierparse")
@@ -48,6 +51,7 @@ EXPORTS = {
     "int8_export": ("lemmas", True),
     "elmo_export": ("standardised_elmo", False),
     "segment_export": ("segment_parser", False),
+    "multilingual_export": ("multilingual", True),
 }
 
 
@@ -60,6 +64,8 @@ def annotated_by(model, stored_name):
     parser = Parser.load(model)
     if stored_name in WITH_TOKENIZER:
         (sentences,) = parser.split_texts([TEXT], offsets=True)
+    elif stored_name.startswith("multilingual"):
+        (sentences,) = parser.split_texts([TEXT], "en")
     else:
         sentences = read_treebank(DEV)
     return parser.annotate(sentences, **MODELS[stored_name])
@@ -88,6 +94,11 @@ def write_archive(name, train_path="train.conllu", dev_path="dev.conllu"):
     if name == "fine_tuned":  # on dev, which has new words
         shutil.copy(STORED / "lemmas.tar.gz", ".")
         variables |= {"MODEL_PATH": "lemmas.tar.gz", "TRAIN_PATH": dev_path, "DEV_PATH": train_path}
+    if name == "multilingual":
+        shutil.copy(TRAIN, "en-train.conllu")
+        shutil.copy(FRENCH, "fr-train.conllu")
+        variables |= {"TRAIN_PATH": "*-train.conllu", "DEV_PATH": "*-train.conllu"}
+        variables["TRANSFORMER"] = "encoder"
     archive = train(
         Path(__file__).with_name("tiny.jsonnet"), Path(name), {}, width=FULL_WIDTH, **variables
     )

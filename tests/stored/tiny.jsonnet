@@ -31,6 +31,11 @@ local small_tokenizer = { tokenizer+:: { model+: { hidden_dim: 8, layers: 1 }, d
     model+: { tagger+: { columns: ['upos', 'xpos', 'feats', 'lemma'], codecs: { feats: 'features' } } },
     trainer+: { callbacks+: [((import '../../training_config/default.jsonnet') + small_tokenizer).tokenizer] },
   },
+  agreeing: self.lemmas { trainer+: { callbacks: [{ type: 'hierparse_calibration' }, { type: 'hierparse_agreement' }] } },
+  multilingual: (import '../tiny_multilingual.jsonnet') + small_tokenizer + {
+    parts+:: { words: words, characters: characters },
+    model+: { tagger+: tagger { hidden_dims: {} }, encoder: bilstm, arc_dim: 8, relation_dim: 8 },
+  },
   fine_tuned: (import '../../training_config/finetune.jsonnet') { trainer+: { num_epochs: 1 } },
   tokenizer: (import '../../training_config/tokenizer.jsonnet') {
     model+: { hidden_dim: 8, layers: 1 },
