@@ -75,10 +75,11 @@ def bundle(data: Path) -> None:
     export_archive(RUN, EXPORT, int8=True, about=ABOUT)
     with open_model(RUN) as model:
         path = model.unpacked.weights
-        weights = read_tensors(path).items()
-        torch.save(
-            {name: w.bfloat16() if w.is_floating_point() else w for name, w in weights}, path
-        )
+        # The small ones include the frozen encoder's fingerprint, which must stay exact.
+        weights = {
+            n: w.bfloat16() if w.numel() > 10_000 else w for n, w in read_tensors(path).items()
+        }
+        torch.save(weights, path)
         about = model.record.about | ABOUT
         model.save_with(replace(model.record, languages={}, about=about), ARCHIVE)
     write_credits(data)
