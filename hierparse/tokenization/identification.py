@@ -21,7 +21,7 @@ _LIKE_ENGLISH = (ENGLISH, "pcm", _NO_LANGUAGE)
 
 # Text is English if so many of its words are, whatever py3langid makes of it.
 _ENGLISH_SHARE, _LEAST_FOREIGN_WORDS = 0.7, 3
-_DOUBT, _USUAL_ODDS = 0.01, 10
+_DOUBT, _SURE, _USUAL_ODDS = 0.01, 0.95, 10
 # How many of a text's words a treebank, or else a dictionary, must have to be of its language.
 _TREEBANK_SHARE, _DICTIONARY_SHARE = 0.6, 0.7
 _GUESS_BONUS, _LEAST_WORDS = 0.15, 8
@@ -63,7 +63,11 @@ def is_too_short(text: str, english_words: Collection[str]) -> bool:
     unknown = [word for word in weights if word not in english_words and word not in dictionary]
     is_all_foreign = len(unknown) == len(weights) and not "".join(unknown).isascii()
     found = len(_WORD.findall(text)) if is_all_foreign else sum(map(weights.__getitem__, unknown))
-    return found < _LEAST_FOREIGN_WORDS
+    if found >= _LEAST_FOREIGN_WORDS:
+        return False
+    # Capitals and chance hide most words of "Der Hund schläft im Haus", but its letters tell.
+    is_long_enough = len(_WORD.findall(text)) > _LEAST_FOREIGN_WORDS
+    return not is_long_enough or max(likely_languages(text).values()) < _SURE
 
 
 def is_clearly_foreign(text: str) -> bool:

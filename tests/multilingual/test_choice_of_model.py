@@ -34,6 +34,7 @@ ENGLISH = [
 ]
 FOREIGN = {
     "Der Hund schläft.": "German",
+    "Der Hund schläft im Haus.": "German",
     FRENCH_TEXT: "French",
     FRENCH_TEXT.upper(): "French",
     HUNGARIAN_TEXT: "Hungarian",
