@@ -17,7 +17,7 @@ from hierparse.annotation.codecs import CODECS
 from hierparse.models.label_sets import languages_of, shared_scores, tag_sets
 from hierparse.models.sentence_model import ALL_ROWS, Analysis, Rows, SentenceModel, build_encoder
 from hierparse.models.targets import column_targets
-from hierparse.modules.bfloat16 import train_in_bfloat16
+from hierparse.modules.bfloat16 import MayUseBfloat16, train_in_bfloat16
 from hierparse.modules.dropout import SharedDropout
 from hierparse.modules.linear import Mlp, some_outputs
 from hierparse.modules.losses import decision_loss
@@ -25,7 +25,7 @@ from hierparse.modules.padding import length_mask
 from hierparse.treebank.sentence import ANY_LANGUAGE, TAG_COLUMNS, Sentence
 
 
-class TaggingLayer(nn.Module, FromParams):
+class TaggingLayer(MayUseBfloat16, FromParams):
     """An encoder with a classifier for each column: all of a tagger, or a parser's lower part.
 
     encoder: puts the words in context.
@@ -85,7 +85,8 @@ class TaggingLayer(nn.Module, FromParams):
         for column, classifier in self.classifiers.items():
             hidden, output = classifier.children()
             assert isinstance(output, nn.Linear)
-            scores[column] = some_outputs(output, hidden(states), rows.get(column))
+            bfloat16 = self.uses_bfloat16(states.device)
+            scores[column] = some_outputs(output, hidden(states), rows.get(column), bfloat16)
         return scores
 
     def loss(

@@ -58,7 +58,8 @@ class RelationScorer(nn.Module):
         sentences = torch.arange(states.size(0), device=states.device)[:, None]
         head = nn.functional.pad(self.as_head(states)[sentences, heads], (0, 1), value=1.0)
         dependents, size = self.as_dependent(states[:, 1:]), self.biaffine.in_features + 1
-        forms = some_outputs(self.biaffine, dependents, rows, size)
+        bfloat16 = self.biaffine.uses_bfloat16(states.device)
+        forms = some_outputs(self.biaffine, dependents, rows, bfloat16, size)
         forms = forms.view(*heads.shape, -1, head.size(2))  # (batch, words, relations, hidden + 1)
         if self.training:  # the product's gradient would have to be transposed, which is slow
             return (head[:, :, None] * forms).sum(-1)

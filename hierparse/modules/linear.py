@@ -10,6 +10,8 @@ from hierparse.modules.bfloat16 import MayUseBfloat16
 from hierparse.modules.dropout import SharedDropout
 
 _WIDENING = 4
+# oneDNN takes several steps' time to compile a bfloat16 product for each new number of words.
+_WORDS_ROUNDED_TO = 32
 
 
 def linear_map(
@@ -18,7 +20,7 @@ def linear_map(
     """`torch.nn.functional.linear` with these weights, for use until they change."""
     if bfloat16:
         halved = weight.bfloat16(), None if bias is None else bias.bfloat16()
-        return lambda inputs: nn.functional.linear(inputs.bfloat16(), *halved).float()
+        return lambda inputs: _in_few_shapes(inputs.bfloat16(), *halved).float()
     is_plain = weight.device.type == "cpu" and weight.dtype == torch.float32
     needs_plain_operators = torch.is_grad_enabled() or torch.jit.is_tracing()
     if needs_plain_operators or not is_plain or not torch.backends.mkldnn.is_available():
@@ -27,13 +29,25 @@ def linear_map(
     return lambda inputs: nn.functional.linear(inputs.to_mkldnn(), *converted).to_dense()
 
 
-def some_outputs(layer: nn.Linear, inputs: Tensor, rows: Tensor | None, size: int = 1) -> Tensor:
+def _in_few_shapes(inputs: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+    words = inputs.reshape(-1, inputs.size(-1))
+    padded = nn.functional.pad(words, (0, 0, 0, -len(words) % _WORDS_ROUNDED_TO))
+    outputs = nn.functional.linear(padded, weight, bias)[: len(words)]
+    return outputs.view(*inputs.shape[:-1], len(weight))
+
+
+def some_outputs(
+    layer: nn.Linear, inputs: Tensor, rows: Tensor | None, bfloat16: bool, size: int = 1
+) -> Tensor:
     """Only these rows of the layer are computed, each of which is `size` outputs. None is all."""
-    if rows is None:
-        return layer(inputs)
-    weight = layer.weight.view(-1, size * layer.in_features).index_select(0, rows)
-    bias = layer.bias.view(-1, size).index_select(0, rows)
-    return inputs @ weight.view(-1, layer.in_features).t() + bias.flatten()
+    weight: Tensor = layer.weight
+    bias: Tensor = layer.bias
+    if rows is not None:
+        weight = weight.view(-1, size * layer.in_features).index_select(0, rows)
+        weight, bias = weight.view(-1, layer.in_features), bias.view(-1, size).index_select(0, rows)
+    if bfloat16:
+        return linear_map(weight, bias.flatten(), bfloat16)(inputs)
+    return layer(inputs) if rows is None else inputs @ weight.t() + bias.flatten()
 
 
 class Linear(nn.Linear, MayUseBfloat16):

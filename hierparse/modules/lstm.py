@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from hierparse.modules.bfloat16 import MayUseBfloat16
-from hierparse.modules.dropout import SharedDropout
+from hierparse.modules.dropout import SharedDropout, dropped
 from hierparse.modules.onnx_lstm import trace_both_ways
 
 # cuDNN copies the weights into one block for each call, as weight dropout would make it anyway.
@@ -59,7 +59,7 @@ class Lstm(nn.LSTM, MayUseBfloat16):
 
     def weights(self) -> list[Tensor]:
         """Those of one batch, in the order of `torch.lstm`."""
-        recurrent = nn.functional.dropout(self.weight_hh_l0, self.weight_dropout, self.training)
+        recurrent = dropped(self.weight_hh_l0, self.weight_dropout, self.training)
         return [self.weight_ih_l0, recurrent, self.bias_ih_l0, self.bias_hh_l0]
 
     def _run(self, inputs: Tensor) -> tuple[Tensor, Tensor]:

@@ -11,6 +11,7 @@ from allennlp.modules import TokenEmbedder
 from torch import Tensor, nn
 
 from hierparse.annotation.featuriser import MAX_SPELLING, distinct_rows, length_bands
+from hierparse.modules.dropout import Dropout
 from hierparse.modules.lstm import Lstm, run_both_ways
 from hierparse.modules.padding import to_device
 from hierparse.token_embedders.trained import TrainedEmbedder
@@ -44,7 +45,7 @@ class CharacterBiLstmEmbedder(TokenEmbedder):
     ) -> None:
         super().__init__()
         self.characters = TrainedEmbedder(vocab, embedding_dim, vocab_namespace, unknown_rate, 1.0)
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
         self.rightward = Lstm(embedding_dim, hidden_dim)
         self.leftward = Lstm(embedding_dim, hidden_dim)
         self.projection = nn.Linear(2 * hidden_dim, output_dim) if output_dim else nn.Identity()
@@ -88,7 +89,7 @@ class CharacterAttentionEmbedder(TokenEmbedder):
     ) -> None:
         super().__init__()
         self.characters = TrainedEmbedder(vocab, embedding_dim, vocab_namespace, initial_range=1.0)
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
         self.lstm = Lstm(embedding_dim, hidden_dim)
         self.attention = nn.Linear(hidden_dim, 1, bias=False)
         self.projection = nn.Linear(2 * hidden_dim, output_dim)

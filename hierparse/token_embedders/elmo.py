@@ -9,6 +9,7 @@ from torch import Tensor, nn
 
 from hierparse.annotation.bilm_lexicon import Lexicon
 from hierparse.data.spelling_indexer import spellings_on_host
+from hierparse.modules.dropout import Dropout
 from hierparse.modules.padding import to_device
 from hierparse.token_embedders.archived_settings import recall, remember
 from hierparse.token_embedders.bilm.architecture import Architecture
@@ -80,10 +81,10 @@ class ElmoEmbedder(TokenEmbedder):
         self.layer_norm = layer_norm
         dim = 2 * self.bilm.architecture.projection_dim
         self.standardiser = Standardiser(len(self.layers) * dim) if standardise else None
-        self.mix_dropout = nn.Dropout(mix_dropout)
+        self.mix_dropout = Dropout(mix_dropout)
         self.projection = nn.Linear(dim, output_dim, bias=False) if output_dim else nn.Identity()
         self.output_dim = output_dim or dim
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
         self.cache: SentenceCache[Words] = SentenceCache(cache_megabytes)
 
     def get_output_dim(self) -> int:

@@ -10,6 +10,8 @@ from torch import Tensor, nn
 
 from hierparse.annotation.transformer.pieces import PIECES_PER_WORD
 from hierparse.modules.bfloat16 import MayUseBfloat16
+from hierparse.modules.dropout import Dropout
+from hierparse.modules.linear import linear_map
 from hierparse.token_embedders.frozen_encoders import (
     SentenceCache,
     SettlingStandardiser,
@@ -94,7 +96,7 @@ class TransformerEmbedder(TokenEmbedder, MayUseBfloat16):
         self.standardiser = (SettlingStandardiser if means else Standardiser)(joined_dim)
         self.layer_weights = None if means else nn.Parameter(torch.zeros(depth))
         self.layer_dropout = layer_dropout
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
         mixed_dim = joined_dim if means else pieces.get_output_dim()
         self.projection = nn.Linear(mixed_dim, output_dim, bias=False)
         self.cache: SentenceCache[Key] = SentenceCache(cache_megabytes)
@@ -148,7 +150,9 @@ class TransformerEmbedder(TokenEmbedder, MayUseBfloat16):
 
     def project(self, layers: Tensor) -> Tensor:
         """From (words, joined layers) to (words, output)."""
-        return _OUTPUT_SCALE * self.projection(self.dropout(self._mix(self.standardiser(layers))))
+        mixed = self.dropout(self._mix(self.standardiser(layers)))
+        bfloat16 = self.training and self.uses_bfloat16(layers.device)
+        return _OUTPUT_SCALE * linear_map(self.projection.weight, bfloat16=bfloat16)(mixed)
 
     def _mix(self, joined: Tensor) -> Tensor:
         if self.layer_weights is None:
