@@ -80,7 +80,7 @@ def users_files(tmp_path, monkeypatch, joint_archive, joint_export, bilm_archive
     monkeypatch.chdir(tmp_path)
     for name, content in files.items():
         save(name, content if isinstance(content, bytes) else content.read_bytes())
-    shutil.copytree(CONFIGS, "training_config")
+    shutil.copytree(CONFIGS, "configs")
 
 
 def save(name, content):
@@ -105,6 +105,6 @@ def test_a_pages_examples_run(page, url, joint_archive, transformer_path):  # no
             with own_logging():
                 exec(code, python_names)
         else:
-            config = Path(f"training_config/{number}.jsonnet").absolute()
+            config = Path(f"configs/{number}.jsonnet").absolute()
             save(config, code.encode())
             train(config, Path(f"run_{number}"), SHORT, TRANSFORMER=transformer_path)
