@@ -23,7 +23,7 @@ local adamw = {
   // It trains when the parser has finished. tokenizer.jsonnet trains the same one alone.
   tokenizer:: {
     type: 'hierparse_tokenizer_training',
-    model: { type: 'hierparse_tokenizer', hidden_dim: 64, layers: 2, dropout: 0.1 },
+    model: { type: 'hierparse_tokenizer', hidden_dim: 64, layers: 2, dropout: 0.1, bfloat16: true },
     data_loader: { type: 'hierparse_windows', window_size: 100, batch_size: 16, passes: 20 },
     optimizer: adamw,
     learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 20 },

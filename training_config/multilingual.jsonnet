@@ -35,7 +35,7 @@ local reader = { type: 'hierparse.plugin.MultilingualReader' };
   // An epoch reads a treebank of 80,000 words once, and one of 10,000 nearly three times.
   data_loader+: { batch_sampler+: { large_treebank: 135 } },
   trainer+: {
-    num_epochs: 10,
+    num_epochs: 6,
     num_gradient_accumulation_steps: 2,
     callbacks+: [{ type: 'hierparse_eight_bit_encoder' }, $.description],
     optimizer+: { lr: 0.004, betas: [0.9, 0.98] },

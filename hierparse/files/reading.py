@@ -58,6 +58,11 @@ def read_lines(
         raise InputError(source, None, error.strerror or str(error)) from error
 
 
+def lines_of(text: str) -> Iterator[tuple[int, str]]:
+    """Numbered, and each with its own ending."""
+    return enumerate(io.StringIO(text, newline=""), start=1)
+
+
 def with_start(lines: NumberedLines) -> tuple[list[tuple[int, str]], Iterator[tuple[int, str]]]:
     """The first lines, to tell a format by, and all of the lines."""
     rest, start, size = iter(lines), [], 0

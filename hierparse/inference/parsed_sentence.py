@@ -7,7 +7,7 @@ from conllu import TokenList
 from hierparse import files
 from hierparse.files import PathLike
 from hierparse.treebank.documents import Document
-from hierparse.treebank.sentence import Sentence
+from hierparse.treebank.sentence import Sentence, with_alternatives
 
 
 class ParsedSentence(TokenList):
@@ -45,7 +45,7 @@ class ParsedSentence(TokenList):
 
 def to_token_lists(sentences: Iterable[Sentence]) -> list[TokenList]:
     """Each sentence is followed by its next best trees."""
-    trees = [tree for best in sentences for tree in (best, *best.alternatives)]
+    trees = list(with_alternatives(sentences))
     # So many new dictionaries, none of them garbage, would set off one collection after another.
     was_collecting = gc.isenabled()
     gc.disable()

@@ -1,4 +1,3 @@
-import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -11,6 +10,7 @@ from hierparse.annotation.annotator import Scorer, annotate_with, require_probab
 from hierparse.annotation.options import Options
 from hierparse.errors import FaultHandler, HierparseError, InputError, stop
 from hierparse.files import PathLike
+from hierparse.files.reading import lines_of
 from hierparse.inference.bundled import BundledLanguages, BundledModels, BundledScorer
 from hierparse.inference.model_file import Stage, open_models
 from hierparse.inference.parsed_sentence import to_token_lists
@@ -193,8 +193,7 @@ class Parser(InputReader):
 def _passages(
     text: str, source: str, offsets: bool, choice: LanguageChoice, document: Document = UNNAMED
 ) -> Iterator[RawPassage]:
-    lines = enumerate(io.StringIO(text, newline=""), start=1)
-    return raw_passages(lines, source, document, offsets=offsets, choice=choice)
+    return raw_passages(lines_of(text), source, document, offsets=offsets, choice=choice)
 
 
 def passages_by_text(

@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from hierparse.data.tokenizer_data import read_inventory
+from hierparse.modules.bfloat16 import train_in_bfloat16
 from hierparse.modules.dropout import SharedDropout
 from hierparse.modules.lstm import BiLstm
 from hierparse.modules.padding import to_device
@@ -98,6 +99,7 @@ class TokenizerModel(Model):
 
     hidden_dim, layers: the size of its BiLSTM, in each direction.
     dropout: on the input and output of each layer.
+    bfloat16: train in bfloat16 on a processor that has it.
     """
 
     default_predictor = "hierparse_tokenizer"
@@ -108,6 +110,7 @@ class TokenizerModel(Model):
         hidden_dim: int = 64,
         layers: int = 2,
         dropout: float = 0.1,
+        bfloat16: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
@@ -121,6 +124,8 @@ class TokenizerModel(Model):
             dropout,
         )
         self._scores = SpanScores()
+        if bfloat16:
+            train_in_bfloat16(self)
 
     def forward(
         self,

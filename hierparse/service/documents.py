@@ -11,6 +11,7 @@ import jsonschema
 
 from hierparse.annotation.options import Options
 from hierparse.errors import HierparseError
+from hierparse.files.reading import lines_of
 from hierparse.inference.outputs import write_page, write_to
 from hierparse.service.batches import Client
 from hierparse.service.models import Offers
@@ -47,7 +48,7 @@ def parse_documents(offers: Offers, body: bytes, client: Client) -> tuple[bytes,
     choice = model.languages.choice(offer.language)
     passages = (
         raw_passages(
-            enumerate(io.StringIO(entry["text"], newline=""), start=1),
+            lines_of(entry["text"]),
             f"document {number}",
             document,
             offsets=True,

@@ -9,6 +9,7 @@ from typing import Any
 
 from hierparse.annotation.options import PLAIN
 from hierparse.errors import HierparseError
+from hierparse.files.reading import lines_of
 from hierparse.service import udpipe_formats as formats
 from hierparse.service.batches import Client
 from hierparse.service.models import STEP_COLUMNS, Offer, Offers
@@ -65,7 +66,7 @@ def process(offers: Offers, parameters: Mapping[str, str], client: Client) -> di
 def _tokenize(offer: Offer, text: str, given: str, client: Client) -> Iterator[Sentence]:
     options = _options("tokenizer", given, _TOKENIZER_OPTIONS)
     passages = raw_passages(
-        enumerate(io.StringIO(text, newline=""), start=1),
+        lines_of(text),
         _DATA,
         offsets="ranges" in options or "normalized_spaces" not in options,
         line_is_sentence="presegmented" in options,

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from hierparse.files import NumberedLines
+from hierparse.treebank.documents import opens_paragraph
 from hierparse.treebank.layout import Cells
 from hierparse.treebank.remarks import with_attribute
 from hierparse.treebank.running_text import tokens_of
@@ -125,5 +126,5 @@ def _numbered(sentences: Iterable[tuple[int, list[str]]], source: str) -> Iterat
 
 def _with_gaps(sentences: Iterable[Sentence], paragraphs: bool) -> Iterator[tuple[str, Sentence]]:
     for count, sentence in enumerate(sentences):
-        opens = any(comment.startswith(("# newpar", "# newdoc")) for comment in sentence.comments)
+        opens = opens_paragraph(sentence.comments)
         yield "\n" * bool(paragraphs and count and opens), sentence

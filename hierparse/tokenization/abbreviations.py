@@ -14,16 +14,24 @@ _WORD_WITH_STOP = regex.compile(
     r"\.(?<=(?<![\w.'/\-])(?P<word>[\p{L}\p{M}]{2,12}|(?:\p{L}{1,3}\.){1,4}\p{L}{1,3})\.)"
     r"(?=[,;:]| [\"'(]?(?P<next>\w+))"
 )
+# As German writes `z. B.` and `i. d. R.`.
+_SPACED_LETTERS = regex.compile(r"(?<![\w.'/\-])\p{Ll}\.(?: \p{L}\.){1,3}(?= [\"'(]?(?P<next>\w+))")
+_LETTER_WITH_STOP = regex.compile(r"\p{L}\.")
 
 
 def abbreviations(text: str, known: KnownWords) -> Iterator[Span]:
-    """Each listed abbreviation with its stop, where the sentence plainly goes on after it."""
+    """Each abbreviation with its stop, where the sentence plainly goes on after it."""
     if known.language is None:
         return
     for match in _WORD_WITH_STOP.finditer(text):
         word = match["word"]
         if _is_listed(word, known.language) and _goes_on(word, match["next"] or "", known):
             yield match.start("word"), match.end()
+    for match in _SPACED_LETTERS.finditer(text):
+        *letters, last = _LETTER_WITH_STOP.finditer(text, *match.span())
+        yield from (letter.span() for letter in letters)
+        if match["next"].islower() or match["next"].lower() not in known.function_words:
+            yield last.span()
 
 
 def _goes_on(word: str, following: str, known: KnownWords) -> bool:

@@ -23,6 +23,8 @@ _BREAK_WITHOUT_SPACE = regex.compile(
     rf"[{UNSPACED}][{UNSPACED}\d‘-”\"'…—·]|[\d‘-”\"'…—·][{UNSPACED}]",
 )
 _SOFT_HYPHEN = "\xad"
+# What follows the hanging hyphen of "pre- and post-war" or "Ein- und Ausgang", but not of "col-or".
+_COORDINATION = re.compile(r"(?:and|or) \w+[-‐‑]\w|(?:und|oder|bzw\.|sowie|och|og) ")
 _WORD = re.compile(r"\S+")
 _SINGLY_SPACED_WORDS = re.compile(r"\S+(?: \S+){0,1000}")
 _FORMAT_CHARACTER = regex.compile(r"[\p{Cf}\p{Variation_Selector}]")
@@ -127,7 +129,7 @@ def _gap(separator: str, before: str, after: str) -> str:
     if after[0].isalnum() and _is_inside_word(before[-2:-1]):
         if before[-1] == _SOFT_HYPHEN:
             return ""
-        if plain(before[-1]) == "-":
+        if plain(before[-1]) == "-" and not _COORDINATION.match(after):
             return JOINED_LINES
     return " "
 

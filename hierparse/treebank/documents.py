@@ -36,10 +36,10 @@ class Document:
         metadata = {k.removeprefix(META): v for k, v in values.items() if k.startswith(META)}
         return cls(values.get(f"{NEWDOC} id") or fallback_id, metadata)
 
-    def comments(self, number: int, opens_paragraph: bool = False) -> list[str]:
+    def comments(self, number: int, is_first_of_paragraph: bool = False) -> list[str]:
         """Those of its sentence with this number, from 1."""
         comments = list(self.header()) if self.label and number == 1 else []
-        if opens_paragraph:
+        if is_first_of_paragraph:
             comments.append("# newpar")
         return [*comments, f"# sent_id = {self.label}{self.label and '-'}{number}"]
 
@@ -53,6 +53,10 @@ UNNAMED = Document()
 
 def opens_document(comment: str) -> bool:
     return NEWDOC in comment and split_comment(comment)[0] in (NEWDOC, f"{NEWDOC} id")
+
+
+def opens_paragraph(comments: Sequence[str]) -> bool:
+    return any(comment.startswith(("# newpar", "# newdoc")) for comment in comments)
 
 
 def out_of_context(comments: Sequence[str]) -> list[str]:

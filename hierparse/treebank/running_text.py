@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from hierparse.treebank.documents import opens_paragraph
 from hierparse.treebank.layout import Row
 from hierparse.treebank.sentence import FORM, ID, MISC, Sentence
 
@@ -10,7 +11,7 @@ def running_text(sentences: Iterable[Sentence]) -> str:
     """Tokens are joined by SpaceAfter, across sentences too. Only paragraphs are set apart."""
     paragraphs = [""]
     for sentence in sentences:
-        if any(comment.startswith(("# newpar", "# newdoc")) for comment in sentence.comments):
+        if opens_paragraph(sentence.comments):
             paragraphs.append("")
         for token in tokens_of(sentence):
             paragraphs[-1] += token[FORM] + ("" if "SpaceAfter=No" in token[MISC] else " ")

@@ -224,6 +224,11 @@ def in_documents(sentences: Iterable[Sentence], whole: Document = UNNAMED) -> It
         yield replace(sentence, document=current)
 
 
+def with_alternatives(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    """Each is followed by its next best trees."""
+    return (tree for best in sentences for tree in (best, *best.alternatives))
+
+
 def _has_enhanced_graph(cells: Cells) -> bool:
     return ":" in "".join([*cells.column(DEPS), *(row[DEPS] for _, row in cells.others)])
 

@@ -10,7 +10,7 @@ from hierparse.errors import InputError, needing_extra
 from hierparse.treebank import remarks
 from hierparse.treebank.documents import UNNAMED
 from hierparse.treebank.layout import BLANK
-from hierparse.treebank.sentence import COLUMNS, ID, MISC, Sentence, in_documents
+from hierparse.treebank.sentence import COLUMNS, ID, MISC, Sentence, in_documents, with_alternatives
 
 if TYPE_CHECKING:
     import pandas
@@ -66,7 +66,7 @@ def to_frame(sentences: Iterable[Any]) -> "pandas.DataFrame":
 
 def word_columns(sentences: Iterable[Sentence]) -> Iterator[Columns]:
     """Those of each tree. `_` is None, except as a form and its lemma."""
-    trees = (tree for best in sentences for tree in (best, *best.alternatives) if len(tree))
+    trees = filter(len, with_alternatives(sentences))
     return map(columns_of, trees, itertools.count(1))
 
 

@@ -80,6 +80,7 @@ def test_typography_moves_no_boundary_and_is_kept(parse):
         "« It is late. »| We went home.",
         "The mill is old.[3][4]| It burned.[note 2]| It was rebuilt.²| It stands.[a]| We like it.",
         "Sgt. Okoro and Capt. Weiss climbed Mt. Rainier.| See Fig. 4 for the route.",
+        "Bring a coat, e. g. Anna's, and boots.| We leave at noon.",
         "He gave it to me.| Paula was there.",
         "_I know._| It is **true.**| We saw it.",
         "Methods|\nWe counted the birds on each of the islands.",
@@ -137,6 +138,11 @@ def test_a_word_hyphenated_across_a_line_is_read_whole(parse):
 @pytest.mark.parametrize("word", ["well-known", "x-ray", "pro-European", "1914-1918", "blue-green"])
 def test_a_words_own_hyphen_survives_a_line_break(parse, word):
     assert parse(f"It is {word} now.".replace("-", "-\n")) == parse(f"It is {word} now.")
+
+
+@pytest.mark.parametrize("text", ["In pre- and post-war days.", "A two- or three-day trip."])
+def test_a_hanging_hyphen_joins_nothing(parse, text):
+    assert parse(text.replace("- ", "-\n")) == parse(text)
 
 
 def test_the_output_is_valid(parser, tmp_path):

@@ -8,7 +8,7 @@ from hierparse.evaluation.report import template
 from hierparse.evaluation.report.arc_diagram import NOT_XML, is_right_to_left, lay_out_alone
 from hierparse.treebank.documents import UNNAMED
 from hierparse.treebank.remarks import split_comment
-from hierparse.treebank.sentence import Sentence
+from hierparse.treebank.sentence import Sentence, with_alternatives
 from hierparse.treebank.word_table import columns_of
 
 MAX_WORDS = 100_000  # a browser takes seconds to open more
@@ -16,7 +16,7 @@ DOUBTFUL = 0.7  # a confidence below this marks an arc
 
 
 def render_parses(sentences: Iterable[Sentence], title: str, with_tables: bool) -> Iterator[str]:
-    trees = [tree for best in sentences for tree in (best, *best.alternatives) if len(tree)]
+    trees = list(filter(len, with_alternatives(sentences)))
     groups = itertools.groupby(enumerate(trees, start=1), lambda pair: pair[1].document or UNNAMED)
     documents = ((document, itertools.starmap(_shown, group)) for document, group in groups)
     page = template("parses.html").generate(

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from hierparse.tokenization.typography import plain
+from hierparse.treebank.documents import opens_paragraph
 from hierparse.treebank.layout import BLANK, Row
 from hierparse.treebank.remarks import split_comment
 from hierparse.treebank.sentence import FORM, ID, MISC, UPOS, Sentence
@@ -46,7 +47,7 @@ def as_written(sentences: Iterable[Sentence]) -> list[WrittenSentence]:
     written = []
     for sentence in sentences:
         tokens = [token for token in _tokens(sentence) if token.form]
-        opens = any(comment.startswith(("# newpar", "# newdoc")) for comment in sentence.comments)
+        opens = opens_paragraph(sentence.comments)
         if tokens:
             written.append(WrittenSentence(_spaced_as_in(_text(sentence), tokens), opens))
     return written
@@ -57,8 +58,8 @@ def lay_out(sentences: Sequence[WrittenSentence]) -> tuple[str, list[Placed]]:
     pieces: list[str] = []
     placed = []
     end, gap = 0, ""
-    for tokens, opens_paragraph in sentences:
-        if opens_paragraph and pieces:
+    for tokens, opens in sentences:
+        if opens and pieces:
             gap = PARAGRAPH_BREAK
         for number, token in enumerate(tokens, start=1):
             pieces.append(gap + token.form)
