@@ -114,11 +114,6 @@ ROWS = {
         variables={"TRANSFORMER": "FacebookAI/xlm-roberta-large"},
         from_text=True,
     ),
-    "tuned_teacher_hu": Row(
-        "../benchmarks/tuned_teacher.jsonnet",
-        variables={"TRANSFORMER": "FacebookAI/xlm-roberta-large"},
-        from_text=True,
-    ),
     "teacher_ewt": Row(
         "../benchmarks/teacher.jsonnet",
         "en_ewt_2.16",

@@ -186,6 +186,36 @@ TABLES = {
 }
 
 
+TABLES["peers"] = (
+    {
+        f"{peer}: {metric}": f"{peer}.{metric}"
+        for peer in ("Stanza", "UDPipe 1")
+        for metric in ("Words", "Sentences", "Lemmas", "UFeats", "LAS")
+    },
+    {treebank: f"published.{treebank}" for treebank in TEXT_ROWS},
+)
+
+# In these, a row has a path for each cell.
+SIDE_BY_SIDE = {
+    "ready_made": {
+        "English": ("bundled.raw_text", "published.en_ewt.Stanza", "published.en_ewt.UDPipe 1"),
+        **{
+            f"mean of the {count} languages that {peer} reports": (
+                f"multilingual.against.{peer}.ours",
+                *(f"multilingual.against.{p}.theirs" * (p == peer) for p in ("Stanza", "UDPipe 1")),
+            )
+            for peer, count in (("Stanza", 45), ("UDPipe 1", 32))
+        },
+    },
+    "recipe": {
+        label: (
+            f"{TEXT_ROWS[treebank]}.test.from_text",
+            *(f"published.{treebank}.{peer}" for peer in ("Stanza", "UDPipe 1")),
+        )
+        for label, treebank in (("Hungarian-Szeged", "hu_szeged"), ("French-Sequoia", "fr_sequoia"))
+    },
+}
+
 LANGUAGE_METRICS = {metric: metric for metric in TEXT_METRICS if metric != "UAS"}
 PEERS = ("Stanza", "UDPipe 2", "UDPipe 1")
 LANGUAGES = json.loads((RESULTS / "multilingual.json").read_text())["languages"]
@@ -215,10 +245,14 @@ def cell(path: str) -> str:
 
 
 def table(name: str) -> str:
-    columns, rows = TABLES[name]
+    if name in SIDE_BY_SIDE:
+        columns = ["hierparse", "Stanza", "UDPipe 1"]
+        paths = {k: [p and f"{p}.LAS" for p in row] for k, row in SIDE_BY_SIDE[name].items()}
+    else:
+        columns, rows = TABLES[name]
+        paths = {k: [f"{result}.{p}" for p in columns.values()] for k, result in rows.items()}
     lines = [["", *map(str.strip, columns)], ["---", *["---:"] * len(columns)]]
-    for label, result in rows.items():
-        lines.append([label, *(cell(f"{result}.{path}") for path in columns.values())])
+    lines += ([label, *(path and cell(path) for path in row)] for label, row in paths.items())
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
 
