@@ -14,7 +14,12 @@ from hierparse.tokenization.contract import Token, Tokenizer
 from hierparse.tokenization.known_words import KnownWords
 from hierparse.tokenization.lexicon import Lexicon
 from hierparse.tokenization.plain_view import PlainView
-from hierparse.tokenization.sentence_ends import end_before_capitals, end_no_sentence, settle_marks
+from hierparse.tokenization.sentence_ends import (
+    end_at_caseless_stops,
+    end_before_capitals,
+    end_no_sentence,
+    settle_marks,
+)
 from hierparse.tokenization.spans import Span, join_at, keep_whole, number_at, set_apart
 from hierparse.tokenization.speech_tags import introducing_colons, tagged_speech_ends
 from hierparse.tokenization.typography import plain
@@ -64,6 +69,7 @@ class GuardedTokenizer:
         keep_whole(text, tokens, addresses)
         keep_whole(text, tokens, listed)
         end_before_capitals(text, tokens)
+        end_at_caseless_stops(text, tokens)
         numbered = [match.span()] if (match := _ITEM_NUMBER.match(text)) else []
         end_no_sentence(tokens, [*abbreviated, *listed, *numbered])
         settle_marks(text, tokens)

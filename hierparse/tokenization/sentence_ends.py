@@ -8,7 +8,7 @@ import regex
 from hierparse.tokenization.contract import Token
 from hierparse.tokenization.marks import Marks
 from hierparse.tokenization.plain_view import ONE_FOR_ONE
-from hierparse.tokenization.spans import Span, number_at
+from hierparse.tokenization.spans import Span, number_at, set_apart
 from hierparse.treebank.sentence import MAX_SENTENCE_WORDS
 
 # A sentence ends with a token whose `sentence_end` is above this.
@@ -17,6 +17,12 @@ THRESHOLD = 0.5
 # A tokenizer is too cautious where a stop stands between a word and a capital.
 _THRESHOLD_BEFORE_CAPITAL = 0.1
 _STOP_BEFORE_CAPITAL = regex.compile(r"(?<=\p{L}{2})([.?!]+) ?[\"(]?\p{Lu}")
+# Scripts without capitals give it less to go by. Their own stops mean nothing but an end, unless
+# they are in brackets. An Arabic abbreviation with a full stop is shorter than this word.
+_STOP_IN_CASELESS_TEXT = regex.compile(
+    r"(?:[。।؟?!]+(?<=[\p{Lo}\p{Lm}]\p{M}*[。।؟?!]+)|\.(?<=\p{Arabic}{3}\.)(?= ))"
+    r"(?= ?[\w「『(])(?<![「『(《][^」』)》]{0,200})"
+)
 
 # A forced cut leaves at least this many tokens before it, or a long text would fall into crumbs.
 _SHORTEST_CUT = 100
@@ -29,6 +35,16 @@ def end_before_capitals(text: str, tokens: list[Token]) -> None:
         match = token.sentence_end <= THRESHOLD and _STOP_BEFORE_CAPITAL.match(text, token.start)
         if match and match.end(1) == token.end:
             tokens[number] = token._replace(sentence_end=1.0)
+
+
+def end_at_caseless_stops(text: str, tokens: list[Token]) -> None:
+    """Such a stop is never part of a word either."""
+    for match in () if text.isascii() else _STOP_IN_CASELESS_TEXT.finditer(text):
+        start, end = tokens[number_at(tokens, match.end() - 1)][:2]
+        if start < match.start() or end > match.end():
+            set_apart(text, tokens, [match.span()])
+        number = number_at(tokens, match.end() - 1)
+        tokens[number] = tokens[number]._replace(sentence_end=1.0)
 
 
 def settle_marks(text: str, tokens: list[Token]) -> None:

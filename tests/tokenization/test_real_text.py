@@ -1,5 +1,6 @@
 """Text as people write it, through the bundled tokenizer and the rules alike."""
 
+import itertools
 import random
 import re
 import textwrap
@@ -166,3 +167,23 @@ def test_a_colon_before_speech_ends_no_sentence():
 
     (tokens,) = GuardedTokenizer(EndsAtColons()).tokenize(["Il dit : « Va » et note : rien"])
     assert [token.start for token in tokens if token.sentence_end] == [24]
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "雨が降った。|本当ですか？|私も行きます！|「はい。そうです。」と言った。|3時だ。",
+        "我很好！|天黑了（真的。很黑）。",
+        "ذهب د. أحمد إلى المدرسة.| هل أنت بخير؟| نعم.",
+        "क्या तुम आओगे?| मैं नहीं जानता।| ठीक है।",
+    ],
+)
+def test_a_stop_in_a_script_without_capitals_ends_a_sentence(marked):
+    class FindsNoEnds:
+        def tokenize(self, texts):
+            return [[Token(*m.span()) for m in re.finditer(r"\S+", t)] for t in texts]
+
+    text = marked.replace("|", "")
+    (tokens,) = GuardedTokenizer(FindsNoEnds()).tokenize([text])
+    ends = [0, *(token.end for token in tokens if token.sentence_end), len(text)]
+    assert "|".join(text[a:b] for a, b in itertools.pairwise(ends)) == marked

@@ -187,6 +187,8 @@ class LemmaRules(Codec):
         if exact := list(dict.fromkeys(e.lemma for e in known if e.form == form)):
             if len(exact) == 1:
                 return exact[0]
+            if written != form and written in exact:  # as `«` is, among the lemmas of all quotes
+                return written
             options = [self._known_option(form, lemma, rank) for rank, lemma in enumerate(exact)]
         else:
             lemmas = dict.fromkeys((lower(example.lemma) for example in known), 0.0)
