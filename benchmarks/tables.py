@@ -89,6 +89,10 @@ TABLES = {
             "the fr_sequoia model, fine-tuned": "fine_tuning.finetune",
         },
     ),
+    "new_language": (
+        {metric: metric for metric in TEXT_METRICS[2:]},
+        {"by transfer": "multilingual_hu.transfer", "fine-tuned": "multilingual_hu.tuned"},
+    ),
     "little_data": (
         {"LAS": "LAS", "Words from raw text": "Words", "mean confidence": "confidence"}
         | {"words with the right arc": "accuracy"},

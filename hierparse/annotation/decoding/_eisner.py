@@ -36,7 +36,7 @@ def best_projective_tree(scores: np.ndarray, heads: np.ndarray) -> bool:
             left, right = np.uint64(start), np.uint64(start + width)
             joined, rightward, leftward = complete[right, left + _ONE], -np.inf, -np.inf
             for k in range(left + _ONE, right):
-                joined = max(joined, complete[left, k] + complete[right, k + _ONE])
+                joined = max(joined, complete[left, k] + complete[right, np.uint64(k) + _ONE])
                 rightward = max(rightward, incomplete[left, k] + by_end[right, k])
                 leftward = max(leftward, incomplete[right, k] + by_end[left, k])
             incomplete[left, right] = joined + scores[right, left]
