@@ -199,8 +199,8 @@ TABLES["peers"] = (
     {treebank: f"published.{treebank}" for treebank in TEXT_ROWS},
 )
 
-# In these, a row has a path for each cell.
-SIDE_BY_SIDE = {
+# For each table, where each row has the LAS of hierparse, Stanza and UDPipe 1.
+_BESIDE_PEERS = {
     "ready_made": {
         "English": ("bundled.raw_text", "published.en_ewt.Stanza", "published.en_ewt.UDPipe 1"),
         **{
@@ -219,6 +219,37 @@ SIDE_BY_SIDE = {
         for label, treebank in (("Hungarian-Szeged", "hu_szeged"), ("French-Sequoia", "fr_sequoia"))
     },
 }
+
+# In these, a row has a path for each cell.
+CELL_BY_CELL = {
+    name: (
+        ["hierparse", "Stanza", "UDPipe 1"],
+        {label: [path and f"{path}.LAS" for path in row] for label, row in rows.items()},
+    )
+    for name, rows in _BESIDE_PEERS.items()
+}
+CELL_BY_CELL["spacy"] = (
+    ["hierparse, words/s", "spaCy, words/s", "ratio"],
+    {
+        label: [
+            *(f"speed_spacy.words_per_second.{name}" for name in (way, f"spacy_{way}")),
+            f"speed_spacy.ratios.{way}/spacy_{way}",
+        ]
+        for label, way in {
+            "`Parser.parse`": "parse",
+            "`Parser.parse_text`": "parse_text",
+            "file to file, from words": "words",
+            "file to file, from raw text": "text",
+        }.items()
+    },
+)
+CELL_BY_CELL["multilingual_speed"] = (
+    ["words/s", "LAS"],
+    {
+        label: [f"speed_multilingual.{what}.{name}" for what in ("words_per_second", "LAS")]
+        for label, name in {"the export": "export", "the archive, in float32": "torch"}.items()
+    },
+)
 
 LANGUAGE_METRICS = {metric: metric for metric in TEXT_METRICS if metric != "UAS"}
 PEERS = ("Stanza", "UDPipe 2", "UDPipe 1")
@@ -245,13 +276,14 @@ def cell(path: str) -> str:
     value = reduce(dict.__getitem__, keys, json.loads((RESULTS / f"{name}.json").read_text()))
     if isinstance(value, str):
         return value
+    if isinstance(value, int) and any(key.startswith("words") for key in keys):
+        return f"{value:,}"
     return f"{value:.{DECIMALS.get(keys[-1], 2)}f}"
 
 
 def table(name: str) -> str:
-    if name in SIDE_BY_SIDE:
-        columns = ["hierparse", "Stanza", "UDPipe 1"]
-        paths = {k: [p and f"{p}.LAS" for p in row] for k, row in SIDE_BY_SIDE[name].items()}
+    if name in CELL_BY_CELL:
+        columns, paths = CELL_BY_CELL[name]
     else:
         columns, rows = TABLES[name]
         paths = {k: [f"{result}.{p}" for p in columns.values()] for k, result in rows.items()}
