@@ -8,6 +8,7 @@ import simplemma
 from hierparse.annotation.codecs.lemmas import LemmaRules
 from hierparse.annotation.codecs.lemmas.edits import Edit, EditIndex
 from hierparse.treebank.conll import read_treebank
+from hierparse.treebank.sentence import Sentence
 from tests.annotation.test_codecs import learn, round_trip
 from tests.support import conllu, read, sentence
 
@@ -148,3 +149,9 @@ def test_a_word_of_another_tag_takes_the_more_specific_known_lemma():
     plurals = "NOUN wolves/wolf shelves/shelf elves/elf cats/cat doves/dove hives/hive"
     codec = taught(f"{plurals} calf calve serf serve", "VERB calves/calve")
     assert lemmas(codec, "NOUN calves") == "calf"
+
+
+def test_a_quotation_mark_keeps_its_shape_where_the_treebanks_lemmas_do():
+    rules = LemmaRules.learn("lemma", [f'"\t{mark}\tPUNCT\t_ _' for mark in '"«»'], True)
+    sentence = Sentence.from_words(["«", "»"], {"upos": ["PUNCT", "PUNCT"]})
+    assert rules.decode(np.zeros((1, 2, len(rules))), [sentence]) == [["«", "»"]]
