@@ -24,7 +24,7 @@ _BREAK_WITHOUT_SPACE = regex.compile(
 )
 _SOFT_HYPHEN = "\xad"
 # What follows the hanging hyphen of "pre- and post-war" or "Ein- und Ausgang", but not of "col-or".
-_COORDINATION = re.compile(r"(?:and|or) \w+[-‐‑]\w|(?:und|oder|bzw\.|sowie|och|og) ")
+_COORDINATION = re.compile(r"(?:and|or) \w+[-‐‑]\w|(?:und|oder|bzw\.|sowie) ")
 _WORD = re.compile(r"\S+")
 _SINGLY_SPACED_WORDS = re.compile(r"\S+(?: \S+){0,1000}")
 _FORMAT_CHARACTER = regex.compile(r"[\p{Cf}\p{Variation_Selector}]")

@@ -112,6 +112,8 @@ def test_sentences(parse, marked):
         ("You _can't_ be **so** *sure*", "You _ ca n't _ be ** so ** * sure *"),
         ("Set max_line_length to 2 * 3", "Set max_line_length to 2 * 3"),
         ("Ask Capt. Weiss", "Ask Capt. Weiss"),
+        ("Please open https://a.org/שלום?q=1 now", "Please open https://a.org/שלום?q=1 now"),
+        ("A new ep-\noch began", "A new ep-och began"),
     ],
 )
 def test_words(parse, text, expected):
