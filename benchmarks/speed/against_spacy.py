@@ -52,18 +52,19 @@ def write(sentences: Iterable[Span], target: Path) -> None:
 
 
 def main(data: Path) -> None:
-    # Each row has a parser of its own, or it would find the words of a round in the caches.
-    ours, for_text = Parser.load(), Parser.load()
-    peer = spacy.load("en_core_web_md", exclude=["ner"])
+    # Each row has a model of its own, or it would find the words of a round in the caches.
+    load_spacy = partial(spacy.load, "en_core_web_md", exclude=["ner"])
+    ours, ours_for_text = Parser.load(), Parser.load()
+    peer, peer_for_text = load_spacy(), load_spacy()
     systems: dict[str, System] = {
         "parse": lambda part, _: ours.parse(part.words),
         "spacy_parse": lambda part, _: list(spacy_parse(peer, part.words)),
-        "parse_text": lambda part, _: for_text.parse_text(part.text),
-        "spacy_parse_text": lambda part, _: list(peer.pipe(part.text.split("\n\n"))),
+        "parse_text": lambda part, _: ours_for_text.parse_text(part.text),
+        "spacy_parse_text": lambda part, _: list(peer_for_text.pipe(part.text.split("\n\n"))),
         "words": partial(from_words, Parser.load()),
-        "spacy_words": partial(spacy_from_words, peer),
+        "spacy_words": partial(spacy_from_words, load_spacy()),
         "text": partial(from_text, Parser.load()),
-        "spacy_text": partial(spacy_from_text, peer),
+        "spacy_text": partial(spacy_from_text, load_spacy()),
     }
     speeds = words_per_second(systems, data, rounds=7)
     result = {"commit": commit(), "hardware": hardware(), "words_per_second": speeds}

@@ -25,6 +25,7 @@ from hierparse.record import Record
 from hierparse.tokenization.known_words import dictionary_of
 from hierparse.treebank.layout import BLANK
 from hierparse.treebank.sentence import TAG_COLUMNS, Ranking, Sentence
+from hierparse.treebank.streams import made_ahead
 
 # For each column, one sentence's values. They may run on into the padding.
 Columns = Mapping[str, list[str]]
@@ -222,11 +223,12 @@ def require_probabilities(scorer: Scorer, options: Options) -> None:
 
 
 def annotate_with(
-    scorer: Scorer, sentences: Sequence[Sentence], options: Options = PLAIN
+    scorer: Scorer, sentences: Sequence[Sentence], options: Options = PLAIN, ahead: int = 0
 ) -> list[Sentence]:
+    """With `ahead`, another thread scores that many batches before their turn."""
     options.refuse_too_long(sentences, scorer.annotator.decoder)
-    results = list(sentences)
-    for batch, scores in scorer.score(sentences):
+    results, scored = list(sentences), scorer.score(sentences)
+    for batch, scores in made_ahead(scored, ahead) if ahead else scored:
         annotator = scorer.annotator_of(sentences[batch[0]].language)
         annotated = annotator.annotate([sentences[k] for k in batch], scores, options)
         for position, result in zip(batch, annotated, strict=True):

@@ -11,7 +11,7 @@ _QUADRATIC_LENGTH = 256
 
 # One core multiplies by about this many weights in five seconds.
 _WINDOW_PRODUCTS = 10**11
-_LEAST_WINDOW_WORDS, MAX_WINDOW_WORDS = 500, 50_000
+_LEAST_WINDOW_WORDS, MAX_WINDOW_WORDS = 500, 25_000
 
 
 def cpu_cores() -> int:

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from hierparse import __version__
 from hierparse.errors import HierparseError
 from hierparse.inference.plugins import import_plugins
+from hierparse.treebank.streams import seldom_collecting
 
 # Only the module that is asked for gets imported, so that light commands start at once.
 SUBCOMMANDS = {
@@ -35,8 +36,6 @@ SUBCOMMANDS = {
 # These import `--include-package` only once a model proves to be an archive.
 _OPEN_EITHER_KIND = {"parse", "serve", "select", "calibrate", "evaluate", "review"}
 _OPEN_ARCHIVES = {"export", "tsne", "learning-curve", "jackknife"}
-# At Python's 700, collections take a tenth of the time, and a parse leaves them almost nothing.
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def add_command_arguments(name: str, parser: argparse.ArgumentParser) -> None:
@@ -48,10 +47,9 @@ def add_command_arguments(name: str, parser: argparse.ArgumentParser) -> None:
         parser.add_argument("--include-package", action="append", metavar="NAME", help=help_text)
 
 
+@seldom_collecting()
 def main(argv: Sequence[str] | None = None) -> int:
     is_the_program = argv is None
-    if is_the_program:
-        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     argv = sys.argv[1:] if argv is None else argv
     if sys.stderr is None:  # it is closed, and `print` would put messages among the results
         sys.stderr = open(os.devnull, "w")  # noqa: SIM115

@@ -1,4 +1,3 @@
-import gc
 from collections.abc import Iterable
 from typing import Any
 
@@ -8,6 +7,7 @@ from hierparse import files
 from hierparse.files import PathLike
 from hierparse.treebank.documents import Document
 from hierparse.treebank.sentence import Sentence, with_alternatives
+from hierparse.treebank.streams import seldom_collecting
 
 
 class ParsedSentence(TokenList):
@@ -45,15 +45,8 @@ class ParsedSentence(TokenList):
 
 def to_token_lists(sentences: Iterable[Sentence]) -> list[TokenList]:
     """Each sentence is followed by its next best trees."""
-    trees = list(with_alternatives(sentences))
-    # So many new dictionaries, none of them garbage, would set off one collection after another.
-    was_collecting = gc.isenabled()
-    gc.disable()
-    try:
-        return list(map(ParsedSentence.of, trees))
-    finally:
-        if was_collecting:
-            gc.enable()
+    with seldom_collecting():
+        return list(map(ParsedSentence.of, with_alternatives(sentences)))
 
 
 def draw(sentence: Sentence | TokenList) -> ParsedSentence:

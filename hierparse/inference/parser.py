@@ -28,6 +28,8 @@ from hierparse.treebank.streams import Boundary, joined, separated
 Texts = Iterable[str | Mapping[str, Any]]
 
 _UNPARSED_WINDOW_WORDS = 6_000  # for a tokenizer alone
+# The network runs beside the decoding, so that even a single window has two cores.
+_BATCHES_AHEAD = 3
 
 
 class Parser(InputReader):
@@ -143,7 +145,7 @@ class Parser(InputReader):
         If `on_fault` returns, a sentence that a model refuses comes out unchanged.
         """
         threads = min((stage.threads for stage in self._stages), default=1)
-        annotate = self.window_annotator(Options(**options))
+        annotate = self.window_annotator(Options(**options), _BATCHES_AHEAD if threads > 1 else 0)
         sentences = self._in_default_language(sentences)
         pool = ThreadPoolExecutor(threads)
         try:
@@ -169,8 +171,8 @@ class Parser(InputReader):
         """How many words are annotated at once. The slowest model decides."""
         return min((stage.window_words for stage in self._stages), default=_UNPARSED_WINDOW_WORDS)
 
-    def window_annotator(self, options: Options) -> AnnotateWindow:
-        """A function that runs all the models in its caller's thread."""
+    def window_annotator(self, options: Options, ahead: int = 0) -> AnnotateWindow:
+        """A function that runs all the models, in its caller's thread unless they work `ahead`."""
         if options.lexicon is not None:
             raise HierparseError("the tokenizer needs the lexicon too, so give it to Parser.load")
         if not self._stages:
@@ -184,8 +186,8 @@ class Parser(InputReader):
 
         def annotate(sentences: list[Sentence]) -> list[Sentence]:
             for scorer in earlier:
-                sentences = annotate_with(scorer, sentences, for_earlier)
-            return annotate_with(last, sentences, options)
+                sentences = annotate_with(scorer, sentences, for_earlier, ahead)
+            return annotate_with(last, sentences, options, ahead)
 
         return isolating_faults(annotate)
 

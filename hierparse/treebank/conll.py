@@ -22,6 +22,7 @@ from hierparse.treebank.sentence import (
     Sentence,
     in_documents,
 )
+from hierparse.treebank.streams import seldom_collecting
 
 _WORD_IDS = list(map(str, range(1, MAX_SENTENCE_WORDS + 1)))
 
@@ -52,7 +53,7 @@ def read_treebank(pattern: PathLike) -> Iterator[Sentence]:
 
 def write_treebank(sentences: Iterable[Sentence], path: PathLike) -> None:
     """Write CoNLL-U. An earlier file stays whole until the new one is complete."""
-    with files.open_output(path) as stream:
+    with files.open_output(path) as stream, seldom_collecting():
         stream.writelines(as_conllu(sentences))
 
 

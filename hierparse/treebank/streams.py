@@ -1,16 +1,34 @@
 """Streams of sentences or text, worked on in batches by other threads, in bounded memory."""
 
 import enum
+import gc
 import itertools
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing, contextmanager
 from typing import TypeVar
 
 from hierparse.errors import InputError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+# At Python's 700, collections take a tenth of the time, and a parse leaves them almost nothing.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+
+
+@contextmanager
+def seldom_collecting() -> Iterator[None]:
+    """For whoever uses up a stream. If threads overlap, the first to come restores the setting."""
+    usual, *_ = gc.get_threshold()
+    if is_frequent := 0 < usual < _OBJECTS_BETWEEN_COLLECTIONS:
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        if is_frequent:
+            gc.set_threshold(usual)
 
 
 class Boundary(enum.Enum):
@@ -66,9 +84,20 @@ def in_batches(
         yield batch
 
 
+def made_ahead(items: Iterator[Item], ahead: int) -> Iterator[Item]:
+    """Another thread makes the next few items while the caller works on this one."""
+    with ThreadPoolExecutor(1) as maker:
+        asked = looking_ahead(itertools.count(), lambda _: maker.submit(next, items, None), ahead)
+        with closing(asked):
+            for _, future in asked:
+                if future is None or (item := future.result()) is None:
+                    return
+                yield item
+
+
 def looking_ahead(
     batches: Iterable[Item], submit: Callable[[Item], Future[Result] | None], ahead: int
-) -> Iterator[tuple[Item, Future[Result] | None]]:
+) -> Generator[tuple[Item, Future[Result] | None], None, None]:
     """Each batch and its work, in order, once `ahead` later ones have been submitted too.
 
     A batch that needs no work does not wait for later ones. All batches before a fault in reading

@@ -2,6 +2,7 @@
 
 import gc
 import math
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -47,14 +48,15 @@ def test_a_parse_is_the_same_in_python_and_compiled(monkeypatch):
     assert parser.parse(words, "en", confidence=True) == compiled
 
 
-@pytest.mark.parametrize("collects", [True, False])
-def test_the_garbage_collector_is_left_as_it_was(collects):
-    parser = Parser.load()
-    (gc.enable if collects else gc.disable)()
+@pytest.mark.parametrize("threshold", [0, 700, 10**6])
+def test_the_garbage_collector_is_left_as_it_was(threshold):
+    parser, before = Parser.load(), gc.get_threshold()
+    gc.set_threshold(threshold, 9, 8)
     try:
-        parser.parse([["Dogs", "bark"]])
+        with ThreadPoolExecutor(4) as pool:
+            list(pool.map(parser.parse, [[["Dogs", "bark"]]] * 20))
         with pytest.raises(InputError):
             parser.parse([[""]])
-        assert gc.isenabled() == collects
+        assert gc.get_threshold() == (threshold, 9, 8)
     finally:
-        gc.enable()
+        gc.set_threshold(*before)
