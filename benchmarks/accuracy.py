@@ -22,6 +22,11 @@ from hierparse.evaluation.scores import evaluate
 from hierparse.treebank.conll import read_treebank, write_treebank
 
 
+def _processor_minutes() -> float:
+    times = os.times()
+    return (times.children_user + times.children_system) / 60
+
+
 def train(name: str, row: Row, data: Path) -> dict[str, Any]:
     run, started = RUNS / name, RUNS / f"{name}.json"
     if not started.exists():
@@ -31,10 +36,15 @@ def train(name: str, row: Row, data: Path) -> dict[str, Any]:
         command = [str(Path(sys.executable).with_name("allennlp")), "train"]
         command += [str(ROOT / "training_config" / row.config), "-s", str(run)]
         command += ["-o", json.dumps(row.overrides), "--file-friendly-logging"]
-        command += ["--recover" if any(run.glob("training_state_*.th")) else "--force"]
+        is_begun = any(run.glob("training_state_*.th"))
+        command += ["--recover" if is_begun else "--force"]
         # Under `allennlp`, the name `benchmarks` is that of a package of fairscale's.
         paths = {"PYTHONPATH": os.pathsep.join([str(ROOT), str(ROOT / "benchmarks/callbacks")])}
+        before = _processor_minutes()
         subprocess.run(command, env=os.environ | row.environment(data) | paths, check=True)
+        if not is_begun:
+            spent = {"processor_minutes": round(_processor_minutes() - before, 1)}
+            started.write_text(json.dumps(json.loads(started.read_text()) | spent))
     metrics = json.loads((run / "metrics.json").read_text())
     hours, minutes, seconds = map(float, metrics["training_duration"].split(":"))
     return json.loads(started.read_text()) | {

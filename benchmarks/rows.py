@@ -27,7 +27,6 @@ class Row:
         }
 
 
-TREEBANKS = {"hu": "hu_szeged", "gum": "en_gum", "sequoia": "fr_sequoia", "zh": "zh_gsd"}
 EWT = "{data}/treebanks/en_ewt_2.16"
 TREES = ("UAS", "LAS")
 VECTORS = {"VECTORS_PATH": "{data}/vectors/hu.word2vec.100d.txt.gz"}
@@ -52,16 +51,10 @@ def on_a_cpu(steps_an_epoch: int, patience: int) -> dict[str, Any]:
     }
 
 
-def seeded(seed: int) -> dict[str, Any]:
-    return dict.fromkeys(("random_seed", "numpy_seed", "pytorch_seed"), seed)
-
-
 TAGGER, PARSER = on_a_cpu(100, patience=2), on_a_cpu(400, patience=2)
 TABLE_4 = ("basic", "characters", "pos", "hierarchical")
 CHINESE = {"trainer.num_epochs": 18}
 TABLE_5 = {"trainer.num_epochs": 20}
-# Partly annotated sentences are never swapped, so the two halves are compared without it.
-UNSWAPPED: dict[str, Any] = {"data_loader.type": "multiprocess"}
 
 FROM_TEXT = {
     "hu": "hu_szeged",
@@ -98,20 +91,12 @@ ROWS = {
         f"text_{name}": Row("default.jsonnet", treebank, from_text=True)
         for name, treebank in FROM_TEXT.items()
     },
-    **{f"default_{name}": Row("default.jsonnet", treebank) for name, treebank in TREEBANKS.items()},
-    **{f"default_hu_seed_{n}": Row("default.jsonnet", overrides=seeded(n)) for n in (1, 2)},
-    **{f"compact_{name}": Row("compact.jsonnet", TREEBANKS[name]) for name in ("hu", "gum")},
+    "compact_hu": Row("compact.jsonnet", from_text=True),
     "compact_sequoia": Row("compact.jsonnet", "fr_sequoia"),
-    "elmo_hu": Row("elmo.jsonnet", variables=SUPPLIED_ELMO | VECTORS),
-    "elmo_gum": Row("elmo.jsonnet", "en_gum", ENGLISH),
+    "elmo_hu": Row("elmo.jsonnet", variables=SUPPLIED_ELMO | VECTORS, from_text=True),
     "transformer_hu": Row(
         "transformer.jsonnet",
         variables={"TRANSFORMER": "FacebookAI/xlm-roberta-base"},
-        from_text=True,
-    ),
-    "teacher_hu": Row(
-        "../benchmarks/teacher.jsonnet",
-        variables={"TRANSFORMER": "FacebookAI/xlm-roberta-large"},
         from_text=True,
     ),
     "teacher_ewt": Row(
@@ -129,10 +114,7 @@ ROWS = {
             "model.tagger.loss_weights": {"feats": 0.5},
         },
     ),
-    # These need their teachers, and then benchmarks/silver.py.
-    "distilled_hu": Row(
-        "distill.jsonnet", variables={"SILVER_PATH": "{runs}/silver_hu/*.conllu"}, from_text=True
-    ),
+    # This needs its teacher, and then benchmarks/silver.py.
     "distilled_ewt": Row(
         "../benchmarks/bundled.jsonnet",
         "en_ewt_2.16",
@@ -156,13 +138,6 @@ ROWS = {
         None,
         {"TRAIN_PATH": "{runs}/ewt_for_tokenizer.conllu", "DEV_PATH": f"{EWT}/dev.conllu"},
         {"model.hidden_dim": 30, "model.layers": 1, "data_loader.passes": 40},
-    ),
-    "half_sentences_hu": Row(
-        "compact.jsonnet", overrides=UNSWAPPED | {"dataset_reader.fraction": 0.5}
-    ),
-    # This needs benchmarks/remove_arcs.py.
-    "half_arcs_hu": Row(
-        "compact.jsonnet", variables={"TRAIN_PATH": "{runs}/half_arcs.conllu"}, overrides=UNSWAPPED
     ),
     "plain_hu": Row("lib/joint.libsonnet"),
     "plain_own_elmo_hu": Row("../benchmarks/plain_elmo.jsonnet", variables=OWN_ELMO),

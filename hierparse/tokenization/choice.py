@@ -12,7 +12,7 @@ from hierparse.tokenization.guards import GuardedTokenizer
 from hierparse.tokenization.known_words import KnownWords
 from hierparse.tokenization.language_choice import Languages
 from hierparse.tokenization.lexicon import Lexicon
-from hierparse.tokenization.rules import guarded_rules
+from hierparse.tokenization.rules import guarded_rules, rules_suiting
 from hierparse.treebank.sentence import ANY_LANGUAGE
 
 TOKENIZERS = ("model", "rules")
@@ -46,7 +46,7 @@ class Tokenizers:
         own = self.languages.own_language(language)
         if tokenizer == "model" and self.has_own(language):
             return Choice(False, own or language)
-        if not language and own != ENGLISH and not self._has_warned:
+        if not (language or own or self._has_warned):
             self._has_warned = True
             cause = (
                 "This model has no tokenizer" if tokenizer == "model" else "No language is named"
@@ -60,7 +60,8 @@ class Tokenizers:
     def load(self, choice: Choice) -> Tokenizer:
         code = code_of_treebank(choice.language)
         if choice.uses_rules:
-            return guarded_rules(code or ENGLISH, self.lexicon)
+            own = self.languages.own_language(choice.language) or ENGLISH
+            return guarded_rules(code or rules_suiting(own), self.lexicon)
         records = self.languages.records_for(choice.language)
         # All languages that have none of their own in a record share one.
         has_own = any(choice.language in record.languages for record in records)

@@ -1,6 +1,7 @@
 """Tokens by spaCy's rules and sentences by their punctuation, which need no trained model."""
 
 import functools
+import pkgutil
 import re
 import threading
 from collections.abc import Sequence
@@ -9,6 +10,7 @@ from typing import Any
 import regex
 
 from hierparse.errors import HierparseError, needing_extra
+from hierparse.languages import UNSPECIFIED
 from hierparse.tokenization.contract import Token
 from hierparse.tokenization.guards import GuardedTokenizer
 from hierparse.tokenization.known_words import KnownWords
@@ -102,6 +104,13 @@ def guarded_rules(language: str, lexicon: Lexicon | None = None) -> GuardedToken
     return GuardedTokenizer(rules, rules.known_words, lexicon)
 
 
+@functools.cache
+def rules_suiting(language: str) -> str:
+    """Those of a model's own language, or the general ones if spaCy has none for it."""
+    known = pkgutil.iter_modules(_import_spacy().lang.__path__)
+    return language if language in (module.name for module in known) else UNSPECIFIED
+
+
 def _with_sentence_ends(text: str, tokens: list[Token]) -> list[Token]:
     """A sentence ends after a stop and the punctuation after it, unless it plainly goes on."""
     starts, marks = {match.start() for match in _STOPS.finditer(text)}, Marks(text)
@@ -131,11 +140,15 @@ def _trails(text: str, marks: Marks, token: Token) -> bool:
     return not is_leading and _CLOSING.fullmatch(text, token.start, token.end) is not None
 
 
-def _new_pipeline(language: str) -> Any:
+def _import_spacy() -> Any:
     with needing_extra("spacy", "splitting raw text by rules, and not by a trained tokenizer,"):
         import spacy  # slow to import
+    return spacy
+
+
+def _new_pipeline(language: str) -> Any:
     try:
-        pipeline = spacy.blank(language)
+        pipeline = _import_spacy().blank(language)
     except ImportError as error:
         # E048 is spaCy's code for an unknown language. Other errors name a missing package.
         cause = "it has no rules for it" if "E048" in str(error) else str(error)

@@ -29,6 +29,17 @@ def test_assuming_english_is_warned_of_once(caplog):
     assert "rules for English" in message
 
 
+@pytest.mark.parametrize(
+    ("language", "words"), [("fr", ["L'", "eau", "cannot"]), ("Old Frisian", ["L'eau", "cannot"])]
+)
+def test_the_rules_are_those_of_the_models_language(language, words, tmp_path, caplog):
+    archive, export = ROOT / "fixtures/stored/tagger.tar.gz", tmp_path / "own.hierparse"
+    assert main(["export", str(archive), "-o", str(export), "--language", language]) == 0
+    (sentence,) = Parser.load(export).parse_text("L'eau cannot")
+    assert [word["form"] for word in sentence] == words
+    assert not any("rules for English" in message for message in caplog.messages)
+
+
 @pytest.mark.parametrize("input_format", ["text", "sentences", "tokens"])
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_offsets_point_into_the_file_as_given(input_format, encoding, tmp_path):

@@ -5,9 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from hierparse import Parser
 from hierparse.errors import InputError, stop
 from hierparse.inference.streaming import annotate_stream, isolating_faults
 from hierparse.treebank.sentence import Sentence
+from hierparse.treebank.streams import made_ahead
+from tests.support import DEV
 
 
 def numbered(numbers):
@@ -52,3 +55,23 @@ def test_all_before_a_fault_in_reading_comes_out():
     with pytest.raises(InputError, match="file:7"):
         results.extend(stream(faulty()))
     assert [sentence.line for sentence in results] == [1, 2, 3, 4, 5, 6]
+
+
+def test_items_that_are_made_ahead_keep_their_order_and_their_fault():
+    def faulty():
+        yield from range(1, 7)
+        raise InputError("file", 7, "bad")
+
+    results = []
+    with pytest.raises(InputError, match="file:7"):
+        results.extend(made_ahead(faulty(), 3))
+    assert results == list(made_ahead(iter(range(1, 7)), 3)) == [1, 2, 3, 4, 5, 6]
+
+
+def test_a_parse_is_the_same_on_any_number_of_threads(monkeypatch):
+    parses = []
+    for threads in ("1", "3"):
+        monkeypatch.setenv("OMP_NUM_THREADS", threads)
+        parser = Parser.load()
+        parses.append(list(parser.annotate(list(parser.read([DEV])) * 200, confidence=True)))
+    assert parses[0] == parses[1]

@@ -47,10 +47,12 @@ def test_json_lines(joint_archive, batch_size, tmp_path):
         ('{"words": ["a"], "upos": []}', "1 words but 0 values of upos"),
     ],
 )
-def test_a_bad_line_is_named(joint_archive, line, cause, tmp_path):
+def test_a_bad_line_is_named_and_an_earlier_output_stays(joint_archive, line, cause, tmp_path):
+    (tmp_path / "out").write_text("earlier")
     (tmp_path / "in").write_text(f'{{"words": ["a"]}}\n\n{line}\n')
     with pytest.raises(InputError, match=f"in:3: .*{cause}"):
         predict(joint_archive, tmp_path / "in", tmp_path)
+    assert (tmp_path / "out").read_text() == "earlier"
 
 
 def test_the_real_command_needs_no_flag_no_home_and_no_locale(joint_archive, tmp_path):

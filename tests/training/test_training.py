@@ -215,9 +215,11 @@ def test_two_processes_train_together(job, tmp_path):
     config, variables, metric, loader = job
     documented = next(o for o in DOCUMENTED_OVERRIDES if "distributed" in o)
     overrides = QUICK | json.loads(documented.replace("[0, 1]", "[-1, -1]"))
-    # One batch each, so that the two processes together score all of dev.
-    overrides |= {"data_loader": loader, "validation_data_loader": {"batch_size": 1000}}
+    overrides |= {"data_loader": loader, "validation_data_loader": {"batch_size": 1}}
     if metric == "LAS":
+        # One process has a batch of dev more than the other.
+        write_treebank(list(read_treebank(DEV))[:5], tmp_path / "dev.conllu")
+        variables = variables | {"DEV_PATH": tmp_path / "dev.conllu"}
         start_training(config, tmp_path / "run", overrides, **variables).join()
     else:  # by the real command, each of whose processes must find the plugin by itself
         arguments = "train", config, "-s", "run", "-o", json.dumps(overrides)

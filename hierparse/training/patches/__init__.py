@@ -16,6 +16,7 @@ def apply() -> None:
     libraries.accept_current_libraries()
     recovery.recover_exactly()
     user_files.refuse_empty_data()
+    user_files.score_all_of_dev()
     user_files.predict_carefully()
 
 

@@ -1,14 +1,17 @@
 """Makes AllenNLP's commands careful with the files that they read and write."""
 
-import io
-import sys
+import copy
 from collections.abc import Iterator
+from contextlib import ExitStack
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from allennlp.commands import predict
 from allennlp.common.util import is_global_primary
 from allennlp.data.data_loaders import MultiProcessDataLoader
+from allennlp.training import GradientDescentTrainer
+from torch.nn.parallel import DistributedDataParallel
 
 from hierparse import files
 from hierparse.errors import InputError
@@ -23,10 +26,29 @@ def refuse_empty_data() -> None:
     wrapping(MultiProcessDataLoader, "iter_instances", _at_least_one)
 
 
+def score_all_of_dev() -> None:
+    """In distributed training, AllenNLP would stop where the first process has no more batches."""
+    wrapping(GradientDescentTrainer, "_validation_loss", _validate_alone)
+
+
 def predict_carefully() -> None:
-    predict.open = _open_utf8
     wrapping(predict._PredictManager, "__init__", _keep_off_the_input)
+    wrapping(predict._PredictManager, "run", _write_when_done)
     wrapping(predict._PredictManager, "_get_json_data", _read_numbered_json)
+
+
+def _is_ours(component: object) -> bool:
+    return any(kind.__module__.startswith("hierparse.") for kind in type(component).__mro__)
+
+
+def _validate_alone(validate: Any, trainer: Any, epoch: int) -> Any:
+    """Our models add up their counts only at the end, so no process need wait for another."""
+    shared = trainer._pytorch_model
+    if not (isinstance(shared, DistributedDataParallel) and _is_ours(trainer.model)):
+        return validate(trainer, epoch)
+    alone = copy.copy(trainer)
+    alone._distributed, alone._ddp_wrapped_model = False, None
+    return validate(alone, epoch)
 
 
 def _at_least_one(iter_instances: Any, loader: Any) -> Iterator[Any]:
@@ -34,17 +56,9 @@ def _at_least_one(iter_instances: Any, loader: Any) -> Iterator[Any]:
     for instance in iter_instances(loader):
         is_empty = False
         yield instance
-    is_ours = any(c.__module__.startswith("hierparse.") for c in type(loader.reader).__mro__)
     # Other processes may be left without a share of a small file.
-    if is_empty and is_ours and is_global_primary():
+    if is_empty and _is_ours(loader.reader) and is_global_primary():
         raise InputError(loader.data_path, None, "the file has no sentences")
-
-
-def _open_utf8(path: str, mode: str) -> Any:
-    """`allennlp predict` would write in the locale's encoding."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
-    return open(path, mode, encoding="utf-8", newline="\n")
 
 
 def _keep_off_the_input(
@@ -59,7 +73,18 @@ def _keep_off_the_input(
     """`allennlp predict` empties its output file before it reads its input, be they the same."""
     if output_file is not None and Path(input_file).exists():
         files.refuse_overwriting(output_file, [input_file])
-    construct(manager, predictor, input_file, output_file, *args, **kwargs)
+    construct(manager, predictor, input_file, None, *args, **kwargs)
+    manager.output_path = output_file
+
+
+def _write_when_done(run: Any, manager: Any) -> None:
+    """`allennlp predict` would write in the locale's encoding, and lose a file if it fails."""
+    with ExitStack() as outputs:
+        outputs.enter_context(files.open_output(files.STANDARD_STREAM))
+        if manager.output_path is not None:
+            stream = outputs.enter_context(files.open_output(manager.output_path))
+            manager._output_file = SimpleNamespace(write=stream.write, close=stream.flush)
+        run(manager)
 
 
 def _read_numbered_json(read_json: Any, manager: Any) -> Iterator[Any]:
