@@ -61,8 +61,6 @@ FROM_TEXT = {
     "sequoia": "fr_sequoia",
     "zh": "zh_gsd_text",
     "cop": "cop_scriptorium",
-    "tr": "tr_imst",
-    "la": "la_udante",
 }
 
 ELMO_PAIRS = {

@@ -21,8 +21,7 @@ PAGES = [
     ROOT / "hierparse/bundled/MODEL_CARD.md",
 ]
 
-DECIMALS = {"minutes": 0, "tokenizer_minutes": 1, "perplexity": 0, "seed": 0}
-DECIMALS |= {"planted": 0, "found": 0, "words": 0, "languages": 0, "above": 0}
+DECIMALS = {"minutes": 0, "processor_minutes": 0, "perplexity": 0}
 
 SPLIT = {
     "UPOS": "test.UPOS",
@@ -35,27 +34,21 @@ SPLIT = {
 TREES = {"UAS": "test.UAS", "LAS": "test.LAS"}
 UNKNOWN_TREES = {"unknown UAS": "test.unknown.UAS", "unknown LAS": "test.unknown.LAS"}
 RUN = {"dev LAS": "dev.LAS", "minutes": "minutes"}
-RECIPES = [
-    "default_hu",
-    "default_hu_seed_1",
-    "default_hu_seed_2",
-    "default_gum",
-    "default_sequoia",
-    "default_zh",
-    "compact_hu",
-    "compact_gum",
-]
 
 TEXT_ROWS = {treebank: f"text_{name}" for name, treebank in FROM_TEXT.items()}
 TEXT_METRICS = ("Words", "Sentences", "UPOS", "Lemmas", "UFeats", "UAS", "LAS")
+FROM_TEXT_COLUMNS = {metric: f"test.from_text.{metric}" for metric in TEXT_METRICS}
+FROM_TEXT_COLUMNS["LAS from gold words"] = "test.LAS"
+HUNGARIAN_ROWS = {"compact": "compact_hu", "default": "text_hu"}
+HUNGARIAN_ROWS |= {"elmo": "elmo_hu", "transformer": "transformer_hu"}
 
 # For each table, its columns as paths into a result, and its rows as names of results.
 TABLES = {
-    "text": (
-        {metric: f"test.from_text.{metric}" for metric in TEXT_METRICS}
-        | {"LAS from gold words": "test.LAS"}
-        | {"minutes": "minutes", "tokenizer's": "tokenizer_minutes"},
-        TEXT_ROWS,
+    "text": (FROM_TEXT_COLUMNS, TEXT_ROWS),
+    "configs": (
+        {metric: FROM_TEXT_COLUMNS[metric] for metric in ("UPOS", "Lemmas", "UFeats", "LAS")}
+        | {"LAS from gold words": "test.LAS", "minutes": "processor_minutes"},
+        {f"`{name}`": row for name, row in HUNGARIAN_ROWS.items()},
     ),
     "int8": (
         {
@@ -66,23 +59,16 @@ TABLES = {
         },
         {
             "the bundled model": "int8_bundled",
-            "`default.jsonnet` on tr_imst": "int8_text_tr",
-            "`default.jsonnet` on la_udante": "int8_text_la",
+            "`default.jsonnet` on hu_szeged": "int8_text_hu",
         },
     ),
     "distillation": (
-        {"UPOS": "test.UPOS"} | TREES | RUN,
-        {
-            "en_ewt_2.16, the teacher": "teacher_ewt",
-            "en_ewt_2.16, the student": "distilled_ewt",
-            "hu_szeged, the teacher": "transformer_hu",
-            "hu_szeged, the student": "distilled_hu",
-            "hu_szeged, the large encoder": "teacher_hu",
-        },
+        {"UPOS": "test.UPOS"} | TREES,
+        {"the teacher": "teacher_ewt", "the student": "distilled_ewt"},
     ),
     "fine_tuning": (
         {f"fr_spoken {metric}": f"fr_spoken.{metric}" for metric in ("UPOS", "LAS")}
-        | {f"fr_sequoia {metric}": f"fr_sequoia.{metric}" for metric in ("UFeats", "LAS")},
+        | {f"fr_sequoia {metric}": f"fr_sequoia.{metric}" for metric in ("UPOS", "LAS")},
         {
             "the fr_sequoia model": "fine_tuning.unchanged",
             "`default.jsonnet` on the 100 alone": "fine_tuning_alone.default",
@@ -103,14 +89,6 @@ TABLES = {
         {"planted": "planted", "found": "found"},
         {"UPOS": "review.upos", "heads": "review.head", "relations": "review.deprel"}
         | {"all": "review.all"},
-    ),
-    "recipes": (
-        {"treebank": "treebank", "seed": "seed", "UPOS": "test.UPOS"} | TREES | RUN,
-        {f"`{name}`": name for name in RECIPES},
-    ),
-    "elmo_recipe": (
-        {"UPOS": "test.UPOS"} | TREES | {"dev UPOS": "dev.UPOS"} | RUN,
-        {"hu_szeged": "elmo_hu", "en_gum": "elmo_gum"},
     ),
     "elmo": (SPLIT, {"no ELMo": "plain_hu", "with our biLM": "plain_own_elmo_hu"}),
     "elmo_pairs": (
@@ -163,16 +141,19 @@ TABLES = {
     ),
     "decoders": (TREES | RUN, {"Eisner": "wang_chang_eisner_hu", "MST": "wang_chang_mst_hu"}),
     "confidence": (
-        {"calibration error": "error", "LAS": "LAS", "with minimum risk": "minimum_risk_LAS"},
+        {"calibration error": "error", "change in LAS with minimum risk": "minimum_risk"},
         {
-            "default, hu_szeged": "confidence_default_hu",
-            "default, en_gum": "confidence_default_gum",
-            "segment parser, zh_gsd": "confidence_wang_chang_hierarchical_zh",
+            "the bundled English model": "confidence.English",
+            "`default.jsonnet` on hu_szeged": "confidence.Hungarian",
         },
     ),
-    "partial": (
-        TREES | RUN,
-        {"half of the sentences": "half_sentences_hu", "half of the arcs": "half_arcs_hu"},
+    "decoder_speed": (
+        {"hierparse": "hierparse", "peer": "peer", "ratio": "ratio"},
+        {
+            f"{label}, {words} words": f"speed_decoders.{label.lower()}_{words}"
+            for label in ("MST", "Eisner")
+            for words in (25, 100)
+        },
     ),
     "fiction": (
         {
@@ -243,6 +224,40 @@ CELL_BY_CELL["spacy"] = (
         }.items()
     },
 )
+CELL_BY_CELL["supar"] = (
+    ["hierparse, words/s", "SuPar, words/s", "ratio"],
+    {
+        label: [
+            *(f"speed_supar.words_per_second.{system}" for system in (name, "supar")),
+            f"speed_supar.ratios.{name}/supar",
+        ]
+        for label, name in {
+            "the bundled English model": "bundled",
+            "large, as an `--int8` export": "large_export",
+            "large, as an archive": "large_archive",
+        }.items()
+    },
+)
+CELL_BY_CELL["threads"] = (
+    ["one thread, words/s", "two threads, words/s", "ratio"],
+    {
+        label: [
+            *(f"speed_threads.words_per_second.{way}_{threads}" for threads in (1, 2)),
+            f"speed_threads.ratios.{way}_2/{way}_1",
+        ]
+        for label, way in {"from words": "words", "from raw text": "text"}.items()
+    },
+)
+CELL_BY_CELL["elmo_speed"] = (
+    ["hierparse, words/s", "`elmoformanylangs`, words/s", "ratio"],
+    {
+        label: [
+            *(f"speed_elmo.words_per_second.{system}" for system in (name, "elmoformanylangs")),
+            f"speed_elmo.ratios.{name}",
+        ]
+        for label, name in {"an export": "floats", "an `--int8` export": "int8"}.items()
+    },
+)
 CELL_BY_CELL["multilingual_speed"] = (
     ["words/s", "LAS"],
     {
@@ -276,7 +291,7 @@ def cell(path: str) -> str:
     value = reduce(dict.__getitem__, keys, json.loads((RESULTS / f"{name}.json").read_text()))
     if isinstance(value, str):
         return value
-    if isinstance(value, int) and any(key.startswith("words") for key in keys):
+    if isinstance(value, int):
         return f"{value:,}"
     return f"{value:.{DECIMALS.get(keys[-1], 2)}f}"
 
