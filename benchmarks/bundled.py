@@ -1,6 +1,6 @@
-"""Makes the bundled model and its archive from the row settled_ewt.
+"""Makes the bundled model and its archive from the row settled_ewt, and scores it.
 
-python -m benchmarks.bundled DATA
+python -m benchmarks.bundled DATA bundle score
 """
 
 import sys
@@ -41,9 +41,12 @@ def write_archive() -> None:
         parser.save_with(record, BUNDLED_ARCHIVE)
 
 
-def main(data: Path) -> None:
+def bundle(_: Path) -> None:
     write_archive()
     export_archive(BUNDLED_ARCHIVE, BUNDLED_MODEL, int8=True)
+
+
+def score(data: Path) -> None:
     test = data / "treebanks/en_ewt_2.16/test.conllu"
     sizes = {path.name: path.stat().st_size / 1e6 for path in (BUNDLED_MODEL, BUNDLED_ARCHIVE)}
     result = {"commit": commit(), "megabytes": {name: round(mb, 1) for name, mb in sizes.items()}}
@@ -54,4 +57,5 @@ def main(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    for step in sys.argv[2:]:
+        {"bundle": bundle, "score": score}[step](Path(sys.argv[1]))

@@ -30,7 +30,7 @@ class SentencePredictor(JsonLinesPredictor):
     `{"words": [...], "upos": [...]}` come out as JSON, with a list for each predicted column.
 
     language: as in `Parser.load`. Its spaCy rules split a `sentence`, if the model has no tokenizer
-        of its own. By default they are the English ones.
+        of its own. By default they are those of the model's language.
     tokenizer: `rules` uses them even if it has one.
     offsets: give the start and end in `sentence` of each word's token.
     lexicon: a file of forms that stay one token, each with an optional lemma and UPOS.

@@ -15,6 +15,7 @@ from hierparse.tokenization.known_words import KnownWords
 from hierparse.tokenization.lexicon import Lexicon
 from hierparse.tokenization.plain_view import PlainView
 from hierparse.tokenization.sentence_ends import (
+    end_after_numbers,
     end_at_caseless_stops,
     end_before_capitals,
     end_no_sentence,
@@ -28,6 +29,7 @@ _FORMS_CLUSTERS = regex.compile(r"[^\p{GCB=Other}\p{GCB=LV}\p{GCB=LVT}\x00]")
 _GRAPHEME = regex.compile(r"\X")
 # Other typography has one character for each of these.
 _DASH_OR_ELLIPSIS = re.compile(r"--+|\.\.\.+")
+_COMMA_AFTER_WORD = regex.compile(r",(?<=[\p{L}\p{M}],)(?= )")
 _BRACKETS = '()[]{}"'
 _ITEM_NUMBER = re.compile(r"\d{1,2}[.)](?= )")
 
@@ -63,15 +65,18 @@ class GuardedTokenizer:
         known, listed = self._known, self._listed(text)
         abbreviated, addresses = list(abbreviations(text, known)), list(address_spans(text))
         set_apart(text, tokens, _entangled_dashes(text, tokens))
+        set_apart(text, tokens, _entangled_commas(text, tokens))
         end_at_caseless_stops(text, tokens)
         keep_whole(text, tokens, dotted_names(text, known))
         keep_whole(text, tokens, abbreviated if known.keeps_stops else ())
+        numbered = [match.span()] if (match := _ITEM_NUMBER.match(text)) else []
+        end_no_sentence(tokens, [*abbreviated, *numbered])
+        end_after_numbers(text, tokens, known.function_words)
         set_apart(text, tokens, _brackets_around(text, addresses))
         keep_whole(text, tokens, addresses)
         keep_whole(text, tokens, listed)
         end_before_capitals(text, tokens)
-        numbered = [match.span()] if (match := _ITEM_NUMBER.match(text)) else []
-        end_no_sentence(tokens, [*abbreviated, *listed, *numbered])
+        end_no_sentence(tokens, listed)
         settle_marks(text, tokens)
         end_no_sentence(
             tokens, [*listed, *introducing_colons(text), *tagged_speech_ends(text, known)]
@@ -84,6 +89,13 @@ def _entangled_dashes(text: str, tokens: list[Token]) -> Iterator[Span]:
     for match in _DASH_OR_ELLIPSIS.finditer(text) if "--" in text or "..." in text else ():
         start, end = tokens[number_at(tokens, match.start())][:2]
         if end < match.end() or any(map(str.isalpha, text[start:end])):
+            yield match.span()
+
+
+def _entangled_commas(text: str, tokens: list[Token]) -> Iterator[Span]:
+    """A treebank that has a space before each comma never shows how to split one off."""
+    for match in _COMMA_AFTER_WORD.finditer(text):
+        if tokens[number_at(tokens, match.start())].start < match.start():
             yield match.span()
 
 

@@ -1,7 +1,7 @@
 """Where sentences end: among quotes and brackets, and in text that has no end to offer."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 import regex
 
@@ -16,7 +16,12 @@ THRESHOLD = 0.5
 
 # A tokenizer is too cautious where a stop stands between a word and a capital.
 _THRESHOLD_BEFORE_CAPITAL = 0.1
-_STOP_BEFORE_CAPITAL = regex.compile(r"(?<=\p{L}{2})([.?!]+) ?[\"(]?\p{Lu}")
+_STOP_BEFORE_CAPITAL = regex.compile(r"(?<=\p{L}{2}|\p{L} \d+)([.?!]+) ?[\"(]?\p{Lu}")
+# It often takes a number with a stop for an ordinal, or for the number of an item.
+_STOP_AFTER_NUMBER = regex.compile(
+    r"\.(?<=(?P<before>\p{L}+)\.? (?P<number>\d{1,4})\.)"
+    r"(?= \"?(?P<next>\p{Lu}\p{Ll}*)(?![\w.]))"
+)
 # Scripts without capitals give it less to go by. Their own stops mean nothing but an end, unless
 # they are in brackets. An Arabic abbreviation with a full stop is shorter than this word.
 _STOP_IN_CASELESS_TEXT = regex.compile(
@@ -35,6 +40,21 @@ def end_before_capitals(text: str, tokens: list[Token]) -> None:
         match = token.sentence_end <= THRESHOLD and _STOP_BEFORE_CAPITAL.match(text, token.start)
         if match and match.end(1) == token.end:
             tokens[number] = token._replace(sentence_end=1.0)
+
+
+def end_after_numbers(text: str, tokens: list[Token], function_words: Collection[str]) -> None:
+    """Before a word that is capitalised only to open a sentence: *Read chapter 4. It is short.*"""
+    for match in _STOP_AFTER_NUMBER.finditer(text):
+        number = number_at(tokens, match.start("number"))
+        is_of_item = tokens[number - 1].sentence_end > THRESHOLD
+        # After an article it is an ordinal, as in German `das 2. Mal`.
+        is_ordinal = (
+            tokens[number].end > match.start() and match["before"].lower() in function_words
+        )
+        if match["next"].lower() in function_words and not (is_of_item or is_ordinal):
+            set_apart(text, tokens, [match.span()])
+            number = number_at(tokens, match.start())
+            tokens[number] = tokens[number]._replace(sentence_end=1.0)
 
 
 def end_at_caseless_stops(text: str, tokens: list[Token]) -> None:

@@ -189,3 +189,13 @@ def test_a_stop_in_a_script_without_capitals_ends_a_sentence(marked):
     (tokens,) = GuardedTokenizer(FindsNoEnds()).tokenize([text])
     ends = [0, *(token.end for token in tokens if token.sentence_end), len(text)]
     assert "|".join(text[a:b] for a, b in itertools.pairwise(ends)) == marked
+
+
+def test_a_comma_is_split_off_whatever_the_tokenizer_says():
+    class AtSpaces:
+        def tokenize(self, texts):
+            return [[Token(*m.span()) for m in re.finditer(r"\S+", text)] for text in texts]
+
+    text = "owls, 1,200 bats, and mice"
+    (tokens,) = GuardedTokenizer(AtSpaces()).tokenize([text])
+    assert [text[t.start : t.end] for t in tokens] == "owls , 1,200 bats , and mice".split()

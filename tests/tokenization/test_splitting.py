@@ -143,9 +143,10 @@ def test_marks_go_with_their_sentence():
 
 def test_a_doubtful_stop_ends_a_sentence_only_between_a_word_and_a_capital():
     tokenizer = GuardedTokenizer(ByPattern(r"\w+|\S", lambda form: 0.2 * (form == ".")))
-    assert texts(split("Go on. Take 2. Then rest. or not", tokenizer)) == [
+    assert texts(split("Go on. Take 2. Ask J. Then rest. or not", tokenizer)) == [
         "Go on.",
-        "Take 2. Then rest. or not",
+        "Take 2.",
+        "Ask J. Then rest. or not",
     ]
 
 

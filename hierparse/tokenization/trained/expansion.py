@@ -52,8 +52,10 @@ def apply_edits(form: str, edits: Sequence[str]) -> tuple[str, ...]:
     """The token's words, or none if the edits do not make two or more."""
     pieces = []
     for character, edit in zip(form, edits, strict=True):
-        if character.isupper() and KEEP not in edit:
+        if character.isupper() and not edit.startswith(KEEP):
+            # The capital goes to the first letter, as in Italian "Nel" for "In il".
             edit = edit[:1].upper() + edit[1:]
+            character = character if form.isupper() else character.lower()
         pieces.append(edit.replace(KEEP, character))
     words = tuple(filter(None, map(str.strip, "".join(pieces).split(WORD_BREAK))))
     return words if len(words) > 1 else ()

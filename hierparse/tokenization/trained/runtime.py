@@ -12,6 +12,7 @@ from hierparse.files.onnx_sessions import open_session
 from hierparse.tokenization.contract import Token
 from hierparse.tokenization.known_words import KnownWords
 from hierparse.tokenization.trained.characters import FORMAT, MARK, code_points, fold, shape
+from hierparse.tokenization.trained.elisions import spaces_elisions, with_spaced_elisions
 from hierparse.tokenization.trained.expansion import Expander
 from hierparse.tokenization.trained.features import Featuriser
 from hierparse.tokenization.trained.inventory import Inventory
@@ -39,6 +40,7 @@ class TrainedTokenizer:
         self._expander = Expander(inventory.edits, inventory.expansions)
         self._characters = set(inventory.characters)
         self._inner_spaces = {tuple(pair) for pair in inventory.inner_spaces}
+        self._spaces_elisions = spaces_elisions(inventory)
 
     @classmethod
     def from_settings(cls, settings: dict[str, Any]) -> "TrainedTokenizer":
@@ -57,6 +59,11 @@ class TrainedTokenizer:
         return KnownWords(None, words, common, self._inventory.function_words(), keeps_stops)
 
     def tokenize(self, texts: Sequence[str]) -> list[list[Token]]:
+        if self._spaces_elisions:
+            return with_spaced_elisions(list(texts), self._inventory, self._tokenize)
+        return self._tokenize(texts)
+
+    def _tokenize(self, texts: Sequence[str]) -> list[list[Token]]:
         groups = in_batches(texts, len, _GROUP_CHARACTERS)
         return [tokens for group in groups for tokens in self._tokenize_group(group)]
 

@@ -70,7 +70,12 @@ def test_edits_rebuild_any_words():
 
 @pytest.mark.parametrize(
     ("seen", "words", "form", "expected"),
-    [("au", "à le", "Au", "À le"), ("Du", "De le", "du", "de le"), ("its", "it s", "ITS", "IT S")],
+    [
+        ("au", "à le", "Au", "À le"),
+        ("Du", "De le", "du", "de le"),
+        ("its", "it s", "ITS", "IT S"),
+        ("nel", "in il", "Nel", "In il"),
+    ],
 )
 def test_edits_follow_the_case_of_the_token(seen, words, form, expected):
     assert apply_edits(form, find_edits(seen, tuple(words.split()))) == tuple(expected.split())
