@@ -16,8 +16,8 @@ _WORD_WITH_STOP = regex.compile(
 )
 # As German writes `z. B.` and `i. d. R.`.
 _SPACED_LETTERS = regex.compile(r"(?<![\w.'/\-])\p{Ll}\.(?: \p{L}\.){1,3}(?= [\"'(]?(?P<next>\w+))")
-# As in `p. 7` and `c. 1900`. After a number it is a unit, which may end a sentence.
-_LETTER_BEFORE_NUMBER = regex.compile(r"\.(?<=(?:\D |\()\p{Ll}\.)(?= \d)")
+# As in `p. 7` and `Roe v. Wade`. After a number it is a unit, which may end a sentence.
+_LONE_LETTER = regex.compile(r"\.(?<=(?:\D |\()(?P<letter>\p{Ll})\.)(?= (?P<next>\w+))")
 _LETTER_WITH_STOP = regex.compile(r"\p{L}\.")
 
 
@@ -29,8 +29,9 @@ def abbreviations(text: str, known: KnownWords) -> Iterator[Span]:
         word = match["word"]
         if _is_listed(word, known.language) and _goes_on(word, match["next"] or "", known):
             yield match.start("word"), match.end()
-    for match in _LETTER_BEFORE_NUMBER.finditer(text):
-        yield match.start() - 1, match.end()
+    for match in _LONE_LETTER.finditer(text):
+        if known.function_words.isdisjoint([match["letter"], match["next"].lower()]):
+            yield match.start("letter"), match.end()
     for match in _SPACED_LETTERS.finditer(text):
         *letters, last = _LETTER_WITH_STOP.finditer(text, *match.span())
         yield from (letter.span() for letter in letters)

@@ -14,6 +14,7 @@ from hierparse.tokenization.contract import Token, Tokenizer
 from hierparse.tokenization.known_words import KnownWords
 from hierparse.tokenization.lexicon import Lexicon
 from hierparse.tokenization.plain_view import PlainView
+from hierparse.tokenization.scripts import UNSPACED
 from hierparse.tokenization.sentence_ends import (
     end_after_numbers,
     end_at_caseless_stops,
@@ -29,7 +30,12 @@ _FORMS_CLUSTERS = regex.compile(r"[^\p{GCB=Other}\p{GCB=LV}\p{GCB=LVT}\x00]")
 _GRAPHEME = regex.compile(r"\X")
 # Other typography has one character for each of these.
 _DASH_OR_ELLIPSIS = re.compile(r"--+|\.\.\.+")
-_COMMA_AFTER_WORD = regex.compile(r",(?<=[\p{L}\p{M}],)(?= )")
+_COMMA_AFTER_WORD = regex.compile(r"[,;](?<=[\p{L}\p{M})][,;])(?<!&\w+;)(?= )")
+# With separators of thousands, of decimals or of both. It looks for the separator first.
+_IN_NUMBER = regex.compile(
+    r"[.,](?<=(?<![\d.,])\d{1,3}(?:[.,]\d{3})*[.,])(?=(?:\d{3}[.,])*\d+(?![.,]?\d))"
+    rf"(?!(?<=,)(?:\d\d?|\d{{4,}})[{UNSPACED}])"  # Chinese has no space after a clause's comma
+)
 _BRACKETS = '()[]{}"'
 _ITEM_NUMBER = re.compile(r"\d{1,2}[.)](?= )")
 
@@ -64,6 +70,7 @@ class GuardedTokenizer:
         """A later correction overrules an earlier one."""
         known, listed = self._known, self._listed(text)
         abbreviated, addresses = list(abbreviations(text, known)), list(address_spans(text))
+        tokens = join_at(tokens, {place for m in _IN_NUMBER.finditer(text) for place in m.span()})
         set_apart(text, tokens, _entangled_dashes(text, tokens))
         set_apart(text, tokens, _entangled_commas(text, tokens))
         end_at_caseless_stops(text, tokens)

@@ -24,7 +24,7 @@ class KnownWords:
     language: str | None = None
     words: Collection[str] = frozenset()
     common_words: Collection[str] = frozenset()
-    function_words: Collection[str] = frozenset()
+    function_words: frozenset[str] = frozenset()
     keeps_stops: bool = True
 
     def is_word(self, word: str) -> bool:

@@ -16,6 +16,8 @@ READER = InputReader(Tokenizers(languages_of(["multilingual"])))
         ("it", "L’acqua è fredda.", ["L’ acqua è fredda ."]),
         ("it", "Parlo dell'acqua e d'Italia.", ["Parlo di l' acqua e d' Italia ."]),
         ("it", "Nel parco c'è un po' di sole.", ["In il parco c' è un po' di sole ."]),
+        ("it", "Costa 1.200,50 euro.", ["Costa 1.200,50 euro ."]),
+        ("el", "Είδα τον κ. Νικολάου χθες.", ["Είδα τον κ . Νικολάου χθες ."]),
         ("fr", "L'eau est froide aujourd'hui.", ["L' eau est froide aujourd'hui ."]),
         ("ru", "Прочитай главу 4. Она короткая.", ["Прочитай главу 4 .", "Она короткая ."]),
         ("de", "Lies Kapitel 4. Es ist kurz.", ["Lies Kapitel 4 .", "Es ist kurz ."]),

@@ -199,3 +199,16 @@ def test_a_comma_is_split_off_whatever_the_tokenizer_says():
     text = "owls, 1,200 bats, and mice"
     (tokens,) = GuardedTokenizer(AtSpaces()).tokenize([text])
     assert [text[t.start : t.end] for t in tokens] == "owls , 1,200 bats , and mice".split()
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [("1,200.5 or 0,5", "1,200.5 or 0,5"), ("1,2,3", "1 , 2 , 3"), ("比2，5号", "比 2 ， 5 号")],
+)
+def test_a_number_stays_whole_whatever_the_tokenizer_says(text, expected):
+    class AtMarks:
+        def tokenize(self, texts):
+            return [[Token(*m.span()) for m in re.finditer(r"\d+|[a-z]+|\S", t)] for t in texts]
+
+    (tokens,) = GuardedTokenizer(AtMarks()).tokenize([text])
+    assert " ".join(text[token.start : token.end] for token in tokens) == expected
