@@ -18,6 +18,7 @@ from benchmarks.speed.file_to_file import (
     System,
     from_text,
     from_words,
+    median_of_three,
     ratios,
     words_per_second,
 )
@@ -51,7 +52,7 @@ def write(sentences: Iterable[Span], target: Path) -> None:
             stream.write("".join(rows) + "\n")
 
 
-def main(data: Path) -> None:
+def measure(data: Path) -> dict[str, int]:
     # Each row has a model of its own, or it would find the words of a round in the caches.
     load_spacy = partial(spacy.load, "en_core_web_md", exclude=["ner"])
     ours, ours_for_text = Parser.load(), Parser.load()
@@ -66,9 +67,13 @@ def main(data: Path) -> None:
         "text": partial(from_text, Parser.load()),
         "spacy_text": partial(spacy_from_text, load_spacy()),
     }
-    speeds = words_per_second(systems, data, rounds=7)
+    return words_per_second(systems, data, rounds=7)
+
+
+def main(data: Path) -> None:
+    speeds = median_of_three(partial(measure, data))
     result = {"commit": commit(), "hardware": hardware(), "words_per_second": speeds}
-    pairs = ((name, f"spacy_{name}") for name in systems if not name.startswith("spacy"))
+    pairs = ((name, f"spacy_{name}") for name in speeds if not name.startswith("spacy"))
     save_result("speed_spacy", result | {"ratios": ratios(speeds, *pairs)})
 
 

@@ -51,6 +51,12 @@ def words_per_second(
     return {name: round(statistics.median(found[1:])) for name, found in speeds.items()}
 
 
+def median_of_three(measure: Callable[[], Mapping[str, int]]) -> dict[str, int]:
+    """For short rounds on a shared machine, whose speed changes within seconds."""
+    runs = [measure() for _ in range(3)]
+    return {name: sorted(run[name] for run in runs)[1] for name in runs[0]}
+
+
 def ratios(speeds: Mapping[str, int], *pairs: tuple[str, str]) -> dict[str, float]:
     return {f"{ours}/{peer}": round(speeds[ours] / speeds[peer], 2) for ours, peer in pairs}
 

@@ -14,6 +14,7 @@ from benchmarks.speed.file_to_file import (
     System,
     from_text,
     from_words,
+    median_of_three,
     ratios,
     words_per_second,
 )
@@ -37,8 +38,12 @@ def main(data: Path) -> None:
     cores, result = sorted(os.sched_getaffinity(0)), {"commit": commit(), "hardware": hardware()}
     counts = [count for count in (1, 2, 4, 6) if count <= len(cores)]
     ways = {"words": from_words, "text": from_text}
-    systems = {f"{way}_{n}": on_cores(cores[:n], ways[way]) for way in ways for n in counts}
-    speeds = words_per_second(systems, data, rounds=3)
+
+    def measure() -> dict[str, int]:
+        systems = {f"{way}_{n}": on_cores(cores[:n], ways[way]) for way in ways for n in counts}
+        return words_per_second(systems, data, rounds=3)
+
+    speeds = median_of_three(measure)
     pairs = ((f"{way}_{count}", f"{way}_1") for way in ways for count in counts[1:])
     measured = {"words_per_second": speeds, "ratios": ratios(speeds, *pairs)}
     save_result("speed_threads", {**result, **measured})

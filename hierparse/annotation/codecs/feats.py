@@ -12,7 +12,6 @@ from hierparse.annotation.codecs.codec import (
     Chosen,
     Decisions,
     ScoreArray,
-    beside,
     largest,
     on_host,
 )
@@ -52,25 +51,30 @@ class FeatureSet(LabelSet):
         return [Decisions(whole, np.arange(len(self.labels))), Decisions(single, self._options)]
 
     def label_scores(self, scores: np.ndarray) -> np.ndarray:
-        whole, single = np.split(scores, [len(self.labels)])
-        return np.asarray(single @ self._values_of_labels + self.whole_weight * whole)
+        by_features = self._over_absence(scores)[self._values_of_labels].sum(0)
+        return np.asarray(by_features + self.whole_weight * scores[: len(self.labels)])
 
     def decode(
         self, scores: ScoreArray, sentences: Sequence[Sentence], chosen: Chosen = NOTHING_CHOSEN
     ) -> list[list[str]]:
-        words = scores.reshape(-1, len(self))
-        whole, single = words[:, : len(self.labels)], words[:, len(self.labels) :]
-        by_features = single @ beside(scores, self._values_of_labels)
-        results = self._labels[on_host((by_features + self.whole_weight * whole).argmax(-1))]
+        by_score = scores.reshape(-1, len(self)).T  # (scores, words)
+        leads = self._over_absence(by_score)
+        # A product of matrices would wake numpy's own threads, which then spin on our cores.
+        by_features = sum(leads[values] for values in self._values_of_labels)  # (labels, words)
+        totals = by_features + self.whole_weight * by_score[: len(self.labels)]
+        results = self._labels[on_host(totals.argmax(0))]
         # (features, options, words). A feature with few options repeats its first.
-        by_option = words.T[
-            np.where(self._options == NO_LABEL, self._options[:, :1], self._options)
-        ]
-        lead = largest(by_option, 1).sum(0) - largest(by_features, 1)
+        options = np.where(self._options == NO_LABEL, self._options[:, :1], self._options)
+        by_option = leads[options - len(self.labels)]
+        lead = largest(by_option, 1).sum(0) - largest(by_features, 0)
         is_new = lead > self.new_combination_cost
         choices = on_host(by_option[..., is_new].argmax(1)).T
         results[on_host(is_new)] = list(map(self._combination, choices))
         return list(results.reshape(tuple(scores.shape[:2])).tolist())
+
+    def _over_absence(self, scores: ScoreArray) -> ScoreArray:
+        """(values, ...): by how much each value beats the absence of its feature."""
+        return scores[np.arange(len(self.labels), len(self))] - scores[self._absences]
 
     def _combination(self, choices: np.ndarray) -> str:
         values = zip(self._features.values(), choices, strict=True)
@@ -111,11 +115,16 @@ class FeatureSet(LabelSet):
 
     @cached_property
     def _values_of_labels(self) -> np.ndarray:
-        """(values, labels): 1 where the label has the value."""
+        """(most features, labels): the values that each label has, filled up with absences."""
         taken = self._options[np.arange(len(self._options)), self._choices] - len(self.labels)
-        table = np.zeros((len(self._values), len(self.labels)), dtype=np.float32)
-        table[taken, np.arange(len(self.labels))[:, None]] = 1
-        return table
+        present_first = np.argsort(self._choices == 0, axis=1, kind="stable")
+        most = np.count_nonzero(self._choices, axis=1).max()
+        return np.take_along_axis(taken, present_first[:, :most], 1).T
+
+    @cached_property
+    def _absences(self) -> np.ndarray:
+        """(values,): where the absence of each value's feature is among a word's scores."""
+        return np.repeat(self._options[:, 0], (self._options != NO_LABEL).sum(1))
 
 
 def _split(label: str) -> dict[str, str]:
