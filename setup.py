@@ -20,7 +20,7 @@ RUNTIME = [
     "safetensors",
     "sentencex>=1.0",
     "simplemma>=2",
-    "tokenizers",
+    "tokenizers<1",  # 1.0 has another interface, and our transformers cannot use it
     "tqdm",
     "xlsxwriter",
 ]
