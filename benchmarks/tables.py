@@ -22,6 +22,7 @@ PAGES = [
 ]
 
 DECIMALS = {"minutes": 0, "processor_minutes": 0, "perplexity": 0}
+DECIMALS |= {"hierparse": 0, "peer": 0, "ratio": 1}
 
 SPLIT = {
     "UPOS": "test.UPOS",

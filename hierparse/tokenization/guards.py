@@ -70,7 +70,8 @@ class GuardedTokenizer:
         """A later correction overrules an earlier one."""
         known, listed = self._known, self._listed(text)
         abbreviated, addresses = list(abbreviations(text, known)), list(address_spans(text))
-        tokens = join_at(tokens, {place for m in _IN_NUMBER.finditer(text) for place in m.span()})
+        separators = _IN_NUMBER.finditer(text) if known.keeps_numbers else ()
+        tokens = join_at(tokens, {place for match in separators for place in match.span()})
         set_apart(text, tokens, _entangled_dashes(text, tokens))
         set_apart(text, tokens, _entangled_commas(text, tokens))
         end_at_caseless_stops(text, tokens)

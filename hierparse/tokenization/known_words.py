@@ -19,6 +19,7 @@ class KnownWords:
     function_words: pronouns, determiners and the like, which are capitalised only to open a
         sentence.
     keeps_stops: whether an abbreviation's stop is part of it, and no token of its own.
+    keeps_numbers: whether a number such as `1,200` is one token.
     """
 
     language: str | None = None
@@ -26,6 +27,7 @@ class KnownWords:
     common_words: Collection[str] = frozenset()
     function_words: frozenset[str] = frozenset()
     keeps_stops: bool = True
+    keeps_numbers: bool = True
 
     def is_word(self, word: str) -> bool:
         """By the treebank or by a dictionary, which is opened on first use."""

@@ -18,6 +18,7 @@ READER = InputReader(Tokenizers(languages_of(["multilingual"])))
         ("it", "Nel parco c'è un po' di sole.", ["In il parco c' è un po' di sole ."]),
         ("it", "Costa 1.200,50 euro.", ["Costa 1.200,50 euro ."]),
         ("el", "Είδα τον κ. Νικολάου χθες.", ["Είδα τον κ . Νικολάου χθες ."]),
+        ("ja", "1,200円の本", ["1 , 200 円 の 本"]),  # as its treebank has it
         ("fr", "L'eau est froide aujourd'hui.", ["L' eau est froide aujourd'hui ."]),
         ("ru", "Прочитай главу 4. Она короткая.", ["Прочитай главу 4 .", "Она короткая ."]),
         ("de", "Lies Kapitel 4. Es ist kurz.", ["Lies Kapitel 4 .", "Es ist kurz ."]),

@@ -23,6 +23,7 @@ from hierparse.treebank.streams import in_batches
 _TOKEN_END, _SENTENCE_END, _EDITS = 0, 1, slice(2, None)
 _GROUP_CHARACTERS = 100_000  # texts are featurised together until they reach this
 _COMMON_WORDS = 4_000
+_SEPARATED_DIGIT = re.compile(r"[.,]\d")
 
 # A text is scored STRIDE characters at a time, read with up to MARGIN more on either side.
 STRIDE, MARGIN = 400, 40
@@ -56,7 +57,12 @@ class TrainedTokenizer:
         words = self._inventory.lexicon  # the most frequent first
         common = frozenset(itertools.islice(words, _COMMON_WORDS))
         keeps_stops = any(word[-1] == "." and word[0].isalpha() for word in words)
-        return KnownWords(None, words, common, self._inventory.function_words(), keeps_stops)
+        # A treebank splits numbers if its text has separators before digits, and no word has.
+        in_text, in_words = (
+            any(map(_SEPARATED_DIGIT.search, seen)) for seen in (self._inventory.bigrams, words)
+        )
+        function_words = self._inventory.function_words()
+        return KnownWords(None, words, common, function_words, keeps_stops, in_words or not in_text)
 
     def tokenize(self, texts: Sequence[str]) -> list[list[Token]]:
         if self._spaces_elisions:
