@@ -52,19 +52,23 @@ def end_after_numbers(text: str, tokens: list[Token], function_words: Collection
             tokens[number].end > match.start() and match["before"].lower() in function_words
         )
         if match["next"].lower() in function_words and not (is_of_item or is_ordinal):
-            set_apart(text, tokens, [match.span()])
-            number = number_at(tokens, match.start())
-            tokens[number] = tokens[number]._replace(sentence_end=1.0)
+            _end_at(text, tokens, match.span())
 
 
 def end_at_caseless_stops(text: str, tokens: list[Token]) -> None:
     """Such a stop is never part of a word either."""
     for match in () if text.isascii() else _STOP_IN_CASELESS_TEXT.finditer(text):
-        start, end = tokens[number_at(tokens, match.end() - 1)][:2]
-        if start < match.start() or end > match.end():
-            set_apart(text, tokens, [match.span()])
-        number = number_at(tokens, match.end() - 1)
-        tokens[number] = tokens[number]._replace(sentence_end=1.0)
+        _end_at(text, tokens, match.span())
+
+
+def _end_at(text: str, tokens: list[Token], stop: Span) -> None:
+    """Ends a sentence with this stop, which is first split from any word that it is part of."""
+    first, after = stop
+    start, end = tokens[number_at(tokens, after - 1)][:2]
+    if start < first or end > after:
+        set_apart(text, tokens, [stop])
+    number = number_at(tokens, after - 1)
+    tokens[number] = tokens[number]._replace(sentence_end=1.0)
 
 
 def settle_marks(text: str, tokens: list[Token]) -> None:
