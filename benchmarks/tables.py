@@ -210,53 +210,52 @@ CELL_BY_CELL = {
     )
     for name, rows in _BESIDE_PEERS.items()
 }
-CELL_BY_CELL["spacy"] = (
-    ["hierparse, words/s", "spaCy, words/s", "ratio"],
-    {
+
+
+def _beside_peer(
+    result: str, peer: str, rows: dict[str, tuple[str, str]], ours: str = "hierparse"
+) -> tuple[list[str], dict[str, list[str]]]:
+    """Two speeds and their ratio. Each row names two systems of the result."""
+    return [f"{ours}, words/s", f"{peer}, words/s", "ratio"], {
         label: [
-            *(f"speed_spacy.words_per_second.{name}" for name in (way, f"spacy_{way}")),
-            f"speed_spacy.ratios.{way}/spacy_{way}",
+            *(f"{result}.words_per_second.{system}" for system in pair),
+            f"{result}.ratios.{'/'.join(pair)}",
         ]
-        for label, way in {
-            "`Parser.parse`": "parse",
-            "`Parser.parse_text`": "parse_text",
-            "file to file, from words": "words",
-            "file to file, from raw text": "text",
-        }.items()
+        for label, pair in rows.items()
+    }
+
+
+CELL_BY_CELL["spacy"] = _beside_peer(
+    "speed_spacy",
+    "spaCy",
+    {
+        "`Parser.parse`": ("parse", "spacy_parse"),
+        "`Parser.parse_text`": ("parse_text", "spacy_parse_text"),
+        "file to file, from words": ("words", "spacy_words"),
+        "file to file, from raw text": ("text", "spacy_text"),
     },
 )
-CELL_BY_CELL["supar"] = (
-    ["hierparse, words/s", "SuPar, words/s", "ratio"],
+CELL_BY_CELL["supar"] = _beside_peer(
+    "speed_supar",
+    "SuPar",
     {
-        label: [
-            *(f"speed_supar.words_per_second.{system}" for system in (name, "supar")),
-            f"speed_supar.ratios.{name}/supar",
-        ]
-        for label, name in {
-            "the bundled English model": "bundled",
-            "large, as an `--int8` export": "large_export",
-            "large, as an archive": "large_archive",
-        }.items()
+        "the bundled English model": ("bundled", "supar"),
+        "large, as an `--int8` export": ("large_export", "supar"),
+        "large, as an archive": ("large_archive", "supar"),
     },
 )
-CELL_BY_CELL["threads"] = (
-    ["one thread, words/s", "two threads, words/s", "ratio"],
-    {
-        label: [
-            *(f"speed_threads.words_per_second.{way}_{threads}" for threads in (1, 2)),
-            f"speed_threads.ratios.{way}_2/{way}_1",
-        ]
-        for label, way in {"from words": "words", "from raw text": "text"}.items()
-    },
+CELL_BY_CELL["threads"] = _beside_peer(
+    "speed_threads",
+    "one thread",
+    {"from words": ("words_2", "words_1"), "from raw text": ("text_2", "text_1")},
+    ours="two threads",
 )
-CELL_BY_CELL["elmo_speed"] = (
-    ["hierparse, words/s", "`elmoformanylangs`, words/s", "ratio"],
+CELL_BY_CELL["elmo_speed"] = _beside_peer(
+    "speed_elmo",
+    "`elmoformanylangs`",
     {
-        label: [
-            *(f"speed_elmo.words_per_second.{system}" for system in (name, "elmoformanylangs")),
-            f"speed_elmo.ratios.{name}",
-        ]
-        for label, name in {"an export": "floats", "an `--int8` export": "int8"}.items()
+        "an export": ("floats", "elmoformanylangs"),
+        "an `--int8` export": ("int8", "elmoformanylangs"),
     },
 )
 CELL_BY_CELL["multilingual_speed"] = (

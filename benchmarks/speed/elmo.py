@@ -19,6 +19,7 @@ from allennlp.modules.text_field_embedders import BasicTextFieldEmbedder
 from elmoformanylangs import Embedder
 
 from benchmarks.records import commit, hardware, save_result
+from benchmarks.speed.file_to_file import ratios
 from benchmarks.speed.timing import median_seconds
 from hierparse.data.spelling_indexer import SpellingIndexer
 from hierparse.export.conversion import in_8_bits
@@ -66,7 +67,7 @@ def main(data: Path) -> None:
         "commit": commit(),
         "hardware": hardware(),
         "words_per_second": speeds,
-        "ratios": {name: round(speeds[name] / speeds["elmoformanylangs"], 2) for name in ours},
+        "ratios": ratios(speeds, *((name, "elmoformanylangs") for name in ours)),
         "relative_error": {
             name: float(np.linalg.norm(error) / np.linalg.norm(expected))
             for name, error in errors.items()
