@@ -29,7 +29,7 @@ EXTRAS = {
     "dask": ["dask[distributed]>=2023.10"],
     "fasttext": ["gensim>=4.3"],
     "pandas": ["pandas"],
-    "report": ["matplotlib>=3.7", "scikit-learn", "scipy"],
+    "report": ["matplotlib>=3.7", "scikit-learn", "scipy", "tabulate>=0.9"],
     "serve": ["httptools", "jsonschema>=4", "starlette", "uvicorn"],
     # AllenNLP's own pins hold spaCy at 3.3.
     "spacy": ["spacy>=3.7,<4; python_version >= '3.11'", "spacy<4; python_version < '3.11'"],

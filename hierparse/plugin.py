@@ -20,7 +20,7 @@ from hierparse.modules.bilstm_encoder import BiLstmEncoder
 from hierparse.predictors import *
 from hierparse.token_embedders import *
 from hierparse.training import *
-from hierparse.training import BestEpoch, Description, Progress, patches
+from hierparse.training import BestEpoch, Description, GivenTagsCheck, Progress, patches
 
 patches.apply()
-patches.add_default_callbacks(BestEpoch, Description, Progress)
+patches.add_default_callbacks(GivenTagsCheck, BestEpoch, Description, Progress)

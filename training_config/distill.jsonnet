@@ -5,7 +5,7 @@
   vocabulary+: { max_vocab_size: { tokens: 30000 } },
   data_loader+: {
     type: 'hierparse_distilling',
-    silver_path: std.extVar('SILVER_PATH'),
+    silver_path: (import 'lib/needed.libsonnet')('SILVER_PATH'),
     batch_sampler+: { large_treebank: 0 },
   },
 }

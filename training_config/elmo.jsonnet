@@ -1,11 +1,12 @@
 // The recipe with ELMo and word vectors. Needs TRAIN_PATH, DEV_PATH, ELMO_PATH and
 // VECTORS_PATH, which may be empty.
 local inputs = import 'lib/inputs.libsonnet';
+local needed = import 'lib/needed.libsonnet';
 local vectors = std.extVar('VECTORS_PATH');
 
 (import 'default.jsonnet') {
   parts+:: {
-    elmo: inputs.elmo(std.extVar('ELMO_PATH'), {
+    elmo: inputs.elmo(needed('ELMO_PATH'), {
       output_dim: 400,
       layer_norm: true,
       standardise: true,

@@ -3,6 +3,8 @@
 local start = { type: 'hierparse_continued', pretrained_file: std.extVar('MODEL_PATH') };
 
 (import 'default.jsonnet') {
+  parts:: {},
+  assert $.parts == {} : 'fine-tuning takes no `parts`, as the trained model keeps its own inputs',
   dataset_reader: start { type: 'hierparse.plugin.ContinuedReader' },
   validation_dataset_reader: self.dataset_reader,
   vocabulary: start,

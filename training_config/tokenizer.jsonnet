@@ -3,6 +3,7 @@ local default = import 'default.jsonnet';
 local tokenizer = default.tokenizer;
 
 {
+  assert !std.objectHasAll(self, 'parts') : 'a tokenizer takes no `parts`, as it reads only characters',
   dataset_reader: { type: 'hierparse.plugin.TreebankReader' },
   train_data_path: default.train_data_path,
   validation_data_path: default.validation_data_path,

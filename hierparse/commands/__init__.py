@@ -19,7 +19,7 @@ SUBCOMMANDS = {
     "info": "say what a model predicts, what it was trained on and how well it does",
     "languages": "list the languages that the bundled models parse, with their scores",
     "parse": "tag and parse texts, tables of texts, tokenised sentences or CoNLL-U",
-    "convert": "write CoNLL-U as a table of words, or as a page of trees",
+    "convert": "write CoNLL-U as lines of tokens, a table of words or a page of trees",
     "serve": "offer models over HTTP, in UDPipe's protocol and as JSON, with a page to try",
     "select": "choose the sentences that a parser is least sure of, to annotate next",
     "calibrate": "fit a finished parser's confidence to held-out sentences",
@@ -32,10 +32,11 @@ SUBCOMMANDS = {
     "tsne": "plot unknown words under an embedder or a vector file",
     "learning-curve": "train and score configs on growing parts of a treebank",
     "jackknife": "tag a treebank with taggers that have not seen it, to train a parser on",
+    "experiment": "train systems on treebanks with several seeds, and compare them in one report",
 }
 # These import `--include-package` only once a model proves to be an archive.
 _OPEN_EITHER_KIND = {"parse", "serve", "select", "calibrate", "evaluate", "review"}
-_OPEN_ARCHIVES = {"export", "tsne", "learning-curve", "jackknife"}
+_OPEN_ARCHIVES = {"export", "tsne", "learning-curve", "jackknife", "experiment"}
 
 
 def add_command_arguments(name: str, parser: argparse.ArgumentParser) -> None:

@@ -1,6 +1,6 @@
 from argparse import ArgumentParser, Namespace
 
-from hierparse.commands._output import cell, print_json, print_text, table
+from hierparse.commands._output import print_json, print_text, table
 from hierparse.evaluation.attributes import ATTRIBUTES, GAINS
 from hierparse.evaluation.correlation import Trial, correlate
 from hierparse.evaluation.report.plots import plot_correlations, require_plot_name, save_figure
@@ -35,7 +35,10 @@ def run(arguments: Namespace) -> None:
         print_json(result)
         return
     rows = [
-        [ATTRIBUTES[name], *(r and " / ".join(map(cell, r.values())) for r in by_gain.values())]
+        [
+            ATTRIBUTES[name],
+            *(r and "{pearson:.2f} / {spearman:.2f}".format(**r) for r in by_gain.values()),
+        ]
         for name, by_gain in result["correlations"].items()
     ]
     print_text(table([["Pearson / Spearman", *GAINS.values()], *rows]))

@@ -1,4 +1,4 @@
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
 from hierparse.experiments.jackknife import jackknife
@@ -18,9 +18,17 @@ def add_series_arguments(parser: ArgumentParser) -> None:
     """Those of any command that trains a series of models."""
     add = parser.add_argument
     help_text = "the folder for the results; run again with it to resume"
-    add("-o", "--output", metavar="DIR", required=True, type=Path, help=help_text)
+    add("-o", "--output", metavar="DIR", required=True, type=_folder, help=help_text)
     help_text = "changes to the config, as in `allennlp train`"
     add("--overrides", default="", metavar="JSON", help=help_text)
+
+
+def _folder(name: str) -> Path:
+    if name.lstrip().startswith("{"):  # `allennlp train` takes its overrides with -o
+        raise ArgumentTypeError(
+            "this names the output folder; changes to a config go in --overrides"
+        )
+    return Path(name)
 
 
 def run(arguments: Namespace) -> None:

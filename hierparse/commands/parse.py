@@ -1,4 +1,5 @@
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable
 
 from hierparse.annotation.options import Options
 from hierparse.commands._output import add_output_arguments
@@ -12,6 +13,7 @@ from hierparse.commands._parsing import (
 from hierparse.errors import HierparseError
 from hierparse.inference.corpus import parse_corpus
 from hierparse.inference.outputs import output_format_of, write_sentences
+from hierparse.treebank.sentence import Sentence
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -40,6 +42,8 @@ def run(arguments: Namespace) -> int:
             models = arguments.model
             parse_corpus(annotate, models, patterns, folder, reader=reader, **reading, **options)
         else:
-            sentences = annotate(reader.read(patterns, **reading), arguments.on_fault, **options)
+            sentences: Iterable[Sentence] = reader.read(patterns, **reading)
+            if output_format != "tokens":  # which shows no annotation
+                sentences = annotate(sentences, arguments.on_fault, **options)
             write_sentences(sentences, arguments.output, output_format, keep_work=True)
     return exit_status(arguments)

@@ -7,8 +7,8 @@ from hierparse.errors import HierparseError
 from hierparse.evaluation.analysis import analyse
 from hierparse.evaluation.runs import numbered
 from hierparse.evaluation.significance import Bootstrap
+from hierparse.tokenization.corpora import read_corpus
 from hierparse.treebank.conll import read_treebank
-from hierparse.treebank.token_lines import read_token_lines
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -18,7 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--train", required=True, help="decides which words are known and polysemous")
     add("-o", "--output", metavar="HTML", help="the page to write")
     add("--json", action="store_true", help="print the figures as JSON")
-    add("--lm-corpus", metavar="TEXT", help="the biLM's training text, a tokenised sentence a line")
+    add("--lm-corpus", metavar="TEXT", help="the biLM's training text, as tokens or CoNLL-U")
     add(
         "--names",
         nargs="+",
@@ -58,7 +58,7 @@ def run(arguments: Namespace) -> None:
         )
     lm_words = None
     if arguments.lm_corpus:
-        lm_words = (word for words in read_token_lines(arguments.lm_corpus) for word in words)
+        lm_words = (word for words in read_corpus(arguments.lm_corpus) for word in words)
     analysis = analyse(
         list(read_treebank(arguments.gold)),
         {

@@ -8,7 +8,7 @@ from allennlp.data import DatasetReader, Instance
 from allennlp.data.fields import MetadataField
 
 from hierparse.annotation.bilm_lexicon import CHARACTERS, SENTENCE_END, SENTENCE_START, WORDS
-from hierparse.treebank.token_lines import read_token_lines
+from hierparse.tokenization.corpora import read_corpus
 
 # With more word types than this, counting forgets the rarer half, so that memory stays bounded.
 MAX_COUNTED_TYPES = 3_000_000
@@ -32,11 +32,11 @@ class ChunkField(MetadataField):
 
 @DatasetReader.register("hierparse_corpus")
 class CorpusReader(DatasetReader):
-    """Streams raw text, a tokenised sentence a line, as chunks for a language model.
+    """Streams the words of a corpus as chunks for a language model.
 
-    It reads a file, a glob, a URL or a list of them. Sentences are joined into one stream, between
-    boundary symbols. Neighbouring chunks share one token, so that each direction predicts every
-    token once.
+    It reads a file, a glob, a URL or a list of them, with CoNLL-U or a tokenised sentence a line.
+    Sentences are joined into one stream, between boundary symbols. Neighbouring chunks share one
+    token, so that each direction predicts every token once.
 
     chunk_length: how many tokens each direction predicts in a chunk.
     """
@@ -65,5 +65,5 @@ class CorpusReader(DatasetReader):
     def _sentences(self, file_path: Any) -> Iterator[list[str]]:
         patterns = file_path if isinstance(file_path, list) else [file_path]
         for pattern in patterns:
-            for words in read_token_lines(pattern):
+            for words in read_corpus(pattern):
                 yield [SENTENCE_START, *map(sys.intern, words), SENTENCE_END]

@@ -111,10 +111,19 @@ class LanguageIndexer(SingleIdTokenIndexer):
             super().count_vocab_items(token, counter)
 
 
+def given_tags(vocab: Vocabulary) -> dict[str, set[str]]:
+    """For each column that the model takes as input, the tags that training saw there."""
+    reserved = {vocab._padding_token, vocab._oov_token}
+    return {
+        column: vocab.get_token_to_index_vocabulary(f"given_{column}").keys() - reserved
+        for column in TOKEN_FEATURES
+        if f"given_{column}" in vocab.get_namespaces()
+    }
+
+
 def required_tags(vocab: Vocabulary) -> list[str]:
     """The columns that the model takes as input, and in which every training word had a tag."""
-    given = [column for column in TOKEN_FEATURES if f"given_{column}" in vocab.get_namespaces()]
-    return [c for c in given if BLANK not in vocab.get_token_to_index_vocabulary(f"given_{c}")]
+    return [column for column, tags in given_tags(vocab).items() if BLANK not in tags]
 
 
 def use_plain_view(vocab: Vocabulary) -> None:

@@ -1,6 +1,5 @@
 """Everything in `hierparse report`, as plain data."""
 
-import itertools
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -16,15 +15,14 @@ from hierparse.evaluation.breakdowns import (
     tag_errors,
     worst_sentences,
 )
+from hierparse.evaluation.comparison import Comparison, MarkedRun
 from hierparse.evaluation.metrics import (
     SCORED_COLUMNS,
     SEGMENTATION_METRICS,
-    WHOLE_FILE_METRICS,
     metrics_for,
 )
-from hierparse.evaluation.runs import Scores, compare_runs
 from hierparse.evaluation.scores import copied_columns, forms_in, mark, vocabulary
-from hierparse.evaluation.significance import Bootstrap, error_reduction, interval, p_value
+from hierparse.evaluation.significance import Bootstrap
 from hierparse.treebank.layout import BLANK
 from hierparse.treebank.sentence import Sentence
 
@@ -55,48 +53,30 @@ def analyse(
     A system is scored only on what both it and the gold data annotate. Each may have its own
     tokenisation: groups of words and bootstrap samples are those of the gold file. With `subtypes`,
     relations are compared whole. `runs_of` names the system that each prediction is a run of. If
-    any has several, it is the systems that are compared, by their runs' scores.
+    any has several, it is the systems that are compared, by the means of their runs.
     """
     if not gold or not systems:
         raise HierparseError("a report needs gold sentences and at least one prediction")
     alignments = {name: Alignment(gold, predicted) for name, predicted in systems.items()}
     marks = {name: mark(a, subtypes=subtypes) for name, a in alignments.items()}
     groups = word_groups(gold, train, lm_words)
-    in_gold = _annotated_columns(gold)
-    annotated = {name: metrics_for(in_gold & _annotated_columns(s)) for name, s in systems.items()}
+    in_gold = annotated_columns(gold)
+    annotated = {name: metrics_for(in_gold & annotated_columns(s)) for name, s in systems.items()}
     is_retokenised = any(m.score(s) != 100 for m in marks.values() for s in SEGMENTATION_METRICS)
     if not is_retokenised and not any(annotated.values()):
         raise HierparseError("no column is annotated both in the gold file and in a prediction")
 
-    def metrics(name: str, group: str) -> list[str]:
-        every = [*SEGMENTATION_METRICS, *annotated[name]]
-        return [m for m in every if group == "all" or m not in WHOLE_FILE_METRICS]
-
-    cells = [(name, group, m) for name in systems for group in groups for m in metrics(name, group)]
-    counts = [marks[name].by_sentence(metric, groups[group]) for name, group, metric in cells]
-    resampled = dict(zip(cells, bootstrap.scores(counts).T, strict=True))
-    scores = {(n, group, m): marks[n].score(m, groups[group]) for n, group, m in cells}
-
-    def score(*cell: Any) -> dict[str, Any]:
-        return {"score": scores[cell], "interval": interval(resampled[cell])}
-
-    def difference(baseline: str, system: str, group: str, metric: str) -> dict[str, Any] | None:
-        before, after = scores[baseline, group, metric], scores[system, group, metric]
-        if before is None or after is None:
-            return None
-        gains = resampled[system, group, metric] - resampled[baseline, group, metric]
-        return {
-            "gain": after - before,
-            "interval": interval(gains),
-            "error_reduction": error_reduction(before, after),
-            "p": p_value(after - before, gains),
-        }
+    runs_by_system: dict[str, list[str]] = {}
+    for name, system in zip(systems, runs_of or systems, strict=True):
+        runs_by_system.setdefault(system, []).append(name)
+    runs = {n: MarkedRun(marks[n], [*SEGMENTATION_METRICS, *annotated[n]]) for n in systems}
+    comparison = Comparison(runs, runs_by_system, groups, bootstrap)
 
     gold_arcs = describe_arcs(gold, subtypes) if "head" in in_gold else {}
     results: dict[str, dict[str, Any]] = {}
     for name, predicted in systems.items():
         results[name] = {
-            "scores": {g: {m: score(name, g, m) for m in metrics(name, g)} for g in groups},
+            "scores": comparison.scores_of(name),
             "copied": copied_columns(gold, predicted),
         }
         if "UPOS" in annotated[name]:
@@ -110,35 +90,18 @@ def analyse(
             }
             results[name]["reliability"] = reliability(gold, predicted)
             results[name]["worst"] = worst_sentences(alignments[name], is_right, worst)
-    runs: dict[str, list[Scores]] = {}
-    for name, system in zip(systems, runs_of or systems, strict=True):
-        runs.setdefault(system, []).append(
-            {m: scores[name, "all", m] for m in metrics(name, "all")}
-        )
-    has_runs = len(runs) < len(systems)
-    comparisons = [
-        {
-            "baseline": a,
-            "system": b,
-            "groups": {
-                g: {m: difference(a, b, g, m) for m in metrics(a, g) if m in metrics(b, g)}
-                for g in groups
-            },
-        }
-        for a, b in itertools.combinations(() if has_runs else systems, 2)
-    ]
     return {
         "sentences": len(gold),
         "words": {group: int(mask.sum()) for group, mask in groups.items()},
         "bootstrap": {"samples": bootstrap.samples, "seed": bootstrap.seed},
         "subtypes": subtypes,
         "systems": results,
-        "comparisons": comparisons,
-        **({"runs": compare_runs(runs)} if has_runs else {}),
+        "comparisons": comparison.over_sentences(),
+        **({"runs": comparison.over_runs()} if len(runs_by_system) < len(systems) else {}),
     }
 
 
-def _annotated_columns(sentences: Sequence[Sentence]) -> set[str]:
+def annotated_columns(sentences: Sequence[Sentence]) -> set[str]:
     return {c for c in SCORED_COLUMNS if any(set(s.column(c)) - {BLANK} for s in sentences)}
 
 

@@ -7,7 +7,8 @@ from typing import Any
 
 from hierparse.errors import needing_extra
 
-Scores = Mapping[str, float | None]
+# One run's scores, by group of words and metric.
+Scores = Mapping[str, Mapping[str, float | None]]
 
 
 def numbered(names: Sequence[str]) -> list[str]:
@@ -19,28 +20,45 @@ def numbered(names: Sequence[str]) -> list[str]:
 
 
 def compare_runs(systems: Mapping[str, Sequence[Scores]]) -> dict[str, Any]:
-    """Each system's mean and standard deviation, and Welch's t-test between every two."""
-    values = {
-        name: {
-            m: [run[m] for run in runs] for m in runs[0] if all(r.get(m) is not None for r in runs)
+    """Each system's mean and standard deviation, and Welch's t-test between every two.
+
+    `groups` has them for each kind of word, and `scores` for all words.
+    """
+    values = {name: _by_metric(runs) for name, runs in systems.items()}
+    summaries = {
+        name: {group: {m: _summary(v) for m, v in own.items()} for group, own in groups.items()}
+        for name, groups in values.items()
+    }
+    tests = {
+        (a, b): {
+            group: {
+                m: _test(v, values[b][group][m]) for m, v in own.items() if m in values[b][group]
+            }
+            for group, own in values[a].items()
         }
-        for name, runs in systems.items()
+        for a, b in itertools.combinations(values, 2)
     }
     return {
         "systems": {
-            name: {"runs": len(systems[name]), "scores": {m: _summary(v) for m, v in own.items()}}
-            for name, own in values.items()
+            name: {"runs": len(systems[name]), "scores": groups["all"], "groups": groups}
+            for name, groups in summaries.items()
         },
         "comparisons": [
-            {
-                "baseline": a,
-                "system": b,
-                "scores": {
-                    m: _test(values[a][m], values[b][m]) for m in values[a] if m in values[b]
-                },
-            }
-            for a, b in itertools.combinations(values, 2)
+            {"baseline": a, "system": b, "scores": groups["all"], "groups": groups}
+            for (a, b), groups in tests.items()
         ],
+    }
+
+
+def _by_metric(runs: Sequence[Scores]) -> dict[str, dict[str, list[Any]]]:
+    """The runs' scores by group and metric, where every run has one."""
+    return {
+        group: {
+            metric: [run[group][metric] for run in runs]
+            for metric in scores
+            if all(run[group].get(metric) is not None for run in runs)
+        }
+        for group, scores in runs[0].items()
     }
 
 

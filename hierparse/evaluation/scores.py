@@ -39,6 +39,17 @@ class Marks:
     sentence: np.ndarray
     sentences: int
 
+    @classmethod
+    def pooled(cls, parts: Sequence["Marks"]) -> "Marks":
+        """The marks of several files, as if they were one file."""
+        starts = np.cumsum([0, *(part.sentences for part in parts)])
+        return cls(
+            {m: np.concatenate([part.earned[m] for part in parts]) for m in METRICS},
+            {m: np.concatenate([part.possible[m] for part in parts]) for m in METRICS},
+            np.concatenate([part.sentence + starts[k] for k, part in enumerate(parts)]),
+            int(starts[-1]),
+        )
+
     def score(self, metric: str, words: np.ndarray | None = None) -> float | None:
         """The percentage over all words or over those in a mask; None if there are none."""
         earned, possible = self.by_sentence(metric, words)

@@ -37,17 +37,17 @@ def jackknife(
     for number, fold in enumerate(folds_of(sentences, folds), start=1):
         others = sentences[: fold.start] + sentences[fold.stop :]
         archive = train_once(config, others, splits["dev"], folder / f"fold_{number}", overrides)
-        tagged += _retag(Parser.load(archive), sentences[fold])
+        tagged += retag(Parser.load(archive), sentences[fold])
     write_treebank(tagged, outputs["train"])
 
     archive = train_once(config, sentences, splits["dev"], folder / "full", overrides)
     tagger = Parser.load(archive)
     for split, held_out in splits.items():
-        write_treebank(_retag(tagger, held_out), outputs[split])
+        write_treebank(retag(tagger, held_out), outputs[split])
     return {**outputs, "tagger": archive}
 
 
-def _retag(tagger: Parser, sentences: Sequence[Sentence]) -> list[Sentence]:
+def retag(tagger: Parser, sentences: Sequence[Sentence]) -> list[Sentence]:
     """Only the tags change, even if the model also parses."""
     return [
         gold.with_columns({column: predicted.column(column) for column in TAG_COLUMNS})

@@ -69,7 +69,8 @@ class EmbedderGraph:
             case token_embedders.SumEmbedder:
                 parts = self._parts(embedder.parts, indexer.parts, f"{name}.")
                 graph = parts[0].graph
-                value = graph.node("Sum", *(part.value for part in parts))
+                values = (part.value for part in parts)
+                value = graph.node("Sum", *map(graph.linear, embedder.projections, values))
             case token_embedders.TrainedEmbedder:
                 value = self._trained(embedder, indexer, name)
             case token_embedders.PretrainedVectorEmbedder:

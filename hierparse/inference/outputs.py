@@ -1,4 +1,4 @@
-"""Writes sentences as CoNLL-U, as a table of words, or as a page of trees."""
+"""Writes sentences as CoNLL-U, as lines of tokens, as a table of words, or as a page of trees."""
 
 import itertools
 import json
@@ -15,9 +15,10 @@ from hierparse.files import PathLike
 from hierparse.files.inputs import ending, without_endings
 from hierparse.treebank.conll import as_conllu, write_treebank
 from hierparse.treebank.sentence import Sentence
+from hierparse.treebank.token_lines import token_line
 from hierparse.treebank.word_table import Columns, Header, word_columns
 
-OUTPUT_FORMATS = ("conllu", "xlsx", "jsonl", "html")
+OUTPUT_FORMATS = ("conllu", "tokens", "xlsx", "jsonl", "html")
 
 _BY_ENDING = {"xlsx": "xlsx", "jsonl": "jsonl", "ndjson": "jsonl", "html": "html", "htm": "html"}
 # Whoever names one of these does not expect CoNLL-U in it.
@@ -67,6 +68,8 @@ def write_to(
 ) -> None:
     if output_format == "conllu":
         stream.writelines(map(str.encode, as_conllu(sentences)))
+    elif output_format == "tokens":
+        stream.writelines(token_line(s.column("form")).encode() for s in sentences if len(s))
     elif output_format == "jsonl":
         stream.writelines(map(_json_lines, word_columns(sentences)))
     elif output_format == "xlsx":

@@ -107,6 +107,15 @@ class SegmentParser(SentenceModel):
         decoder = self.annotator.decoder
         return margin_loss(self.scorer, terms, gold, lengths, self.margin, decoder).mean()
 
+    def training_warnings(self) -> list[str]:
+        if not self.warm_up_left:
+            return []
+        return [
+            "These weights never trained on the margin loss: the warm-up still lacked "
+            f"{int(self.warm_up_left)} steps with {self.warm_up_accuracy:.0%} of their words "
+            "right. Train for longer, or lower model.warm_up_accuracy or model.warm_up_steps."
+        ]
+
     def analyse(self, embedded: Tensor, lengths: Tensor, sentences: list[Sentence]) -> Analysis:
         terms = self.score_words(embedded, lengths)
         penalties = to_device(self.relations.penalties, lengths.device)

@@ -93,6 +93,10 @@ class SentenceModel(Model):
         """Score (batch, words, dim). Only `Analysis.loss` may look at the sentences."""
         raise NotImplementedError
 
+    def training_warnings(self) -> list[str]:
+        """How these weights fall short of what the config says, once training has ended."""
+        return []
+
     def forward(self, words: TextFieldTensors, sentences: list[Sentence]) -> dict[str, Any]:
         """The `loss` if there is gold annotation, and outside training the `conllu` predicted."""
         analysis = self._analyse(words, sentences)

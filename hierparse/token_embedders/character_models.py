@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from allennlp.data import Vocabulary
 from allennlp.modules import TokenEmbedder
+from allennlp.nn import InitializerApplicator
 from torch import Tensor, nn
 
 from hierparse.annotation.featuriser import MAX_SPELLING, distinct_rows, length_bands
@@ -31,6 +32,7 @@ class CharacterBiLstmEmbedder(TokenEmbedder):
     dropout: on the characters' vectors.
     unknown_rate: how often training reads a character as unknown.
     vocab_namespace: the vocabulary of its indexer.
+    initializer: for its layers, as in an AllenNLP model.
     """
 
     def __init__(
@@ -42,6 +44,7 @@ class CharacterBiLstmEmbedder(TokenEmbedder):
         dropout: float = 0.0,
         unknown_rate: float = 0.0,
         vocab_namespace: str = "token_characters",
+        initializer: InitializerApplicator = InitializerApplicator(),
     ) -> None:
         super().__init__()
         self.characters = TrainedEmbedder(vocab, embedding_dim, vocab_namespace, unknown_rate, 1.0)
@@ -50,6 +53,7 @@ class CharacterBiLstmEmbedder(TokenEmbedder):
         self.leftward = Lstm(embedding_dim, hidden_dim)
         self.projection = nn.Linear(2 * hidden_dim, output_dim) if output_dim else nn.Identity()
         self.output_dim = output_dim or 2 * hidden_dim
+        initializer(self)
 
     def get_output_dim(self) -> int:
         return self.output_dim

@@ -1,9 +1,12 @@
 """Embedders that are made of other embedders."""
 
+from typing import Optional
+
 import torch
 from allennlp.common.checks import ConfigurationError
 from allennlp.modules import TokenEmbedder
 from allennlp.modules.text_field_embedders import BasicTextFieldEmbedder
+from allennlp.nn import InitializerApplicator
 from torch import Tensor, nn
 
 from hierparse.data.indexers import keys_to_parts
@@ -49,19 +52,29 @@ class ConcatenationEmbedder(CompositeEmbedder):
 class SumEmbedder(CompositeEmbedder):
     """Adds its parts: Liu et al., equations 3 and 4.
 
-    parts: embedders of one size, named as in its `hierparse_bundle` indexer.
+    parts: embedders, named as in its `hierparse_bundle` indexer.
+    output_dim: a trained linear map takes each part of another size to this size. Without it, all
+        parts must have one size.
     """
 
-    def __init__(self, parts: dict[str, TokenEmbedder]) -> None:
+    def __init__(self, parts: dict[str, TokenEmbedder], output_dim: Optional[int] = None) -> None:
         super().__init__(parts)
-        if len(set(self.part_dims.values())) > 1:
-            raise ConfigurationError(f"the parts of a sum need one size, not {self.part_dims}")
+        if output_dim is None and len(set(self.part_dims.values())) > 1:
+            raise ConfigurationError(
+                f"the parts of a sum need one size or an `output_dim`, not {self.part_dims}"
+            )
+        self.output_dim = output_dim or max(self.part_dims.values())
+        self.projections = nn.ModuleList(
+            nn.Identity() if dim == self.output_dim else nn.Linear(dim, self.output_dim, bias=False)
+            for dim in self.part_dims.values()
+        )
 
     def get_output_dim(self) -> int:
-        return max(self.part_dims.values())
+        return self.output_dim
 
     def forward(self, word_mask: Tensor, **tensors: Tensor) -> Tensor:
-        return torch.stack(self.embed_parts(tensors)).sum(0)
+        parts = zip(self.projections, self.embed_parts(tensors), strict=True)
+        return torch.stack([project(part) for project, part in parts]).sum(0)
 
 
 @TokenEmbedder.register("hierparse_hierarchical_lstm")
@@ -77,6 +90,7 @@ class HierarchicalLstmEmbedder(CompositeEmbedder):
     hidden_dim: the size of each direction, and of the result.
     layers: the depth of the word BiLSTM.
     dropout: on the input of each BiLSTM layer. The paper has none.
+    initializer: for its own layers, `projection` and `context`. It does not reach the parts.
     """
 
     def __init__(
@@ -86,12 +100,14 @@ class HierarchicalLstmEmbedder(CompositeEmbedder):
         hidden_dim: int = 100,
         layers: int = 2,
         dropout: float = 0.0,
+        initializer: InitializerApplicator = InitializerApplicator(),
     ) -> None:
         super().__init__(parts)
         self.projection = nn.Linear(sum(self.part_dims.values()), projection_dim)
         self.dropout = SharedDropout(dropout)
         self.context = BiLstm(projection_dim, hidden_dim, layers, dropout)
         self.hidden_dim = hidden_dim
+        initializer(nn.ModuleDict({"projection": self.projection, "context": self.context}))
 
     def get_output_dim(self) -> int:
         return self.hidden_dim

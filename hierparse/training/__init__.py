@@ -8,6 +8,7 @@ from hierparse.training.after_training import (
 from hierparse.training.dev_set import BestEpoch
 from hierparse.training.eight_bit_encoder import EightBitEncoder
 from hierparse.training.fine_tuning import Holding
+from hierparse.training.given_tags import GivenTagsCheck
 from hierparse.training.reporting import Description, Progress
 from hierparse.training.schedules import ExponentialDecay, InheritedMetric, ValidationInterval
 from hierparse.training.tokenizer_training import TokenizerTraining
@@ -19,6 +20,7 @@ __all__ = [
     "Description",
     "EightBitEncoder",
     "ExponentialDecay",
+    "GivenTagsCheck",
     "Holding",
     "InheritedMetric",
     "Progress",

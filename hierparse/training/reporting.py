@@ -1,5 +1,6 @@
 """What a run says about itself, on the console and in the record."""
 
+import logging
 import shlex
 import sys
 from collections.abc import Mapping
@@ -20,6 +21,8 @@ from hierparse.record import Record
 from hierparse.training.after_training import AfterTraining, sentences_by_language
 from hierparse.training.dev_set import DevSet, in_a_row, scores_on
 from hierparse.training.patches.console import is_quiet
+
+logger = logging.getLogger(__name__)
 
 # The archived epoch's, and those of a tokenizer that was trained after it.
 _FINAL = ("best_validation_", "tokenizer_validation_")
@@ -92,6 +95,9 @@ class Description(AfterTraining):
         }
         if starting := dev_scores(metrics, ("starting_validation_",)):
             about["starting scores"] = starting
+        if isinstance(model, SentenceModel) and (warnings := model.training_warnings()):
+            about["warnings"] = metrics["warnings"] = warnings
+            logger.warning(" ".join(warnings))
         described = with_description(replace(read_record(model.vocab), about={}), about)
         if described.languages:
             languages = _about_languages(trainer, described)

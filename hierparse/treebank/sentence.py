@@ -201,6 +201,10 @@ class Sentence:
         text = "\n".join(self.lines()) + "\n\n"
         return text + "".join(map(Sentence.to_conllu, self.alternatives))
 
+    def to_json(self) -> str:
+        """AllenNLP calls this to write a batch, as in `evaluate --predictions-output-file`."""
+        return self.to_conllu()
+
     def to_token_list(self) -> TokenList:
         """The sentence with its fields parsed as the `conllu` package parses them."""
         written = self.with_numbers_as_text()

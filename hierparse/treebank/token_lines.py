@@ -3,11 +3,10 @@
 import itertools
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from hierparse import files
 from hierparse.errors import FaultHandler, InputError, stop
-from hierparse.files import NumberedLines, PathLike
+from hierparse.files import NumberedLines
 from hierparse.treebank.documents import UNNAMED, Document
 from hierparse.treebank.layout import Cells
 from hierparse.treebank.sentence import FORM, Sentence, column_fault
@@ -23,10 +22,9 @@ def split_tokens(line: str) -> list[str]:
     return [] if line.isspace() else _TOKEN.findall(line)
 
 
-def read_token_lines(pattern: PathLike) -> Iterator[list[str]]:
-    """The words of each line of a corpus, which has no limit on sentences."""
-    for path in files.expand(pattern):
-        yield from filter(None, (split_tokens(line) for _, line in files.read_lines(path)))
+def token_line(words: Iterable[str]) -> str:
+    """A space within a word becomes a no-break space, which `split_tokens` keeps."""
+    return " ".join(word.replace(" ", "\u00a0") for word in words) + "\n"
 
 
 def parse_tokens(

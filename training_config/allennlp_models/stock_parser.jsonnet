@@ -1,7 +1,12 @@
 // The biaffine parser of allennlp-models as a baseline. Needs TRAIN_PATH and DEV_PATH.
 // It reads gold UPOS, and its LAS skips punctuation, so its scores are not comparable with ours.
+local inputs = import '../lib/inputs.libsonnet';
+
 {
-  input:: { indexer: { type: 'single_id' }, embedder: { type: 'embedding', embedding_dim: 100 } },
+  local words = { indexer: { type: 'single_id' }, embedder: { type: 'embedding', embedding_dim: $.input_dim } },
+  parts:: { words: words },
+  // Other parts are summed, since this encoder must be told its input size.
+  input:: if $.parts == { words: words } then words else inputs.sum($.parts, { output_dim: $.input_dim }),
   input_dim:: 100,
 
   dataset_reader: { type: 'universal_dependencies', token_indexers: { tokens: $.input.indexer } },

@@ -2,9 +2,9 @@
 local inputs = import '../lib/inputs.libsonnet';
 
 (import 'stock_parser.jsonnet') {
-  input:: inputs.sum({
+  parts:: {
     words: inputs.words(100),
     bilstm: inputs.character_bilstm({ output_dim: 100 }),
     attention: inputs.character_attention({ output_dim: 100 }),
-  }),
+  },
 }

@@ -10,7 +10,7 @@
   dataset_reader: reader,
   validation_dataset_reader: reader,
   // With an empty DEV_PATH, some of the training sentences are held out.
-  local train = std.extVar('TRAIN_PATH'),
+  local train = (import 'needed.libsonnet')('TRAIN_PATH'),
   local dev = std.extVar('DEV_PATH'),
   train_data_path: if dev == '' then { path: train, part: 'train' } else train,
   validation_data_path: if dev == '' then { path: train, part: 'dev' } else dev,

@@ -1,10 +1,13 @@
-// Pre-training a biLM on raw text, a tokenised sentence a line, with Liu et al.'s settings.
+// Pre-training a biLM with Liu et al.'s settings, on CoNLL-U or on a tokenised sentence a line.
+local needed = import 'needed.libsonnet';
+
 {
+  assert !std.objectHasAll(self, 'parts') : 'a biLM takes no `parts`; `model.architecture` sets what it reads',
   batch_size:: 128,
 
   dataset_reader: { type: 'hierparse.plugin.CorpusReader', chunk_length: 20 },
-  train_data_path: std.extVar('TRAIN_PATH'),
-  validation_data_path: std.extVar('DEV_PATH'),
+  train_data_path: needed('TRAIN_PATH'),
+  validation_data_path: needed('DEV_PATH'),
   datasets_for_vocab_creation: ['train'],
   vocabulary: { min_count: { tokens: 3, token_characters: 3 } },
 

@@ -33,7 +33,7 @@ local characters(embedder) = { indexer: { type: 'hierparse.plugin.CharacterIndex
     embedder: embedder,
   },
 
-  sum(parts):: bundle(parts, { type: 'hierparse_sum' }),
+  sum(parts, options={}):: bundle(parts, { type: 'hierparse_sum' } + options),
   concatenation(parts, options={}):: bundle(parts, { type: 'hierparse_concatenation' } + options),
   hierarchical_lstm(parts, options={}):: bundle(parts, { type: 'hierparse_hierarchical_lstm' } + options),
 }

@@ -2,36 +2,38 @@
 // inputs that it takes from `available`.
 local inputs = import 'inputs.libsonnet';
 
+// Each layer is initialised by the part that owns it, so that an added part keeps its own weights.
+local uniform(range) = { type: 'uniform', a: -range, b: range };
+local embedding_range = 0.3;
+local other_layers = ['.', uniform(0.05)];
+local with_embedding = { regexes: [['embedding\\.weight$', uniform(embedding_range)], other_layers] };
+
 (import 'base.libsonnet') {
   available:: {
-    words: inputs.words(100, lowercase=false),
-    characters: inputs.character_bilstm({ embedding_dim: 50, hidden_dim: 50 }),
+    local random = { initial_range: embedding_range },
+    words: inputs.words(100, lowercase=false, options=random),
+    characters: inputs.character_bilstm({ embedding_dim: 50, hidden_dim: 50, initializer: with_embedding }),
     // The paper's POS is the treebank's own tag. Choose `upos` for a treebank without XPOS.
-    pos: inputs.tags('xpos', 50),
-    upos: inputs.tags('upos', 50),
+    pos: inputs.tags('xpos', 50, random),
+    upos: inputs.tags('upos', 50, random),
   },
   row:: error 'set `row`',
+  parts:: { [name]: $.available[name] for name in $.row },
+  input:: inputs.hierarchical_lstm(
+    $.parts,
+    { projection_dim: 100, hidden_dim: 100, layers: 2, initializer: { regexes: [other_layers] } },
+  ),
+  dropout:: 0.2,
 
-  // As in every config, `parts` maps names to inputs: `parts::` replaces the row's, and `parts+::`
-  // adds to them.
-  local row = { [name]: $.available[name] for name in $.row },
-  local parts = ({ parts:: row } + $).parts,
-  input:: inputs.hierarchical_lstm(parts, { projection_dim: 100, hidden_dim: 100, layers: 2 }),
-
-  local uniform(range) = { type: 'uniform', a: -range, b: range },
   model+: {
     type: 'hierparse_segment_parser',
     hidden_dim: 200,
-    dropout: 0.2,
+    dropout: $.dropout,
     margin: 0.3,
     // Not in the paper. From these small weights the margin loss alone collapses to equal scores.
     warm_up_steps: 50,
     decoder: 'eisner',
-    initializer: {
-      regexes: [['embedding\\.weight$', uniform(0.3)], ['^(?!.*embedding\\.weight$)', uniform(0.05)]],
-      // Pretrained parts, should a config add them.
-      prevent_regexes: ['\\.bilm\\.', '\\.(table|scale|layer_weights)$', 'pretrained'],
-    },
+    initializer: with_embedding { prevent_regexes: ['^(text_field_embedder|encoder)\\.'] },
   },
   data_loader: { batch_sampler: { type: 'bucket', batch_size: 20, sorting_keys: ['words'] } },
   trainer+: {

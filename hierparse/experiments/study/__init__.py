@@ -1,0 +1,1 @@
+"""A study: systems x treebanks x seeds, planned as jobs that end in one report."""

@@ -1,0 +1,26 @@
+import logging
+from typing import Any
+
+from allennlp.common.checks import ConfigurationError
+from allennlp.training import GradientDescentTrainer, TrainerCallback
+
+from hierparse.data.indexers import given_tags
+from hierparse.treebank.layout import BLANK
+
+logger = logging.getLogger(__name__)
+
+
+class GivenTagsCheck(TrainerCallback):
+    """Stops a model that takes tags as input from training without any. Every run has one."""
+
+    def on_start(self, trainer: GradientDescentTrainer, *args: Any, **kwargs: Any) -> None:
+        given = given_tags(trainer.model.vocab)
+        lacking = [column.upper() for column, tags in given.items() if tags <= {BLANK}]
+        if lacking and len(lacking) == len(given):
+            raise ConfigurationError(
+                f"the model takes {' and '.join(lacking)} tags as input, and the training data has "
+                "none. Tag it, or choose a config that reads another column, such as "
+                "wang_chang/upos.jsonnet, or one that reads no tags"
+            )
+        if lacking:
+            logger.warning("The training data has no %s, so that input is empty.", lacking[0])
