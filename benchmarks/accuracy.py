@@ -21,6 +21,8 @@ from hierparse import Parser
 from hierparse.evaluation.scores import evaluate
 from hierparse.treebank.conll import read_treebank, write_treebank
 
+METRICS = ("UPOS", "UAS", "LAS")
+
 
 def _processor_minutes() -> float:
     times = os.times()
@@ -69,12 +71,12 @@ def score(name: str, row: Row, data: Path) -> dict[str, Any]:
     result = {}
     for split in ("dev", "test"):
         gold, predicted = treebank / f"{split}.conllu", RUNS / name / f"{split}.conllu"
-        write_treebank(parser.annotate(read_treebank(row.inputs(data) / gold.name)), predicted)
+        write_treebank(parser.annotate(read_treebank(gold)), predicted)
         official = official_scores(gold, predicted)
         ours = evaluate(list(read_treebank(gold)), list(read_treebank(predicted)), train_sentences)
-        result[split] = {metric: official[metric] for metric in row.metrics}
+        result[split] = {metric: official[metric] for metric in METRICS}
         for group in ("known", "unknown"):
-            result[split][group] = {metric: round(ours[group][metric], 2) for metric in row.metrics}
+            result[split][group] = {metric: round(ours[group][metric], 2) for metric in METRICS}
         if row.from_text:
             result[split]["from_text"] = score_from_text(parser, gold, RUNS / name)
     return result

@@ -9,8 +9,8 @@ from functools import reduce
 from pathlib import Path
 
 from benchmarks.records import RESULTS, ROOT
-from benchmarks.rows import ELMO_PAIRS, FROM_TEXT, TABLE_4
-from hierparse.evaluation.analysis import GROUPS
+from benchmarks.rows import FROM_TEXT
+from hierparse.experiments.study import tables as study_tables
 
 PAGES = [
     ROOT / "README.md",
@@ -21,20 +21,10 @@ PAGES = [
     ROOT / "hierparse/bundled/MODEL_CARD.md",
 ]
 
-DECIMALS = {"minutes": 0, "processor_minutes": 0, "perplexity": 0}
+DECIMALS = {"processor_minutes": 0}
 DECIMALS |= {"hierparse": 0, "peer": 0, "ratio": 1}
 
-SPLIT = {
-    "UPOS": "test.UPOS",
-    "known": "test.known.UPOS",
-    "unknown": "test.unknown.UPOS",
-    "LAS": "test.LAS",
-    "known ": "test.known.LAS",
-    "unknown ": "test.unknown.LAS",
-}
 TREES = {"UAS": "test.UAS", "LAS": "test.LAS"}
-UNKNOWN_TREES = {"unknown UAS": "test.unknown.UAS", "unknown LAS": "test.unknown.LAS"}
-RUN = {"dev LAS": "dev.LAS", "minutes": "minutes"}
 
 TEXT_ROWS = {treebank: f"text_{name}" for name, treebank in FROM_TEXT.items()}
 TEXT_METRICS = ("Words", "Sentences", "UPOS", "Lemmas", "UFeats", "UAS", "LAS")
@@ -91,56 +81,6 @@ TABLES = {
         {"UPOS": "review.upos", "heads": "review.head", "relations": "review.deprel"}
         | {"all": "review.all"},
     ),
-    "elmo": (SPLIT, {"no ELMo": "plain_hu", "with our biLM": "plain_own_elmo_hu"}),
-    "elmo_pairs": (
-        SPLIT,
-        {
-            f"{treebank}, {side} ELMo": f"{side}_elmo_{treebank}"
-            for treebank in ELMO_PAIRS
-            for side in ("without", "with")
-        },
-    ),
-    "gains": (
-        {
-            "UPOS gain": "UPOS.gain",
-            "errors gone (%)": "UPOS.error_reduction",
-            "LAS gain": "LAS.gain",
-            "errors gone (%) ": "LAS.error_reduction",
-        },
-        {label: f"elmo_gains.{group}" for group, label in GROUPS.items()},
-    ),
-    "bilms": (
-        {"perplexity": "dev_during_training.perplexity", "minutes": "minutes"},
-        {"`bilm_cpu.jsonnet`": "bilm_characters", "`bilm_cpu_words.jsonnet`": "bilm_words"},
-    ),
-    "liu_taggers": (
-        dict(list(SPLIT.items())[:3]),
-        {"tagger": "liu_tagger", "with ELMo": "jackknife_hu"},
-    ),
-    "liu_parsers": (
-        dict(list(SPLIT.items())[3:]) | RUN,
-        {"parser": "liu_parser", "with ELMo": "liu_parser_elmo"},
-    ),
-    "table5": (
-        SPLIT,
-        {
-            "word2vec": "table5_word2vec",
-            "fastText": "table5_fasttext",
-            "character CNN": "table5_character_cnn",
-            "character ELMo": "table5_character_elmo",
-            "word ELMo": "table5_word_elmo",
-        },
-    ),
-    "wang_chang": (
-        TREES | UNKNOWN_TREES | RUN,
-        {name: f"wang_chang_{name}_zh" for name in TABLE_4},
-    ),
-    "wang_chang_english": (
-        TREES | UNKNOWN_TREES | RUN,
-        {name: f"wang_chang_{name}_gum" for name in TABLE_4}
-        | {"hierarchical, with vectors": "wang_chang_vectors_gum"},
-    ),
-    "decoders": (TREES | RUN, {"Eisner": "wang_chang_eisner_hu", "MST": "wang_chang_mst_hu"}),
     "confidence": (
         {"calibration error": "error", "change in LAS with minimum risk": "minimum_risk"},
         {
@@ -296,7 +236,22 @@ def cell(path: str) -> str:
     return f"{value:.{DECIMALS.get(keys[-1], 2)}f}"
 
 
+def study_table(name: str, kind: str) -> str:
+    """A table of a study's report. One of gains has each system against the first alone."""
+    report = json.loads((RESULTS / f"study_{name}.json").read_text())
+    match kind:
+        case "kinds":
+            found = study_tables.kinds_gains_table(report["pooled"], 0, report["metrics"], "")
+        case "correlations":
+            found = study_tables.correlations_table(report["across_treebanks"][0])
+        case _:
+            found = getattr(study_tables, f"{kind}_table")(report)
+    return found.as_markdown()
+
+
 def table(name: str) -> str:
+    if ":" in name:
+        return study_table(*name.split(":"))
     if name in CELL_BY_CELL:
         columns, paths = CELL_BY_CELL[name]
     else:
@@ -308,7 +263,7 @@ def table(name: str) -> str:
 
 
 def with_tables(page: Path) -> str:
-    marked = re.compile(r"(<!-- table: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+    marked = re.compile(r"(<!-- table: ([\w:]+) -->\n).*?(<!-- end -->)", re.DOTALL)
     return marked.sub(lambda m: m[1] + table(m[2]) + m[3], page.read_text(encoding="utf-8"))
 
 

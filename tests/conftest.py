@@ -84,12 +84,10 @@ def joint_export(tmp_path_factory, joint_archive):
 @pytest.fixture(scope="session")
 def shipped_archive(train_once, vectors_path, fasttext_path, bilm_archive, transformer_path):
     """Trains a shipped config at its own sizes, and with its own loader, for one short epoch."""
-    wide_vectors = vectors_path.with_name("wide.txt")
-    wide_vectors.write_text("the" + " 0.1" * 100)
 
     def train_shipped(config):
         files = {
-            "VECTORS_PATH": wide_vectors if "pretrained" in config else vectors_path,
+            "VECTORS_PATH": vectors_path,
             "FASTTEXT_PATH": fasttext_path,
             "ELMO_PATH": bilm_archive,
             "WORD_ELMO_PATH": bilm_archive,

@@ -17,7 +17,7 @@ import _jsonnet
 from hierparse.experiments.training import own_logging
 from hierparse.inference.model_file import open_model
 from hierparse.tokenization.splitting import split_passages
-from hierparse.treebank.conll import parse_conll
+from hierparse.treebank.conll import parse_conll, read_treebank, write_treebank
 from hierparse.treebank.sentence import Sentence
 
 ROOT = Path(__file__).parent.parent
@@ -50,6 +50,15 @@ def read(text):
 def sentence(words, **columns):
     """A sentence from space-separated words and columns."""
     return Sentence.from_words(words.split(), {k: v.split() for k, v in columns.items()})
+
+
+def edited(source, target, **columns):
+    """A copy of a treebank with whole columns set to one value."""
+    sentences = read_treebank(source)
+    write_treebank(
+        (s.with_columns({k: [v] * len(s) for k, v in columns.items()}) for s in sentences), target
+    )
+    return target
 
 
 def split_by(tokenizer, passages):

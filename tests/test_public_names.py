@@ -35,7 +35,8 @@ DOCUMENTED = """
     .annotation.annotator:Annotator .data.spelling_indexer:read_spellings .errors:InputError
     .evaluation.analysis:analyse .evaluation.checks:check .evaluation.correlation:correlate
     .evaluation.scores:evaluate .evaluation.word_map:map_unknown_words
-    .experiments.learning_curve:learning_curves .inference.archives:export_archive
+    .experiments.learning_curve:learning_curves .experiments.study.report:run_study
+    .inference.archives:export_archive
     .inference.cluster:open_cluster .inference.corpus:parse_corpus
     .models:Analysis .models:SentenceModel .models:TaggingLayer .models:TaggingLayer.encode
     .models:TaggingLayer.loss .modules.bilstm_encoder:BiLstmEncoder .modules.padding:length_mask
@@ -43,7 +44,15 @@ DOCUMENTED = """
     .treebank.conll:read_treebank .treebank.conll:write_treebank
 """.split()
 EXPORTING_PACKAGES = ["data", "models", "predictors", "token_embedders", "training"]
-DOCUMENTED_LIBRARIES = ["base", "inputs", "swapping", "wang_chang"]
+DOCUMENTED_LIBRARIES = [
+    "base",
+    "inputs",
+    "steps",
+    "study",
+    "raw_text_study",
+    "swapping",
+    "wang_chang",
+]
 # A record or a stored config holds the arguments of these.
 IN_STORED_MODELS = [Record, *KINDS.values(), RelationSet, Temperatures, Input, ElmoInput, Inventory]
 IN_STORED_MODELS += [Architecture, Lexicon, TransformerInput, Borrowed]

@@ -36,6 +36,8 @@ def short_training(monkeypatch):
 
     def shortened(*args, **kwargs):
         params = from_file(*args, **kwargs)
+        if "trainer" not in params:  # it is a study, whose configs come here too
+            return params
         params.params["trainer"]["num_epochs"] = 1
         sampler = params.params["data_loader"].get("batch_sampler", {})
         sampler.update({name: 1 for name in ("min_batches", "large_treebank") if name in sampler})

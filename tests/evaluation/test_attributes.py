@@ -45,7 +45,10 @@ def test_correlations():
     result = correlate([trial(10, 9), trial(100, 2), trial(1000, 1)])
     assert [point["UPOS_gain"] for point in result["points"]] == [90, 20, 10]
     # Sizes stray -1, 0, 1 from their mean, and gains 50, -20, -30.
-    expected = {"pearson": -80 / math.sqrt(2 * 3800), "spearman": -1}
+    r = -80 / math.sqrt(2 * 3800)
+    # Three points have one degree of freedom, where Student's distribution is Cauchy's.
+    expected = {"pearson": r, "pearson_p": math.acos(-r) / (math.pi / 2)}
+    expected |= {"spearman": -1, "spearman_p": 0}
     assert result["correlations"]["training_size"]["UPOS_gain"] == pytest.approx(expected)
     assert result["correlations"]["unknown_rate"]["UPOS_gain"] is None
 

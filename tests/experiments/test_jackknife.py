@@ -8,7 +8,7 @@ from hierparse.treebank.conll import read_treebank
 from tests.support import DEV, QUICK, TINY, TRAIN
 
 
-def jackknife(folder, train=TRAIN, folds=2):
+def jackknife(folder, train=TRAIN, folds=2, overrides=QUICK):
     options = {"--train": train, "--dev": DEV, "--test": DEV, "-o": folder, "--folds": folds}
     arguments = [str(part) for option in options.items() for part in option]
     return main(
@@ -17,7 +17,7 @@ def jackknife(folder, train=TRAIN, folds=2):
             str(TINY),
             *arguments,
             "--overrides",
-            json.dumps(QUICK),
+            json.dumps(overrides),
         ]
     )
 
@@ -72,3 +72,16 @@ def test_it_resumes_and_refuses_other_data(folder, capsys):
 def test_it_will_not_overwrite_its_input(tmp_path, capsys):
     assert jackknife(tmp_path, shutil.copy(TRAIN, tmp_path)) == 1
     assert "is an input and would be lost" in capsys.readouterr().err
+
+
+def test_a_corrected_config_takes_over_a_folder_in_which_nothing_trained(tmp_path, capsys):
+    assert jackknife(tmp_path, overrides=QUICK | {"model.decoder": "typo"}) == 1
+    assert "decoder must be one of" in capsys.readouterr().err
+    assert jackknife(tmp_path) == 0
+
+
+def test_overrides_are_not_taken_for_the_output_folder(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(SystemExit):
+        jackknife('{"trainer.patience": 2}')
+    assert "go in --overrides" in capsys.readouterr().err and not any(tmp_path.iterdir())

@@ -55,7 +55,7 @@ def scores_of(model, monkeypatch, alone=False):
         "liu2019/tagger",
         "liu2019/parser_elmo",
         "liu2019/table5_character_cnn",
-        "wang_chang/hierarchical",
+        "wang_chang/pretrained",
     ],
 )
 def test_scores_equal_the_archives(config, shipped_archive, tmp_path, monkeypatch):

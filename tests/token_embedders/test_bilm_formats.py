@@ -2,7 +2,6 @@ import json
 import shutil
 import zipfile
 
-import h5py
 import numpy as np
 import pytest
 import torch
@@ -12,36 +11,15 @@ from allennlp.modules.elmo_lstm import ElmoLstm
 
 from hierparse.errors import InputError
 from hierparse.token_embedders.bilm.pretrained import read_bilm
+from tests.pretrained import make_original_elmo
 from tests.serving import url  # noqa: F401
 
 SENTENCES = [["Árvíztűrő", "語", "x" * 80, "."], ["a"], ["two", "words"]]
-FILTERS = [[1, 3], [2, 2], [5, 4]]
 
 
 @pytest.fixture
 def original(tmp_path):
-    """A random model in the original format."""
-    generator = np.random.default_rng(0)
-    shapes = {"char_embed": (261, 4), "CNN_proj/W_proj": (9, 6), "CNN_proj/b_proj": (6,)}
-    for k, (width, count) in enumerate(FILTERS):
-        shapes |= {f"CNN/W_cnn_{k}": (1, width, 4, count), f"CNN/b_cnn_{k}": (count,)}
-    for k in range(2):
-        for gate in ("carry", "transform"):
-            shapes |= {f"CNN_high_{k}/W_{gate}": (9, 9), f"CNN_high_{k}/b_{gate}": (9,)}
-        for direction in range(2):
-            cell = f"RNN_{direction}/RNN/MultiRNNCell/Cell{k}/LSTMCell"
-            shapes |= {f"{cell}/W_0": (12, 40), f"{cell}/B": (40,), f"{cell}/W_P_0": (10, 6)}
-    with h5py.File(tmp_path / "toy_weights.hdf5", "w") as file:
-        for name, shape in shapes.items():
-            file[name] = generator.normal(0, 0.5, shape).astype(np.float32)
-    lstm = {"cell_clip": 1, "proj_clip": 1, "n_layers": 2, "projection_dim": 6, "dim": 10}
-    cnn = {"embedding": {"dim": 4}, "filters": FILTERS, "n_highway": 2, "activation": "tanh"}
-    options = {
-        "lstm": lstm | {"use_skip_connections": True},
-        "char_cnn": cnn | {"max_characters_per_token": 50},
-    }
-    (tmp_path / "toy_options.json").write_text(json.dumps(options))
-    return tmp_path
+    return make_original_elmo(tmp_path)
 
 
 @pytest.fixture

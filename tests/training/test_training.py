@@ -24,6 +24,7 @@ from tests.support import (
     TINY,
     TRAIN,
     allennlp,
+    edited,
     metrics_of,
     run,
     sentence,
@@ -34,19 +35,11 @@ from tests.support import (
 OURS = sorted(
     str(path.relative_to(CONFIGS))
     for path in CONFIGS.rglob("*.jsonnet")
-    if not path.name.startswith(
+    if path.parent.name != "studies"
+    and not path.name.startswith(
         ("bilm", "finetune", "multilingual", "review", "stock_parser", "tokenizer")
     )
 )
-
-
-def edited(source, target, **columns):
-    """A copy of a treebank with whole columns set to one value."""
-    sentences = read_treebank(source)
-    write_treebank(
-        (s.with_columns({k: [v] * len(s) for k, v in columns.items()}) for s in sentences), target
-    )
-    return target
 
 
 @pytest.mark.parametrize("config", OURS)

@@ -16,8 +16,9 @@ local configs = std.substr(std.thisFile, 0, std.length(std.thisFile) - std.lengt
 
   // What a system trains for each seed. `treebank` has `train`, `dev` and `test`.
   model(config, treebank, variables={}, overrides={}):: {
+    local splits = { TRAIN_PATH: file(treebank.train), DEV_PATH: if treebank.dev == '' then '' else file(treebank.dev) },
     archive(seed, label='%s, seed %d' % [base_name(config), seed])::
-      $.training(config, { TRAIN_PATH: treebank.train, DEV_PATH: treebank.dev } + variables, overrides, seed, label),
+      $.training(config, splits + variables, overrides, seed, label),
     test:: file(treebank.test),
   },
 

@@ -22,6 +22,7 @@ from hierparse.files.locations import BUNDLED
 _DIGITS = 10
 _SEEDS = ("random_seed", "numpy_seed", "pytorch_seed")
 _KEYS = {"plan", "metrics", "ignore_punctuation", "subtypes"}
+_STEP_KEYS = {"step", "label", "output", "arguments"}
 
 
 @dataclass(frozen=True)
@@ -50,9 +51,9 @@ class Run(NamedTuple):
 
 class Treebank(NamedTuple):
     name: str
-    train: PathLike
-    test: PathLike
-    lm_corpus: PathLike | None
+    train: str
+    test: str
+    lm_corpus: str | None
     systems: dict[str, list[Run]]
 
 
@@ -84,7 +85,7 @@ def plan_study(path: PathLike, folder: Path) -> Study:
 class _File(NamedTuple):
     """A step's input. Its `identity` stays the same wherever the study and its data lie."""
 
-    path: PathLike
+    path: str
     identity: str
     job: Path | None = None
 
@@ -98,71 +99,67 @@ class _Planner:
 
     def treebank(self, given: dict[str, Any]) -> Treebank:
         self._treebank = given["name"]
-        train, test, corpus = (self._resolve(given[key]) for key in ("train", "test", "lm_corpus"))
+        train, test, corpus = (self._resolve(given[k], []) for k in ("train", "test", "lm_corpus"))
         systems = {
             system["name"]: [self._run(run) for run in system["runs"]]
             for system in given["systems"]
         }
-        return Treebank(given["name"], train.path, test.path, corpus and corpus.path, systems)
+        return Treebank(given["name"], train, test, corpus, systems)
 
     def _run(self, given: dict[str, Any]) -> Run:
-        models = [self._resolve(model).path for model in given["prediction"]["arguments"]["models"]]
-        return Run(given["seed"], models, self._resolve(given["prediction"]).path)
+        models = self._resolve(given["prediction"]["arguments"]["models"], [])
+        prediction = self._resolve(given["prediction"], [])
+        return Run(given["seed"], list(map(Path, models)), Path(prediction))
 
-    def _resolve(self, value: Any) -> Any:
-        """The value, with a `_File` for each step's output and each file that it names."""
+    def _resolve(self, value: Any, inputs: list[_File]) -> Any:
+        """Puts a path in the place of each step and each file, and adds those to `inputs`."""
         if isinstance(value, list):
-            return list(map(self._resolve, value))
+            return [self._resolve(item, inputs) for item in value]
         if not isinstance(value, dict):
             return value
-        if "step" not in value and value.keys() != {"file"}:
-            return {key: self._resolve(item) for key, item in value.items()}
+        if value.keys() not in (_STEP_KEYS, {"file"}):
+            return {key: self._resolve(item, inputs) for key, item in value.items()}
         if (key := json.dumps(value)) not in self._files:
             self._files[key] = self._output(value) if "step" in value else _given(value["file"])
-        return self._files[key]
+        inputs.append(self._files[key])
+        return self._files[key].path
 
     def _output(self, given: dict[str, Any]) -> _File:
-        step, resolved = given["step"], self._resolve(given["arguments"])
+        step, arguments = given["step"], given["arguments"]
         if step == "training":
-            resolved["variables"] = self._with_files(resolved["variables"])
+            arguments = arguments | {"variables": _marking_files(arguments["variables"])}
         inputs: list[_File] = []
-        identity = _replace_files(resolved, lambda file: inputs.append(file) or file.identity)
-        arguments = _replace_files(resolved, lambda file: file.path)
-        name = step
+        arguments = self._resolve(arguments, inputs)
+        name, settings = step, arguments
         if step == "training":
-            name, identity = Path(resolved["config"]).stem, _training_config(**identity)
-            arguments = {"config": _training_config(**arguments), "source": resolved["config"]}
-        digest = hashlib.sha256(json.dumps([step, identity], sort_keys=True).encode())
-        folder = self.folder / f"{name}-{digest.hexdigest()[:_DIGITS]}"
+            name, settings = Path(arguments["config"]).stem, _training_config(**arguments)
+            arguments = {"config": settings, "source": arguments["config"]}
+        digest = _digest([step, settings], inputs)
+        folder = self.folder / f"{name}-{digest[:_DIGITS]}"
         needs = frozenset(file.job for file in inputs if file.job)
         label = f"{self._treebank}: {given['label']}"
         self.jobs.setdefault(folder, Job(folder, step, arguments, needs, label))
-        return _File(folder / given["output"], f"{digest.hexdigest()}/{given['output']}", folder)
-
-    def _with_files(self, variables: dict[str, Any]) -> dict[str, Any]:
-        """A config's variable may be a file, or else any text, such as an encoder's name."""
-        return {
-            name: self._resolve({"file": value}) if _is_on_disk(value) else value
-            for name, value in variables.items()
-        }
+        return _File(str(folder / given["output"]), f"{digest}/{given['output']}", folder)
 
 
 def _training_config(
     config: str, variables: dict[str, Any], overrides: dict[str, Any], seed: int
 ) -> dict[str, Any]:
     texts = {name: str(value) for name, value in variables.items()}
-    changes = json.dumps(overrides, default=str)
-    return evaluate_config(config, changes, texts) | dict.fromkeys(_SEEDS, seed)
+    return evaluate_config(config, json.dumps(overrides), texts) | dict.fromkeys(_SEEDS, seed)
 
 
-def _replace_files(value: Any, replacement: Any) -> Any:
-    if isinstance(value, _File):
-        return replacement(value)
-    if isinstance(value, dict):
-        return {key: _replace_files(item, replacement) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_replace_files(item, replacement) for item in value]
-    return value
+def _marking_files(variables: dict[str, Any]) -> dict[str, Any]:
+    """A config's variable may be a file, or else any text, such as an encoder's name."""
+    return {name: {"file": v} if _is_on_disk(v) else v for name, v in variables.items()}
+
+
+def _digest(settings: Any, inputs: list[_File]) -> str:
+    """Counts each input by its identity, and not by its path."""
+    text = json.dumps(settings, sort_keys=True)
+    for file in sorted(inputs, key=lambda file: -len(file.path)):
+        text = text.replace(json.dumps(file.path)[1:-1], file.identity)
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def _is_on_disk(value: Any) -> bool:
@@ -176,6 +173,6 @@ def _given(name: str) -> _File:
     digest = hashlib.sha256()
     for path in files_of(name):
         with open(path, "rb") as stream:
-            for block in iter(lambda: stream.read(2**20), b""):  # noqa: B023
+            while block := stream.read(2**20):
                 digest.update(block)
     return _File(os.path.abspath(os.path.expanduser(name)), digest.hexdigest())

@@ -5,6 +5,7 @@ import json
 import statistics
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -63,7 +64,7 @@ def _mark(treebank: Treebank, study: Study) -> tuple[_Marked, dict[str, float | 
     train, gold = (list(read_treebank(path)) for path in (treebank.train, treebank.test))
     in_gold = annotated_columns(gold)
 
-    def marked_run(path: Any) -> MarkedRun:
+    def marked_run(path: Path) -> MarkedRun:
         predicted = list(read_treebank(path))
         possible = metrics_for(in_gold & annotated_columns(predicted))
         marks = mark(Alignment(gold, predicted), study.ignore_punctuation, study.subtypes)

@@ -4,6 +4,7 @@
 """
 
 import random
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -65,7 +66,7 @@ class _Sentences:
     def __init__(self, text: PathLike, lowercase: bool) -> None:
         self._text, self._lowercase = text, lowercase
 
-    def __iter__(self) -> Any:
+    def __iter__(self) -> Iterator[list[str]]:
         for words in read_corpus(self._text):
             yield list(map(str.lower, words)) if self._lowercase else words
 

@@ -1,13 +1,12 @@
 """The tables of a study's report, and their Markdown and LaTeX."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from hierparse.errors import needing_extra
 from hierparse.evaluation.analysis import GROUPS
 from hierparse.evaluation.attributes import ATTRIBUTES, GAINS
-from hierparse.evaluation.comparison import CONTRASTS
 
 with needing_extra("report", "a study"):
     from tabulate import tabulate
@@ -15,6 +14,11 @@ with needing_extra("report", "a study"):
 Data = Mapping[str, Any]
 
 _NOTHING = "-"
+_CONTRAST_NAMES = {
+    "unknown": "Unknown minus known",
+    "unknown_in_lm": "Seen minus never seen",
+    "polysemous": "Polysemous minus monosemous",
+}
 _MARKDOWN_MARKS = re.compile(r"[\\`*|<>\[\]~&$]|(?<![^\W_])_|_(?![^\W_])")
 
 
@@ -127,7 +131,7 @@ def kinds_gains_table(scored: Data, number: int, metrics: Sequence[str], name: s
         for group in scored["words"]
     ]
     rows += (
-        [f"{GROUPS[group]}, beyond {_lowered(GROUPS[CONTRASTS[group]])}"]
+        [_CONTRAST_NAMES[group]]
         + [cell for metric in metrics for cell in _gain(its.get(metric), None, has_seeds)]
         for group, its in pair["contrasts"].items()
     )
@@ -169,7 +173,7 @@ def correlations_table(pair: Data) -> Table:
     return Table(f"Correlations: {_pair_name(pair)}", note, ["attribute", *GAINS.values()], rows)
 
 
-def _scored(treebanks: Any, metrics: Sequence[str]) -> list[str]:
+def _scored(treebanks: Iterable[Data], metrics: Sequence[str]) -> list[str]:
     """The metrics that some system has."""
     systems = [system for its in treebanks for system in its["runs"]["systems"].values()]
     return [metric for metric in metrics if any(metric in system["scores"] for system in systems)]
@@ -225,7 +229,3 @@ def _p(value: float | None) -> str:
 
 def _pair_name(pair: Data) -> str:
     return f"{pair['system']} against {pair['baseline']}"
-
-
-def _lowered(label: str) -> str:
-    return label[0].lower() + label[1:]

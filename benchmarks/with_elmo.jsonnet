@@ -1,2 +1,0 @@
-// without_elmo.jsonnet with one more input.
-(import 'without_elmo.jsonnet') { parts+:: { elmo: (import '../training_config/elmo.jsonnet').parts.elmo } }
