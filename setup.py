@@ -94,6 +94,7 @@ setup(
     package_data={
         "hierparse": ["py.typed", "bundled/*"],
         "hierparse.evaluation.report": ["templates/*"],
+        "hierparse.writing": ["templates/*"],
         "hierparse.service": ["static/*"],
         "hierparse.training_config": ["*sonnet", "*/*sonnet"],
     },
@@ -101,6 +102,6 @@ setup(
     extras_require={**EXTRAS, "train": TRAIN, "dev": [*TRAIN, *DEVELOPMENT]},
     entry_points={
         "console_scripts": ["hierparse = hierparse.commands:main"],
-        "spacy_factories": ["hierparse = hierparse.inference.spacy_component:make_component"],
+        "spacy_factories": ["hierparse = hierparse.inference.spacy.component:make_component"],
     },
 )

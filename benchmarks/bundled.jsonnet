@@ -14,11 +14,9 @@
     num_epochs: 7,
     optimizer+: { lr: 0.004, weight_decay: 0.05 },
     // No tokenizer is trained, for the first round's stays.
-    callbacks: [
-      { type: 'first_round.FirstRound' },
-      { type: 'hierparse_calibration' },
-      { type: 'hierparse_agreement' },
-      { type: 'hierparse_description', language: 'en' },
-    ],
+    tokenizer: null,
+    validation_interval: null,
+    description: { language: 'en' },
+    callbacks: [{ type: 'first_round.FirstRound' }],
   },
 }

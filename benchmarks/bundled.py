@@ -13,9 +13,9 @@ from benchmarks.raw_text import score_from_text, score_from_words
 from benchmarks.records import RUNS, commit, save_result
 from hierparse import Parser
 from hierparse.data.tensor_files import read_tensors
-from hierparse.files.locations import BUNDLED_ARCHIVE, BUNDLED_MODEL
 from hierparse.inference.archives import export_archive
 from hierparse.inference.model_file import open_models
+from hierparse.languages.catalogue import MODELS
 from hierparse.tokenization.trained.inventory import Inventory
 
 RUN, FIRST_ROUND = RUNS / "settled_ewt", RUNS / "distilled_ewt/first_round.tar.gz"
@@ -38,19 +38,22 @@ def write_archive() -> None:
         inventory = Inventory.from_settings(first.record.tokenizer["inventory"])
         tokenizer = first.record.tokenizer | {"inventory": asdict(inventory)}
         record = replace(parser.record, tokenizer=tokenizer, about=parser.record.about | ABOUT)
-        parser.save_with(record, BUNDLED_ARCHIVE)
+        parser.save_with(record, MODELS["english"].archive)
 
 
 def bundle(_: Path) -> None:
     write_archive()
-    export_archive(BUNDLED_ARCHIVE, BUNDLED_MODEL, int8=True)
+    export_archive(MODELS["english"].archive, MODELS["english"].export, int8=True)
 
 
 def score(data: Path) -> None:
     test = data / "treebanks/en_ewt_2.16/test.conllu"
-    sizes = {path.name: path.stat().st_size / 1e6 for path in (BUNDLED_MODEL, BUNDLED_ARCHIVE)}
+    sizes = {
+        path.name: path.stat().st_size / 1e6
+        for path in (MODELS["english"].export, MODELS["english"].archive)
+    }
     result = {"commit": commit(), "megabytes": {name: round(mb, 1) for name, mb in sizes.items()}}
-    parser = Parser.load(BUNDLED_MODEL)
+    parser = Parser.load(MODELS["english"].export)
     result["gold_words"] = score_from_words(parser, test, RUN)
     result["raw_text"] = score_from_text(parser, test, RUN)
     save_result("bundled", result)

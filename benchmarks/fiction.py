@@ -14,7 +14,7 @@ from pathlib import Path
 
 from benchmarks.records import RUNS, commit, save_result
 from hierparse import Parser, files
-from hierparse.tokenization.typography import plain
+from hierparse.text.typography import plain
 from hierparse.treebank.conll import write_treebank
 from hierparse.treebank.sentence import DEPREL, FORM, LEMMA, Sentence
 

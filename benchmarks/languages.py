@@ -6,7 +6,9 @@ Each step may be run alone, and `train` and `score` go on where they were stoppe
 """
 
 import csv
+import itertools
 import json
+import lzma
 import os
 import statistics
 import subprocess
@@ -20,18 +22,19 @@ from typing import Any
 from benchmarks.raw_text import score_from_text, score_from_words
 from benchmarks.records import RESULTS, ROOT, RUNS, commit, hardware, save_result
 from hierparse import Parser
-from hierparse.files.locations import BUNDLED
 from hierparse.inference.archives import export_archive
-from hierparse.inference.bundled import LANGUAGE_LIST
+from hierparse.inference.bundled import languages_of
 from hierparse.inference.model_file import open_model
-from hierparse.languages import ENGLISH, language_name
+from hierparse.languages.catalogue import LANGUAGE_LIST, MODELS, WORD_LISTS
+from hierparse.languages.detection import COMMON_WORDS, words_in
+from hierparse.languages.names import ENGLISH, language_name
 from hierparse.treebank.conll import read_treebank, write_treebank
 from hierparse.treebank.documents import opens_document
 from hierparse.treebank.sampling import hold_out, sample_sentences
 
 RUN, TREEBANKS = RUNS / "multilingual", RUNS / "treebanks"
-EXPORT = BUNDLED["multilingual"]
-ARCHIVE = EXPORT.with_suffix(".tar.gz")
+EXPORT = MODELS["multilingual"].export
+ARCHIVE = MODELS["multilingual"].archive
 CARD = EXPORT.with_name("MULTILINGUAL_CARD.md")
 ABOUT = {
     "licence": "CC BY-SA 4.0",
@@ -83,6 +86,16 @@ def bundle(data: Path) -> None:
         about = model.record.about | ABOUT
         model.save_with(replace(model.record, languages={}, about=about), ARCHIVE)
     write_credits(data)
+    write_word_lists(data)
+
+
+def write_word_lists(data: Path) -> None:
+    """What `auto` tells the bundled languages by, so that it need open no model."""
+    words = {
+        language: list(itertools.islice(filter(words_in, its), COMMON_WORDS))
+        for language, its in languages_of([EXPORT]).words().items()
+    }
+    WORD_LISTS.write_bytes(lzma.compress(json.dumps(words, ensure_ascii=False).encode()))
 
 
 def write_credits(data: Path) -> None:

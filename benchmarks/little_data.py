@@ -12,7 +12,7 @@ from benchmarks.raw_text import score_from_text, score_from_words
 from benchmarks.records import ROOT, RUNS, commit, hardware, save_result
 from hierparse import Parser
 from hierparse.experiments.training import train_once
-from hierparse.files.locations import BUNDLED_ARCHIVE
+from hierparse.languages.catalogue import MODELS
 from hierparse.treebank.conll import read_treebank
 from hierparse.treebank.sampling import hold_out, sample_sentences
 
@@ -46,7 +46,7 @@ def main(data: Path) -> None:
         train, dev = hold_out(sample_sentences(pool, count / len(pool), seed=0))
         config, folder = ROOT / "training_config/finetune.jsonnet", FOLDER / str(count)
         result[str(count)] = scores(train_once(config, train, dev, folder), test)
-    save_result("little_data", result | {"0": scores(BUNDLED_ARCHIVE, test)})
+    save_result("little_data", result | {"0": scores(MODELS["english"].archive, test)})
 
 
 if __name__ == "__main__":

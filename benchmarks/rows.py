@@ -55,7 +55,7 @@ ROWS = {
             "trainer.num_epochs": 10,
             "trainer.optimizer.lr": 0.005,
             "trainer.optimizer.weight_decay": 0.3,
-            "trainer.callbacks.2.data_loader.passes": 6,
+            "trainer.tokenizer.data_loader.passes": 6,
             "model.text_field_embedder.token_embedders.tokens.parts.transformer.layers": 10,
             # The student takes its lemmas from the treebank alone.
             "model.tagger.columns": ["upos", "xpos", "feats"],
@@ -76,7 +76,7 @@ ROWS = {
         {
             "trainer.num_epochs": 1,
             "trainer.optimizer.lr": 0.0005,
-            "trainer.callbacks": [{"type": "hierparse_calibration"}],
+            **{f"trainer.{name}": None for name in ("tokenizer", "agreement", "holding")},
         },
     ),
     # How the bundled model's tokenizer was made: half as wide as compact's, for speed, and trained

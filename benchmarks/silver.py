@@ -16,7 +16,7 @@ from benchmarks.fiction import FICTION, HELD_OUT_LINES
 from benchmarks.records import RUNS
 from benchmarks.rows import ROWS
 from hierparse import Parser, files
-from hierparse.tokenization.typography import plain
+from hierparse.text.typography import plain
 from hierparse.treebank.conll import write_treebank
 from hierparse.treebank.sentence import Sentence
 

@@ -17,6 +17,7 @@ PAGES = [
     ROOT / "docs/results.md",
     ROOT / "docs/paper-results.md",
     ROOT / "docs/languages.md",
+    ROOT / "docs/raw-text.md",
     ROOT / "docs/speed.md",
     ROOT / "hierparse/bundled/MODEL_CARD.md",
 ]
@@ -203,6 +204,35 @@ CELL_BY_CELL["multilingual_speed"] = (
     {
         label: [f"speed_multilingual.{what}.{name}" for what in ("words_per_second", "LAS")]
         for label, name in {"the export": "export", "the archive, in float32": "torch"}.items()
+    },
+)
+
+_CORRECTED = [(metric, part) for metric in ("Words", "Sentences") for part in ("dev", "test")]
+CELL_BY_CELL["corrections"] = (
+    [f"{metric} on {part}" for metric, part in _CORRECTED],
+    {
+        label: [f"corrections.means.{part}.{way}.{metric}" for metric, part in _CORRECTED]
+        for label, way in {"no step": "network", "all steps": "all", "as chosen": "chosen"}.items()
+    },
+)
+CELL_BY_CELL["detection"] = (
+    ["`auto`"],
+    {
+        "sentences": ["detection.sentences"],
+        "right (%)": ["detection.right"],
+        "wrongly English (%)": ["detection.wrongly_english"],
+        "not told (%)": ["detection.not_told"],
+        "time against a named language, on English sentences": ["detection.time_against_named.en"],
+        "the same on German sentences": ["detection.time_against_named.de"],
+    },
+)
+CELL_BY_CELL["memory"] = (
+    ["MB"],
+    {
+        "a process with one language's `Parser`": ["memory.parsers.first"],
+        "each further language's `Parser`, as the mean of 18": ["memory.parsers.each_further"],
+        "the service at its largest, while asked for all 55 languages": ["memory.service.largest"],
+        "the service afterwards, with the detector loaded": ["memory.service.with_detector"],
     },
 )
 

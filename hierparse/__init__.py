@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from hierparse.inference.parsed_sentence import draw
     from hierparse.inference.parser import Parser
-    from hierparse.treebank.word_table import to_frame
+    from hierparse.writing.word_table import to_frame
 
 __version__ = "0.3.0"
 __all__ = ["Parser", "__version__", "draw", "to_frame"]
@@ -15,7 +15,7 @@ __all__ = ["Parser", "__version__", "draw", "to_frame"]
 _HOMES = {
     "Parser": "inference.parser",
     "draw": "inference.parsed_sentence",
-    "to_frame": "treebank.word_table",
+    "to_frame": "writing.word_table",
 }
 
 if sys.modules.get("allennlp"):

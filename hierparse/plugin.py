@@ -20,7 +20,7 @@ from hierparse.modules.bilstm_encoder import BiLstmEncoder
 from hierparse.predictors import *
 from hierparse.token_embedders import *
 from hierparse.training import *
-from hierparse.training import BestEpoch, Description, GivenTagsCheck, Progress, patches
+from hierparse.training import patches
 
 patches.apply()
-patches.add_default_callbacks(GivenTagsCheck, BestEpoch, Description, Progress)
+allennlp.training.Trainer.default_implementation = "hierparse_trainer"

@@ -7,8 +7,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from hierparse import migrations
 from hierparse.errors import HierparseError
-from hierparse.files import migrations
 
 FORMAT_VERSION = 3
 
@@ -58,14 +58,14 @@ class Record:
     rows: dict[str, list[int]] | None = None
 
     def of_language(self, language: str) -> "Record":
-        """With the fields of this language, if it has its own."""
+        """The record with the fields of this language, if the language has its own."""
         if language not in self.languages:
             return self
         fields = json.loads(_unpacked(self.languages[language]))
         return replace(self, **{name: fields[name] for name in _OF_LANGUAGE})
 
     def with_language(self, language: str, **changes: Any) -> "Record":
-        """With these fields changed for this language, or for all others if it is empty."""
+        """A copy with these fields changed for this language, or for `ANY_LANGUAGE`."""
         if not language:
             return replace(self, **changes)
         old = self.of_language(language) if language in self.languages else Record()
@@ -86,13 +86,13 @@ class Record:
 
     @property
     def labels(self) -> dict[str, list[str]]:
-        """Of each column that is chosen from a list, as a lemma is not."""
+        """The labels of each column that is chosen from a list, which lemmas are not."""
         codecs = [*self.codecs, *filter(None, [self.relations])]
         return {codec["column"]: codec["labels"] for codec in codecs if codec["column"] != "lemma"}
 
     @property
     def words(self) -> Collection[str]:
-        """Those that its tokenizer knows, in lower case."""
+        """The words that its tokenizer knows, in lower case and the most frequent first."""
         return dict.keys(self.tokenizer["inventory"]["lexicon"]) if self.tokenizer else ()
 
     def to_settings(self) -> Settings:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from allennlp.common import Registrable
+from allennlp.training import Trainer
 
 from hierparse import plugin  # noqa: F401
 from hierparse.annotation.options import Options
@@ -31,6 +32,7 @@ KINDS = {
     "DataLoader": "Loaders",
     "BatchSampler": "Samplers",
     "LearningRateScheduler": "Schedulers",
+    "Trainer": "The trainer",
     "TrainerCallback": "Callbacks",
     "Predictor": "Predictors",
 }
@@ -69,7 +71,7 @@ def _component(name: str, cls: type, constructor: str | None = None) -> str:
     prose = _DESCRIBED_OPTION.sub("", docstring)
     rows = [
         (f"`{option}`", default, meanings[option])  # an option without a description is an error
-        for option, default in _defaults(cls, constructor)
+        for option, default in (() if issubclass(cls, Trainer) else _defaults(cls, constructor))
         if option in meanings or option not in SUPPLIED
     ]
     source = f"[`{cls.__name__}`](../{cls.__module__.replace('.', '/')}.py)"

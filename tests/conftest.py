@@ -67,7 +67,7 @@ def joint_archive(train_once):
         "trainer.num_epochs": 10,
         "trainer.learning_rate_scheduler.warmup_steps": 10,
         "data_loader.batch_sampler": {"type": "hierparse_cost", "max_words": 80, "min_batches": 8},
-        "trainer.callbacks.2.data_loader.max_passes": 30,
+        "trainer.tokenizer.data_loader.max_passes": 30,
     }
     return train_once("joint", "default.jsonnet", overrides, width=64)
 

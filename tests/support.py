@@ -17,6 +17,7 @@ import _jsonnet
 from hierparse.experiments.training import own_logging
 from hierparse.inference.model_file import open_model
 from hierparse.tokenization.splitting import split_passages
+from hierparse.training.trainer import OPTIONS
 from hierparse.treebank.conll import parse_conll, read_treebank, write_treebank
 from hierparse.treebank.sentence import Sentence
 
@@ -31,6 +32,8 @@ TINY = ROOT / "tests/tiny_default.jsonnet"
 
 # Every config trains in a few steps with these on top.
 QUICK = {"trainer.num_epochs": 1, "data_loader": {"batch_size": 10}}
+# These leave out all that the recipe and fine-tuning do besides training.
+ONLY_TRAINING = {f"trainer.{option}": None for option in OPTIONS}
 
 
 def conllu(*rows):
@@ -91,8 +94,8 @@ def shrink(config, width=24):
         if isinstance(part, dict | list):
             shrink(part, width)
     if isinstance(config, dict):
-        if config.get("type") == "hierparse_tokenizer_training":
-            config["data_loader"].setdefault("max_passes", 1)
+        if config.get("type") == "hierparse_trainer" and config.get("tokenizer"):
+            config["tokenizer"]["data_loader"].setdefault("max_passes", 1)
         for size in config.keys() & {"hidden_dim", "arc_dim", "relation_dim"}:
             config[size] = min(config[size], width)
 

@@ -12,18 +12,19 @@ from pathlib import Path
 from allennlp.common import Registrable
 
 from hierparse import plugin
-from hierparse.annotation.bilm_lexicon import Lexicon
+from hierparse.annotation.bilm_lexicon import BilmLexicon
 from hierparse.annotation.codecs import KINDS
 from hierparse.annotation.codecs.labels import RelationSet
-from hierparse.annotation.featuriser import ElmoInput, Input, TransformerInput
+from hierparse.annotation.featuriser import ElmoInput, TableInput, TransformerInput
 from hierparse.annotation.network_scores import Temperatures
 from hierparse.annotation.options import Options
-from hierparse.annotation.transformer.weights import Borrowed
 from hierparse.commands import SUBCOMMANDS
+from hierparse.encoder.weights import Borrowed
 from hierparse.errors import HierparseError, InputError
 from hierparse.record import Record
 from hierparse.token_embedders.bilm.architecture import Architecture
 from hierparse.tokenization.trained.inventory import Inventory
+from hierparse.training.trainer import OPTIONS
 from tests.support import CONFIGS
 
 PINNED = Path(__file__).with_name("public_names.txt")
@@ -54,8 +55,16 @@ DOCUMENTED_LIBRARIES = [
     "wang_chang",
 ]
 # A record or a stored config holds the arguments of these.
-IN_STORED_MODELS = [Record, *KINDS.values(), RelationSet, Temperatures, Input, ElmoInput, Inventory]
-IN_STORED_MODELS += [Architecture, Lexicon, TransformerInput, Borrowed]
+IN_STORED_MODELS = [
+    Record,
+    *KINDS.values(),
+    RelationSet,
+    Temperatures,
+    TableInput,
+    ElmoInput,
+    Inventory,
+]
+IN_STORED_MODELS += [Architecture, BilmLexicon, TransformerInput, Borrowed]
 
 
 def find(path):
@@ -67,6 +76,8 @@ def find(path):
 
 
 def describe_default(value):
+    if repr(value) == "<factory>":  # a dataclass makes a new list or dictionary
+        return "(empty)"
     is_plain = value is None or isinstance(value, bool | int | float | str | tuple | list)
     return repr(value) if is_plain else getattr(value, "__name__", type(value).__name__)
 
@@ -101,7 +112,10 @@ def public_names():
             if cls.__module__.startswith("hierparse."):
                 assert getattr(plugin, cls.__name__) is cls
                 yield f"{name} = hierparse.plugin:{cls.__name__}"
-                yield from arguments(name, getattr(cls, constructor or "__init__"))
+                if cls is plugin.HierparseTrainer:  # its other arguments are AllenNLP's
+                    yield from (f"{name} takes {option}" for option in [*OPTIONS, "description"])
+                else:
+                    yield from arguments(name, getattr(cls, constructor or "__init__"))
                 package = cls.__module__.split(".")[1]
                 if package in EXPORTING_PACKAGES:
                     assert find(f".{package}:{cls.__name__}") is cls

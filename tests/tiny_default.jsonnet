@@ -9,7 +9,9 @@ local narrow = { hidden_dim: 8 };
   data_loader+: { batch_sampler+: { max_words: 80, large_treebank: 0 } },
   trainer+: {
     num_epochs: 6,
-    callbacks: [{ type: 'hierparse_calibration' }, { type: 'hierparse_validation_interval', epochs: 2 }],
+    validation_interval: { epochs: 2 },
+    tokenizer: null,
+    agreement: null,
     learning_rate_scheduler+: { warmup_steps: 2 },
   },
 }

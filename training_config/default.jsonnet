@@ -22,7 +22,6 @@ local adamw = {
 
   // It trains when the parser has finished. tokenizer.jsonnet trains the same one alone.
   tokenizer:: {
-    type: 'hierparse_tokenizer_training',
     model: { type: 'hierparse_tokenizer', hidden_dim: 64, layers: 2, dropout: 0.1, bfloat16: true },
     data_loader: { type: 'hierparse_windows', window_size: 100, batch_size: 16, passes: 20 },
     optimizer: adamw,
@@ -58,7 +57,9 @@ local adamw = {
   },
   trainer+: {
     num_epochs: 40,
-    callbacks+: [{ type: 'hierparse_validation_interval', epochs: 5 }, $.tokenizer, { type: 'hierparse_agreement' }],
+    validation_interval: { epochs: 5 },
+    tokenizer: $.tokenizer,
+    agreement: {},
     optimizer: adamw { weight_decay: 0.1 },
     learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 60 },
     grad_norm: 5,

@@ -15,6 +15,8 @@ local start = { type: 'hierparse_continued', pretrained_file: std.extVar('MODEL_
     num_epochs: 6,
     optimizer+: { lr: 0.004, weight_decay: 0 },
     learning_rate_scheduler+: { warmup_steps: 20 },
-    callbacks+: [{ type: 'hierparse_inherited_metric' }, { type: 'hierparse_eight_bit_encoder' }, { type: 'hierparse_holding' }],
+    inherited_metric: {},
+    eight_bit_encoder: {},
+    holding: {},
   },
 }

@@ -22,7 +22,7 @@ local reader = { type: 'hierparse.plugin.MultilingualReader' };
   dropout:: 0.25,
   // Each language has its own, so they are kept small.
   tokenizer+:: { model+: { hidden_dim: 48 }, data_loader+: { passes: 30, max_passes: 45 } },
-  description:: { type: 'hierparse_description', [if std.extVar('TRANSFORMER') == '' then 'transfer']: xlm_r },
+  description:: { [if std.extVar('TRANSFORMER') == '' then 'transfer']: xlm_r },
 
   dataset_reader+: reader,
   validation_dataset_reader+: reader { any_language_words: 0 },
@@ -37,7 +37,8 @@ local reader = { type: 'hierparse.plugin.MultilingualReader' };
   trainer+: {
     num_epochs: 6,
     num_gradient_accumulation_steps: 2,
-    callbacks+: [{ type: 'hierparse_eight_bit_encoder' }, $.description],
+    eight_bit_encoder: {},
+    description: $.description,
     optimizer+: { lr: 0.004, betas: [0.9, 0.98] },
     learning_rate_scheduler+: { warmup_steps: 200 },
     checkpointer+: { save_every_num_seconds: 300 },

@@ -2,5 +2,5 @@
 (import 'compact.jsonnet') {
   // Smoothing gives an absurd label the same score as a merely unlikely one.
   model+: { label_smoothing: 0 },
-  trainer+: { callbacks: [c for c in super.callbacks if c.type != 'hierparse_tokenizer_training'] },
+  trainer+: { tokenizer: null },
 }

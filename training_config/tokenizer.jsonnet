@@ -19,7 +19,7 @@ local tokenizer = default.tokenizer;
     learning_rate_scheduler: tokenizer.learning_rate_scheduler,
     grad_norm: tokenizer.grad_norm,
     validation_metric: ['+Words', '+Sentences'],
-    callbacks: [{ type: 'hierparse_tokenizer_storage' }],
+    tokenizer_storage: {},
     run_confidence_checks: false,
   },
 }

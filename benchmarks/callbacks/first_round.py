@@ -21,8 +21,8 @@ class FirstRound(TrainerCallback):
     def on_start(
         self, trainer: GradientDescentTrainer, is_primary: bool = True, **kwargs: Any
     ) -> None:
-        if trainer._total_batches_completed:
-            return  # a recovered run
+        if trainer.is_recovered:
+            return
         path = Path(self.serialization_dir, "first_round.tar.gz")
         path.write_bytes(
             subprocess.check_output(["git", "show", ARCHIVE], cwd=Path(__file__).parent)

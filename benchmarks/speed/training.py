@@ -20,6 +20,7 @@ from benchmarks.rows import Row
 from hierparse.modules.bfloat16 import processor_has_bfloat16
 
 TARGET_LAS = 78
+# In the form that earlier releases read too, since one is the peer.
 OVERRIDES = {"trainer.callbacks": [{"type": "hierparse_validation_interval", "epochs": 2}]}
 
 

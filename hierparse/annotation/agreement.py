@@ -57,7 +57,7 @@ class Agreement:
 
     @classmethod
     def learn(cls, treebank: Iterable[Sentence], earlier: "Agreement | None" = None) -> "Agreement":
-        """With `earlier`, that of a model which is fine-tuned, it allows what either allows."""
+        """In fine-tuning, the result also allows all that the `earlier` agreement allows."""
         tags: Counter[tuple[str, ...]] = Counter()
         pairs: dict[str, Counter[Pair]] = defaultdict(Counter)
         lacking: set[str] = set()

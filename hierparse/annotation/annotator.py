@@ -20,9 +20,9 @@ from hierparse.annotation.options import PLAIN, Options
 from hierparse.annotation.tag_choice import Given, TagChoice, TagSets
 from hierparse.annotation.tree_finder import Tree, TreeFinder
 from hierparse.errors import HierparseError
-from hierparse.languages import language_code
+from hierparse.languages.dictionaries import dictionary_of
+from hierparse.languages.names import language_code
 from hierparse.record import Record
-from hierparse.tokenization.known_words import dictionary_of
 from hierparse.treebank.layout import BLANK
 from hierparse.treebank.sentence import TAG_COLUMNS, Ranking, Sentence
 from hierparse.treebank.streams import made_ahead
@@ -33,7 +33,7 @@ Columns = Mapping[str, list[str]]
 
 @dataclass(frozen=True)
 class Annotator:
-    """That of one language.
+    """Turns a network's scores into the annotation of one language.
 
     Without `temperatures` it is not calibrated, and without `agreement` each column stands alone.
     `rows` are as in the record.
@@ -69,19 +69,19 @@ class Annotator:
 
     @property
     def codecs(self) -> dict[str, Codec]:
-        """By column, with the relations."""
+        """The codec of each column, the relations included."""
         relations = [] if self.relations is None else [self.relations]
         return {codec.column: codec for codec in [*self.tags, *relations]}
 
     def columns(self, language: str) -> list[str]:
-        """Those that it fills in a sentence of this language."""
+        """The columns that it fills in a sentence of this language."""
         tree = [] if self.relations is None else ["head"]
         return [*self.codecs, *tree, *(["lemma"] if self._looks_up_lemmas(language) else [])]
 
     def _looks_up_lemmas(self, language: str) -> bool:
-        """In a language without a treebank, they come from its dictionary if it has one."""
+        """A language without a treebank takes its lemmas from a dictionary, if it has one."""
         lacks_them = "lemma" in (self.rows or ()) and "lemma" not in self.codecs
-        return lacks_them and bool(dictionary_of(language or None))
+        return lacks_them and bool(dictionary_of(language))
 
     def annotated_values(self, sentence: Sentence, column: str) -> list[str | None]:
         """A column with None where it is not annotated."""
@@ -185,7 +185,7 @@ def _given_values(sentences: Sequence[Sentence], options: Options) -> Given:
 
 
 def with_description(record: Record, about: Mapping[str, Any]) -> Record:
-    """With this added to what it says about itself. A language brings its dictionary."""
+    """Adds `about` to the record's description. A named language brings its dictionary."""
     about = {**record.about, **about}
     if (name := about.get("language")) and record.languages:
         raise HierparseError("this model has several languages, so it cannot be given one")
@@ -202,7 +202,7 @@ class Scorer(Protocol):
 
     @property
     def annotator(self) -> Annotator:
-        """That of a model of one language, or else that for languages without their own."""
+        """The annotator of a one-language model, or else for languages without their own."""
         ...
 
     def annotator_of(self, language: str) -> Annotator: ...

@@ -16,7 +16,7 @@ WORDS, CHARACTERS = "tokens", "token_characters"
 
 
 @dataclass(frozen=True)
-class Lexicon:
+class BilmLexicon:
     """Turns words into a biLM's ids. Special entries have ELMoForManyLangs' names."""
 
     words: dict[str, int]
@@ -24,11 +24,13 @@ class Lexicon:
     reads_bytes: bool = False
 
     @classmethod
-    def of_bytes(cls) -> "Lexicon":
+    def of_bytes(cls) -> "BilmLexicon":
         return cls({}, _BYTE_MARKS, reads_bytes=True)
 
     @classmethod
-    def from_entries(cls, words: Sequence[str], characters: Sequence[str], width: int) -> "Lexicon":
+    def from_entries(
+        cls, words: Sequence[str], characters: Sequence[str], width: int
+    ) -> "BilmLexicon":
         def number(entries: Sequence[str]) -> dict[str, int]:
             return {entry: k for k, entry in enumerate(dict.fromkeys([*_SPECIALS, *entries]))}
 
@@ -56,5 +58,5 @@ class Lexicon:
         return array
 
     def lengths(self, character_ids: np.ndarray) -> np.ndarray:
-        """Each word's, with its two boundary symbols."""
+        """The number of characters in each word, with its two boundary symbols."""
         return (character_ids != self.characters["<pad>"]).sum(1)

@@ -1,7 +1,6 @@
 """From words to arrays, once for each distinct word, for archives and exports alike."""
 
 import itertools
-import re
 import string
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,9 +9,10 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from hierparse.annotation.bilm_lexicon import Lexicon
+from hierparse.annotation.bilm_lexicon import BilmLexicon
 from hierparse.files.vectors import look_up
-from hierparse.tokenization.typography import plain_entries
+from hierparse.migrations import LONG_MARKS
+from hierparse.text.typography import plain_entries
 from hierparse.treebank.layout import BLANK
 from hierparse.treebank.sentence import TAG_COLUMNS, Sentence
 
@@ -23,16 +23,6 @@ PADDING = -1
 
 # Embedders that bring their own dictionary see this many characters of a word.
 MAX_SPELLING = 64
-
-# A model of format 1 or 2 may know each of these as one character: a dash, and an ellipsis.
-LONG_MARKS = ("--", "...")
-
-_ADDRESS = re.compile(r"\w://|^www\.|\w@|@\w", re.IGNORECASE)
-
-
-def is_address(word: str) -> bool:
-    """A URL, an e-mail address or a handle. No model stores one, and each is its own lemma."""
-    return not word.isalnum() and _ADDRESS.search(word) is not None
 
 
 class WordTypes(Generic[Value]):
@@ -138,7 +128,7 @@ def require_tags(sentences: Iterable[Sentence], column: str) -> None:
 
 
 @dataclass(frozen=True)
-class Input:
+class TableInput:
     """An export's indexer. `kind` is `ids`, `characters` or `vectors`; ids count `entries`."""
 
     name: str
@@ -182,7 +172,7 @@ class ElmoInput:
         return [*self.lexicon["words"], *self.lexicon["characters"], *string.ascii_letters]
 
     def arrays(self, values: Sequence[str]) -> dict[str, np.ndarray]:
-        lexicon, words = Lexicon(**self.lexicon), [word[:MAX_SPELLING] for word in values]
+        lexicon, words = BilmLexicon(**self.lexicon), [word[:MAX_SPELLING] for word in values]
         ids, characters = np.zeros(len(words), np.int64), np.zeros((len(words), 1), np.int64)
         if self.reads_words:
             ids = lexicon.word_ids(words, self.max_characters)
@@ -211,12 +201,12 @@ class TransformerInput:
         return {}
 
 
-AnyInput = Input | ElmoInput | TransformerInput
+AnyInput = TableInput | ElmoInput | TransformerInput
 
 
 def input_from_settings(settings: Mapping[str, Any]) -> AnyInput:
     kinds: dict[str, type[AnyInput]] = {"elmo": ElmoInput, "transformer": TransformerInput}
-    return kinds.get(settings["kind"], Input)(**settings)
+    return kinds.get(settings["kind"], TableInput)(**settings)
 
 
 def needed_tags(inputs: Sequence[AnyInput]) -> list[str]:

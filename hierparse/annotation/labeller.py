@@ -39,7 +39,7 @@ class Labeller:
         return arcs, decode(arcs, np.arange(len(arcs)))
 
     def label(self, heads: np.ndarray) -> Labels:
-        """For heads (sentences, words)."""
+        """Chooses relations for heads of the shape (sentences, words)."""
         scores = self._restricted(heads)
         return Labels(on_host(scores.argmax(-1)), scores)
 
@@ -131,7 +131,7 @@ class AgreeingLabeller(Labeller):
             heads[changed] = decode(arcs[changed], changed)
 
     def _settled_labels(self, heads: np.ndarray) -> tuple[Labels, np.ndarray, np.ndarray]:
-        """Also the ids of the UPOS, and the arcs' regrets."""
+        """Returns the relations, the ids of the UPOS, and the arcs' regrets."""
         open_scores = scores = on_host(self._restricted(heads))
         if self._kept is not None:
             open_scores = np.where(

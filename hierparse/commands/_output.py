@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from hierparse import files
-from hierparse.inference.outputs import OUTPUT_FORMATS
+from hierparse.writing.outputs import OUTPUT_FORMATS
 
 
 def add_output_arguments(parser: ArgumentParser, group: Any) -> None:

@@ -11,14 +11,14 @@ from tqdm import tqdm
 from hierparse import files
 from hierparse.errors import FaultHandler, HierparseError, InputError, stop
 from hierparse.files.inputs import find_inputs
-from hierparse.files.model_archive import find_model
 from hierparse.inference.corpus import Annotate
 from hierparse.inference.parser import Parser
 from hierparse.inference.reader import InputReader
 from hierparse.inference.streaming import Item
+from hierparse.languages.catalogue import MODELS, find_model
+from hierparse.reading.file_kinds import INPUT_FORMATS
+from hierparse.reading.formats import Reading
 from hierparse.tokenization.choice import TOKENIZERS
-from hierparse.tokenization.file_kinds import INPUT_FORMATS
-from hierparse.tokenization.formats import Reading
 from hierparse.treebank.sentence import Sentence
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ def add_parsing_arguments(parser: ArgumentParser) -> None:
         "--model",
         action="append",
         default=[],
-        help="an archive, an export, `english` or `multilingual` "
+        help=f"an archive, an export, or one of {', '.join(MODELS)} "
         "(default: the bundled model for the language); "
         "repeat it to run several in order, such as a tokenizer, a tagger and a parser",
     )
@@ -146,5 +146,5 @@ class PassingOver:
 
 
 def exit_status(arguments: Namespace) -> int:
-    """Not 1, so that a script can tell output with gaps from none."""
+    """Faults that were passed over give 3, so that a script can tell them from a failure."""
     return 3 if isinstance(arguments.on_fault, PassingOver) and arguments.on_fault.has_heard else 0

@@ -8,7 +8,7 @@ from hierparse.annotation.calibration import fit_temperatures
 from hierparse.annotation.network_scores import Temperatures
 from hierparse.files import PathLike
 from hierparse.inference.model_file import open_models
-from hierparse.tokenization.language_choice import Languages, text_of
+from hierparse.languages.choice import Languages, text_of
 from hierparse.treebank.conll import read_treebank
 from hierparse.treebank.sentence import ANY_LANGUAGE
 

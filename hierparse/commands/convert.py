@@ -5,9 +5,9 @@ from typing import cast
 from hierparse import files
 from hierparse.commands._output import add_output_arguments
 from hierparse.files.inputs import find_inputs
-from hierparse.inference.outputs import output_format_of, write_sentences
-from hierparse.tokenization.formats import Reading
+from hierparse.reading.formats import Reading
 from hierparse.treebank.sentence import Sentence
+from hierparse.writing.outputs import output_format_of, write_sentences
 
 
 def add_arguments(parser: ArgumentParser) -> None:

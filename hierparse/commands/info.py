@@ -5,8 +5,8 @@ from typing import Any
 from hierparse.annotation.featuriser import input_from_settings, needed_tags
 from hierparse.commands._output import print_json, print_text
 from hierparse.files import PathLike
-from hierparse.files.locations import BUNDLED_MODEL
 from hierparse.inference.model_file import open_model
+from hierparse.languages.catalogue import DEFAULT_MODEL, MODELS
 
 _LISTED_LABELS = 60
 _HEADINGS = {
@@ -17,7 +17,7 @@ _HEADINGS = {
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    help_text = "an archive, an export, `english` (the default) or `multilingual`"
+    help_text = f"an archive, an export, or one of {', '.join(MODELS)} (default: {DEFAULT_MODEL})"
     parser.add_argument("model", metavar="MODEL", nargs="?", help=help_text)
     parser.add_argument("--json", action="store_true", help="print JSON, with every label")
 
@@ -31,11 +31,11 @@ def run(arguments: Namespace) -> None:
 
 
 def describe(model: PathLike | None = None) -> dict[str, Any]:
-    """Of an archive, a run's folder, an export or, for None, the bundled model.
+    """Describes an archive, a run's folder, an export or, for None, the default model.
 
     Nothing that the model holds is run.
     """
-    with open_model(BUNDLED_MODEL if model is None else model) as opened:
+    with open_model(MODELS[DEFAULT_MODEL].export if model is None else model) as opened:
         path, record, labels = opened.path, opened.record, opened.labels
         columns = record.columns
         if record.languages:  # the record's own fields are those for other languages

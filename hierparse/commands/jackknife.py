@@ -15,7 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def add_series_arguments(parser: ArgumentParser) -> None:
-    """Those of any command that trains a series of models."""
+    """Adds the arguments of any command that trains a series of models."""
     add = parser.add_argument
     help_text = "the folder for the results; run again with it to resume"
     add("-o", "--output", metavar="DIR", required=True, type=_folder, help=help_text)

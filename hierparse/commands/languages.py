@@ -1,7 +1,7 @@
 from argparse import ArgumentParser, Namespace
 
 from hierparse.commands._output import print_json, print_text, table
-from hierparse.inference.bundled import bundled_languages
+from hierparse.languages.catalogue import bundled_languages
 
 _METRICS = ("Words", "Sentences", "UPOS", "Lemmas", "UFeats", "LAS")
 

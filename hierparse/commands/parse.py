@@ -12,8 +12,8 @@ from hierparse.commands._parsing import (
 )
 from hierparse.errors import HierparseError
 from hierparse.inference.corpus import parse_corpus
-from hierparse.inference.outputs import output_format_of, write_sentences
 from hierparse.treebank.sentence import Sentence
+from hierparse.writing.outputs import output_format_of, write_sentences
 
 
 def add_arguments(parser: ArgumentParser) -> None:

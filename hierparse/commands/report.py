@@ -7,7 +7,7 @@ from hierparse.errors import HierparseError
 from hierparse.evaluation.analysis import analyse
 from hierparse.evaluation.runs import numbered
 from hierparse.evaluation.significance import Bootstrap
-from hierparse.tokenization.corpora import read_corpus
+from hierparse.reading.corpora import read_corpus
 from hierparse.treebank.conll import read_treebank
 
 

@@ -49,7 +49,7 @@ def run(arguments: Namespace) -> int:
 
 
 def least_certain(sentences: Iterable[Sentence], count: int) -> list[Sentence]:
-    """Of sentences parsed with confidence, those with the lowest mean, lowest first.
+    """The sentences with the lowest mean confidence, the lowest first.
 
     Only `count` are held at a time. A repeated sentence is chosen once, and ties go to the earlier.
     """

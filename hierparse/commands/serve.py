@@ -6,6 +6,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from hierparse.errors import HierparseError, needing_extra
+from hierparse.languages.recent import RecentLanguages
+
+_KEPT_LANGUAGES = 4  # one that was used longer ago is opened again
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -46,6 +49,7 @@ def run(arguments: Namespace) -> None:
         server = uvicorn.Server(config)
         # uvicorn raises the signal again once it has finished, and that is no failure.
         signal.signal(signal.SIGTERM, server.handle_exit)
+        RecentLanguages.limit = _KEPT_LANGUAGES
         gc.freeze()  # or every collection would walk through the models
         print(f"hierparse is serving at http://{own_name}:{port}/", file=sys.stderr, flush=True)
         server.run([listener])

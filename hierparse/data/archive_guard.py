@@ -31,7 +31,7 @@ is_guarding = ContextVar("is_guarding", default=False)
 
 @contextmanager
 def guarded() -> Iterator[None]:
-    """For this thread alone, and until the block ends."""
+    """Turns the guard on for this thread alone, until the block ends."""
     _add_checks()
     token = is_guarding.set(True)
     try:

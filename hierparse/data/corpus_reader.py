@@ -8,7 +8,7 @@ from allennlp.data import DatasetReader, Instance
 from allennlp.data.fields import MetadataField
 
 from hierparse.annotation.bilm_lexicon import CHARACTERS, SENTENCE_END, SENTENCE_START, WORDS
-from hierparse.tokenization.corpora import read_corpus
+from hierparse.reading.corpora import read_corpus
 
 # With more word types than this, counting forgets the rarer half, so that memory stays bounded.
 MAX_COUNTED_TYPES = 3_000_000

@@ -14,7 +14,6 @@ from hierparse.annotation.codecs import CODECS
 from hierparse.annotation.featuriser import (
     WordTypes,
     input_column,
-    is_address,
     with_padding,
     word_ids,
 )
@@ -28,7 +27,8 @@ from hierparse.data.indexers import (
     parts_to_keys,
 )
 from hierparse.data.spelling_indexer import SpellingIndexer
-from hierparse.tokenization.typography import plain
+from hierparse.text.addresses import is_address
+from hierparse.text.typography import plain
 from hierparse.treebank.layout import BLANK
 from hierparse.treebank.sentence import ANY_LANGUAGE, Sentence
 
@@ -101,7 +101,7 @@ class WordsField(TextField):
         return len(self._sentence if self._tokens is None else self._tokens)
 
     def column(self, name: str) -> list[str]:
-        """From the tokens if anyone has asked for them, for a reader may have changed them."""
+        """A reader may have changed the tokens, so once they exist, the column comes from them."""
         if self._tokens is None:
             return input_column(self._sentence, name)
         return [getattr(token, FEATURE_OF_COLUMN[name]) for token in self._tokens]

@@ -24,8 +24,13 @@ from hierparse.data.treebank_reader import TreebankReader
 from hierparse.data.vocabulary_record import read_record, update_record
 from hierparse.errors import HierparseError, InputError
 from hierparse.files import PathLike
-from hierparse.files.locations import BUNDLED, BUNDLED_MODEL
-from hierparse.files.model_archive import VOCABULARY, UnpackedArchive, find_model, unpacked_archive
+from hierparse.files.model_archive import (
+    VOCABULARY,
+    UnpackedArchive,
+    stored_model,
+    unpacked_archive,
+)
+from hierparse.languages.catalogue import DEFAULT_MODEL, MODELS, bundled_model
 from hierparse.record import ARCHIVE_PATH, EXPORT_PATH, Record, Settings
 
 logger = logging.getLogger(__name__)
@@ -50,21 +55,21 @@ class StartingPoint(NamedTuple):
 
 @contextmanager
 def starting_archive(path: PathLike) -> Iterator[UnpackedArchive]:
-    """An empty path stands for the bundled English model."""
+    """An empty path stands for the default model."""
     if is_guarding.get():
         raise HierparseError("it is a fine-tuned model without the recipe of its original")
-    model = find_model(path or BUNDLED_MODEL)
-    is_bundled = model in BUNDLED.values()
-    if files.is_zip(model) and not is_bundled:
+    bundled = bundled_model(path) if path else MODELS[DEFAULT_MODEL]
+    model = bundled.archive if bundled else stored_model(path)
+    if files.is_zip(model):
         raise InputError(path, None, "this is an export; name the model.tar.gz that it came from")
-    with unpacked_archive(model.with_suffix(".tar.gz") if is_bundled else model) as unpacked:
-        if model == BUNDLED["multilingual"]:
-            _add_languages(model, unpacked.folder / ARCHIVE_PATH)
+    with unpacked_archive(model) as unpacked:
+        if bundled and bundled.language is None:
+            _add_languages(bundled.export, unpacked.folder / ARCHIVE_PATH)
         yield unpacked
 
 
 def _add_languages(export: Path, stored: Path) -> None:
-    """The bundled archive goes without them, since they are half of its export."""
+    """A bundled archive lacks its languages' own fields, since they are half of its export."""
     with zipfile.ZipFile(export) as members:
         languages = json.loads(members.read(EXPORT_PATH))["languages"]
     record = Record.from_settings(json.loads(stored.read_bytes()))
@@ -76,7 +81,7 @@ def read_starting_point(path: PathLike) -> StartingPoint:
         vocab = Vocabulary.from_files(archive.folder / VOCABULARY)
     record = read_record(vocab)
     parent = {name: record.about[name] for name in _ABOUT_A_PARENT if name in record.about}
-    parents = [{"model": files.file_name(path or "english"), **parent}]
+    parents = [{"model": files.file_name(path or DEFAULT_MODEL), **parent}]
     about = {**record.about, "parents": parents + record.about.get("parents", [])}
     update_record(vocab, about=about)
     return StartingPoint(vocab, record.recipe or _recipe(archive.config))
@@ -109,7 +114,7 @@ class ContinuedReader(TreebankReader):
         else:
             recipe = read_starting_point(pretrained_file).recipe
         with guarded():
-            original = DatasetReader.from_params(Params(recipe["reader"]))
+            original = DatasetReader.from_params(Params(recipe["reader"]).duplicate())
         if type(original) not in (TreebankReader, MultilingualReader):
             raise InputError(pretrained_file, None, "it was not trained with hierparse_treebank")
         kwargs["token_indexers"] = original.token_indexers
@@ -158,7 +163,7 @@ def _drop_overruled_lemmas(vocab: Vocabulary, new: Collection[str]) -> None:
 
 
 def _share_of_new_labels(counts: Mapping[str, Counter[str]], vocab: Vocabulary) -> float:
-    """Of the words, by their UPOS or by their relations, whichever has more."""
+    """The share of words with a new UPOS, or with a new relation if that is larger."""
     shares = [0.0]
     for namespace in counts.keys() & set(map(label_namespace, ("upos", "deprel"))):
         known, seen = vocab.get_token_to_index_vocabulary(namespace), counts[namespace]

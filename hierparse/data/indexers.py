@@ -15,8 +15,7 @@ from allennlp.data.token_indexers import (
 )
 
 from hierparse.annotation.featuriser import character_ids, require_tags, shorten
-from hierparse.annotation.transformer.pieces import NO_SPAN, Framing
-from hierparse.tokenization.typography import plain_entries
+from hierparse.encoder.pieces import NO_SPAN, Framing
 from hierparse.treebank.layout import BLANK
 from hierparse.treebank.sentence import Sentence
 
@@ -124,15 +123,6 @@ def given_tags(vocab: Vocabulary) -> dict[str, set[str]]:
 def required_tags(vocab: Vocabulary) -> list[str]:
     """The columns that the model takes as input, and in which every training word had a tag."""
     return [column for column, tags in given_tags(vocab).items() if BLANK not in tags]
-
-
-def use_plain_view(vocab: Vocabulary) -> None:
-    """A model of format 1 or 2 may know words and characters by their typographic spellings."""
-    for namespace in vocab.get_namespaces():
-        if vocab.is_padded(namespace) and not namespace.startswith("given_"):
-            known = vocab.get_index_to_token_vocabulary(namespace)
-            known.update(enumerate(plain_entries(known[k] for k in range(len(known)))))
-            vocab._token_to_index[namespace] = {entry: k for k, entry in known.items()}
 
 
 def require_given_tags(sentences: list[Sentence], vocab: Vocabulary) -> None:

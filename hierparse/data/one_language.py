@@ -9,14 +9,23 @@ from allennlp.data import Vocabulary
 from hierparse.data.fields import UNDER_ROOT, UNDER_WORD, label_namespace
 from hierparse.data.indexers import LANGUAGE_NAMESPACE
 from hierparse.data.vocabulary_record import read_record, write_record
-from hierparse.languages import code_of_treebank, language_code, language_name, require_language
+from hierparse.languages.choice import text_of
+from hierparse.languages.detection import Detector, letter_languages, words_in
+from hierparse.languages.dictionaries import dictionary_of
+from hierparse.languages.names import (
+    code_of_treebank,
+    language_code,
+    language_name,
+    require_language,
+)
 from hierparse.record import Record
-from hierparse.tokenization.identification import language_of_treebank
 from hierparse.treebank.sentence import ANY_LANGUAGE, Sentence
 
 logger = logging.getLogger("hierparse")
 
 _SAMPLE_SENTENCES = 200
+# How many of the words a treebank, or else a dictionary, must have to be of their language.
+_TREEBANK_SHARE, _DICTIONARY_SHARE = 0.6, 0.7
 
 
 def continue_in_language(
@@ -55,18 +64,33 @@ def _named(record: Record, name: str) -> str:
 
 
 def _told(record: Record, treebank: Sequence[Sentence]) -> str | None:
-    known: dict[str, Collection[str]] = {
-        language: _words(record.of_language(language)) for language in record.languages
-    }
+    """A detector always has a guess, but people annotate languages that it has never seen."""
+    known = {language: _words(record.of_language(language)) for language in record.languages}
     if own := record.about.get("language"):
         known[language_code(own) or own] = _words(record)
-    sample = treebank[:: len(treebank) // _SAMPLE_SENTENCES + 1]
-    return language_of_treebank([form for s in sample for form in s.column("form")], known)
+    text = " ".join(map(text_of, treebank[:: len(treebank) // _SAMPLE_SENTENCES + 1]))
+    guess = Detector(known, letter_languages().values()).detect(text)
+    if guess is None:
+        return None
+    words = [word for word in words_in(text) if word == word.lower()]
+    dictionary = dictionary_of(code_of_treebank(guess))
+    in_treebank = sum(word in known.get(guess, ()) for word in words)
+    is_confirmed = (
+        in_treebank >= _TREEBANK_SHARE * len(words)
+        or sum(word in dictionary for word in words) >= _DICTIONARY_SHARE * len(words)
+        or (
+            guess in known
+            and not dictionary
+            and code_of_treebank(guess) in letter_languages().values()
+        )
+    )
+    return guess if is_confirmed else None
 
 
 def _words(record: Record) -> Collection[str]:
     examples = (label for c in record.codecs if c["column"] == "lemma" for label in c["labels"])
-    return {*record.words, *(example.partition("\t")[0].lower() for example in examples)}
+    forms = (example.partition("\t")[0].lower() for example in examples)
+    return dict.fromkeys([*record.words, *forms])
 
 
 def _keep_only(vocab: Vocabulary, record: Record) -> None:

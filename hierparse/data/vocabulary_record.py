@@ -1,24 +1,25 @@
-"""Reads and changes the record that a model's vocabulary carries into its archive."""
+"""The record that goes with a vocabulary, since that is all that a model's constructor is given."""
 
 from dataclasses import replace
 from typing import Any
 
 from allennlp.data import Vocabulary
 
-from hierparse.record import NAMESPACE, Record, holds_record
+from hierparse.record import Record, holds_record
 
 
 def read_record(vocab: Vocabulary) -> Record:
-    namespaces = filter(holds_record, vocab.get_namespaces())
-    return Record.from_vocabulary({n: vocab.get_token_from_index(0, n) for n in namespaces})
+    """A vocabulary that was read from files has it among its entries, until it is first needed."""
+    if stored := list(filter(holds_record, vocab.get_namespaces())):
+        vocab.record = Record.from_vocabulary({n: vocab.get_token_from_index(0, n) for n in stored})
+        for namespace in stored:
+            del vocab._token_to_index[namespace], vocab._index_to_token[namespace]
+    return getattr(vocab, "record", Record())
 
 
 def update_record(vocab: Vocabulary, **changes: Any) -> None:
-    write_record(vocab, replace(read_record(vocab), **changes))
+    vocab.record = replace(read_record(vocab), **changes)
 
 
 def write_record(vocab: Vocabulary, record: Record) -> None:
-    line = record.to_line()
-    for namespace in filter(holds_record, vocab.get_namespaces()):
-        del vocab._token_to_index[namespace], vocab._index_to_token[namespace]
-    vocab._token_to_index[NAMESPACE], vocab._index_to_token[NAMESPACE] = {line: 0}, {0: line}
+    update_record(vocab, **vars(record))

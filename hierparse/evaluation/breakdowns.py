@@ -52,7 +52,7 @@ def precision_and_recall(
     is_right: np.ndarray,
     predicted_is_right: np.ndarray,
 ) -> dict[str, dict[str, Any]]:
-    """By bin: of the arcs predicted in it, and of the gold arcs in it, the share that is right.
+    """For each bin, the share of its predicted arcs and of its gold arcs that is right.
 
     `is_right` is of the gold words, and `predicted_is_right` of the predicted ones.
     """
@@ -140,7 +140,7 @@ def read_confidences(sentence: Sentence) -> list[float | None]:
 
 
 def worst_sentences(alignment: Alignment, is_right: np.ndarray, count: int) -> list[dict[str, Any]]:
-    """Those with the most gold words that are not right, and of those the shortest."""
+    """The sentences with the most wrong words. Among equals, the shortest comes first."""
     gold = alignment.gold
     errors = np.bincount(gold.sentence_of_word, is_right == 0, len(gold.sentences))
     lengths = np.array([len(sentence) for sentence in gold.sentences])

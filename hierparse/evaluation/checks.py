@@ -88,7 +88,7 @@ def _with_sound_trees(
 
 
 def _repeated_ids(sentences: Sequence[Sentence]) -> Iterator[InputError]:
-    """Within a file, since many treebanks count from 1 in each."""
+    """Ids count as repeated only within a file, since many treebanks count from 1 in each."""
     first: dict[tuple[str, str], int] = {}
     for sentence in sentences:
         lines = enumerate(

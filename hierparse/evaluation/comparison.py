@@ -60,7 +60,7 @@ class Comparison:
         self._scores = {(run, g, m): runs[run].marks.score(m, groups[g]) for run, g, m in cells}
 
     def scores_of(self, run: str) -> dict[str, dict[str, Any]]:
-        """By group and metric, the run's `score` and its `interval`."""
+        """The run's `score` and its `interval`, by group and metric."""
         return {
             g: {
                 m: {
@@ -73,7 +73,7 @@ class Comparison:
         }
 
     def over_sentences(self) -> list[dict[str, Any]]:
-        """Each system against every one before it, by the paired bootstrap."""
+        """Compares each system with every one before it, by the paired bootstrap."""
         return [self._pair(*pair) for pair in itertools.combinations(self._systems, 2)]
 
     def over_runs(self) -> dict[str, Any]:

@@ -140,7 +140,7 @@ def _universal_features(feats: str) -> frozenset[str]:
 
 
 def is_punctuation(word: Row) -> bool:
-    """For `ignore_punctuation`. Each word is judged alone, so a batch counts as its file does."""
+    """Each word is judged alone, so that a batch is scored as its file is."""
     if word[XPOS] in _SCORED_PENN_TAGS:
         return False
     return word[XPOS] in PUNCTUATION_TAGS or word[UPOS] in PUNCTUATION_TAGS

@@ -148,7 +148,7 @@ def evaluate(
 
 
 def copied_columns(gold: Sequence[Sentence], predicted: Sequence[Sentence]) -> list[str]:
-    """Those that have values, and in which so many words are all the same as in the gold file."""
+    """The columns that equal the gold ones in more words than chance would explain."""
 
     def values(sentences: Sequence[Sentence], column: str) -> list[str]:
         return [value for sentence in sentences for value in sentence.column(column)]

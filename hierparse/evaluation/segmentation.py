@@ -15,7 +15,7 @@ from hierparse.treebank.sentence import COLUMNS, FORM, HEAD, ID, Sentence
 ROOT, NO_WORD = -1, -2
 
 
-class Token(NamedTuple):
+class SpannedToken(NamedTuple):
     form: str
     first_word: int
     is_multiword: bool
@@ -42,11 +42,11 @@ class Segmentation:
         return [word[index] for word in self.words]
 
     @cached_property
-    def tokens(self) -> list[Token]:
+    def tokens(self) -> list[SpannedToken]:
         return [
-            Token(self._multiword_tokens[first][0], first, True)
+            SpannedToken(self._multiword_tokens[first][0], first, True)
             if first in self._multiword_tokens
-            else Token(self.words[first][FORM], first, False)
+            else SpannedToken(self.words[first][FORM], first, False)
             for first in self.token_starts.tolist()
         ]
 

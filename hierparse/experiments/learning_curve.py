@@ -56,7 +56,7 @@ def learning_curves(
 def _score(
     archive: PathLike, gold: list[Sentence], train: list[Sentence], output: Path
 ) -> dict[str, Any]:
-    """None for what the model does not predict, where its output is just the gold input."""
+    """A metric is None if the model does not predict its columns."""
     predictor = load_predictor(archive)
     predicted = predictor.annotate(gold)
     write_treebank(predicted, output)

@@ -36,7 +36,7 @@ def elmo_tokens(graph: Graph, bilm: BiLm, name: str) -> tuple[ElmoInput, str]:
 
 
 def elmo_in_context(graph: Graph, embedder: Any, tokens: str, lengths: str) -> str:
-    """From layer 0 to the embedder's output, both (words, batch, dim)."""
+    """Adds the nodes from layer 0 to the embedder's output, both (words, batch, dim)."""
     bilm, depth = embedder.bilm, max(embedder.layers)
     lengths = graph.node("Cast", lengths, to=INT64)
 

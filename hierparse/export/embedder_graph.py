@@ -9,7 +9,7 @@ from allennlp.modules.text_field_embedders import BasicTextFieldEmbedder
 from torch import Tensor, nn
 
 from hierparse import token_embedders
-from hierparse.annotation.featuriser import AnyInput, Input, TransformerInput
+from hierparse.annotation.featuriser import AnyInput, TableInput, TransformerInput
 from hierparse.data.fields import featurised_column
 from hierparse.data.indexers import CharacterIndexer
 from hierparse.errors import NotExportable
@@ -52,7 +52,7 @@ class EmbedderGraph:
         return graphs
 
     def _parts(self, embedder: Any, indexers: dict[str, TokenIndexer], path: str) -> list[_Vectors]:
-        """All in one of the two graphs."""
+        """The vectors of all parts, which end up in the same one of the two graphs."""
         if type(embedder) is not BasicTextFieldEmbedder:
             raise NotExportable("the text_field_embedder", embedder)
         named = sorted(embedder._token_embedders.items())
@@ -94,11 +94,11 @@ class EmbedderGraph:
         if column is None or not isinstance(indexer, SingleIdTokenIndexer):
             raise NotExportable(f"the indexer {name!r}", indexer)
         entries = self._entries(indexer)
-        given = Input(name, "ids", column, entries, embedder.unknown, indexer.lowercase_tokens)
+        given = TableInput(name, "ids", column, entries, embedder.unknown, indexer.lowercase_tokens)
         return self._look_up(embedder.embedding.weight, given)
 
     def _pretrained(self, embedder: Any, name: str) -> str:
-        given = Input(name, "vectors", "form", ["", *embedder.rows], unknown=0)
+        given = TableInput(name, "vectors", "form", ["", *embedder.rows], unknown=0)
         table = embedder.table[[0, *embedder.rows.values()]]
         return self.graph.linear(embedder.projection, self._look_up(table, given))
 
@@ -107,7 +107,7 @@ class EmbedderGraph:
             raise NotExportable(f"the indexer {name!r}", indexer)
         entries, unknown = self._entries(indexer), embedder.characters.unknown
         self.inputs.append(
-            Input(name, "characters", "form", entries, unknown, False, indexer.max_characters)
+            TableInput(name, "characters", "form", entries, unknown, False, indexer.max_characters)
         )
         examples = {
             self.graph.input(name, INT64, 2): torch.ones(WORDS, BATCH, dtype=torch.int64),
@@ -163,7 +163,7 @@ class EmbedderGraph:
         value = self.context.columns(self._words, start, start + vectors.dim)
         return _Vectors(self.context, value, vectors.dim)
 
-    def _look_up(self, table: Tensor, given: Input) -> str:
+    def _look_up(self, table: Tensor, given: TableInput) -> str:
         self.inputs.append(given)
         ids = self.graph.input(given.name, INT64, 1)
         return self.graph.node("Gather", self.graph.matrix(table), ids)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hierparse.annotation.transformer.weights import LARGEST_WEIGHT, rounded
+from hierparse.encoder.weights import LARGEST_WEIGHT, rounded
 from hierparse.export.graph import RUNTIME_DOMAIN, Graph
 
 _LARGEST_INPUT, _ZERO_INPUT = 127, 128
@@ -32,7 +32,7 @@ class IntegerLayers:
         return graph.node("Mul", product, scales)
 
     def convolution(self, inputs: str, weight: np.ndarray, bias: np.ndarray) -> str:
-        """Over (batch, channels, steps), without padding, as a product with every window."""
+        """Convolves (batch, channels, steps) without padding, as a product with every window."""
         graph, (filters, _, width) = self._graph, weight.shape
         steps = graph.node("Transpose", inputs, perm=[0, 2, 1])
         ends = [*range(1 - width, 0), np.iinfo(np.int64).max]
@@ -120,7 +120,7 @@ class IntegerLayers:
 
 
 def _with_pins(weight: np.ndarray) -> np.ndarray:
-    """From (directions, gates · cells, inputs) to its transpose, with zeros for the pins."""
+    """Transposes weights of (directions, gates · cells, inputs), and adds zeros for the pins."""
     directions, _, inputs = weight.shape
     by_gate = weight.reshape(directions, _GATES, -1, inputs)
     padded = np.pad(by_gate, [(0, 0), (0, 0), (0, len(_PINS)), (0, len(_PINS))])

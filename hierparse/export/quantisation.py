@@ -7,7 +7,7 @@ import numpy as np
 from onnx import GraphProto, ModelProto, NodeProto, helper
 
 from hierparse.annotation.featuriser import AnyInput, TransformerInput
-from hierparse.annotation.transformer.runtime import Encoder
+from hierparse.encoder.runtime import Encoder
 from hierparse.export.graph import FLOAT, Graph
 from hierparse.export.integer_layers import IntegerLayers
 from hierparse.export.tracing import Copier, attributes_of

@@ -37,7 +37,7 @@ def continued_tokenizer(settings: Settings, sentences: list[Sentence]) -> Tokeni
 
 
 def _graph_of(network: TokenizerNetwork) -> bytes:
-    """From `features` (characters, batch, features) and `lengths` to the scores."""
+    """The graph takes `features` (characters, batch, features) and `lengths`, and gives scores."""
     graph = Graph(int8=True)
     features, lengths = graph.input("features", INT32, 3), graph.input("lengths", INT32, 1)
     embedded = []
@@ -52,7 +52,7 @@ def _graph_of(network: TokenizerNetwork) -> bytes:
 
 
 def _restore(network: TokenizerNetwork, stored: Iterator[Tensor]) -> None:
-    """In the order of `_graph_of`. The tables and the edits may have grown."""
+    """The weights come in the order of `_graph_of`. The tables and the edits may have grown."""
     for table in network.embeddings.parameters():
         trained = next(stored)
         table.data = with_first_rows(table, trained, filler=trained[0])  # the unknown entry

@@ -9,8 +9,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from hierparse.annotation.transformer.pieces import Framing
-from hierparse.annotation.transformer.weights import (
+from hierparse.data.indexers import PieceIndexer
+from hierparse.encoder.pieces import Framing
+from hierparse.encoder.weights import (
     TABLE,
     TOKENIZER,
     WEIGHTS,
@@ -20,7 +21,6 @@ from hierparse.annotation.transformer.weights import (
     fetch,
     in_8_bits,
 )
-from hierparse.data.indexers import PieceIndexer
 from hierparse.errors import HierparseError, NotExportable
 from hierparse.export.graph import FLOAT, RUNTIME_DOMAIN, Graph
 from hierparse.export.integer_layers import IntegerLayers

@@ -1,12 +1,12 @@
 """Finding, reading and writing files."""
 
+from hierparse.files.downloads import local_path
 from hierparse.files.locations import (
     STANDARD_STREAM,
     PathLike,
     expand,
     file_name,
     is_url,
-    local_path,
     named_as,
     refuse_overwriting,
     short_names,

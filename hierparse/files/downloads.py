@@ -6,34 +6,37 @@ import logging
 import sys
 from collections.abc import Mapping
 from contextlib import redirect_stdout
-from email.utils import parsedate_to_datetime
 from pathlib import Path
 
-from tqdm import tqdm
-
 from hierparse.errors import InputError, needing_extra
+from hierparse.files.locations import PathLike, is_url
 from hierparse.files.writing import open_output, replacing
-
-with needing_extra("urls", "reading a URL"):
-    import cached_path
-    import requests
 
 _TIMEOUT_SECONDS, _CHUNK_BYTES = 60, 1 << 20
 
 
-def downloaded(url: str) -> Path:
+def local_path(path: PathLike) -> Path:
+    """The path itself, or the cached download of a URL."""
+    if not is_url(url := str(path)):
+        return Path(path).expanduser()
+    with needing_extra("urls", "reading a URL"):
+        import cached_path  # slow to import
+
     try:
         if url.startswith("http"):
-            return _over_http(url)
+            return _over_http(url, Path(cached_path.get_cache_dir(), "hierparse"))
         with redirect_stdout(sys.stderr):  # for its progress bar
             return Path(cached_path.cached_path(url))
     except OSError as error:
         raise InputError(url, None, f"cannot download it ({error})") from error
 
 
-def _over_http(url: str) -> Path:
+def _over_http(url: str, cache: Path) -> Path:
     """One conditional GET. cached-path asks with HEAD, and without an ETag never asks again."""
-    copy = Path(cached_path.get_cache_dir(), "hierparse", hashlib.sha256(url.encode()).hexdigest())
+    import requests  # which comes with cached-path
+    from tqdm import tqdm
+
+    copy = cache / hashlib.sha256(url.encode()).hexdigest()
     note = copy.with_suffix(".json")
     conditions = json.loads(note.read_bytes()) if note.exists() and copy.exists() else {}
     try:
@@ -62,6 +65,8 @@ def _over_http(url: str) -> Path:
 def _conditions(headers: Mapping[str, str]) -> dict[str, str]:
     if "ETag" in headers:
         return {"If-None-Match": headers["ETag"]}
+    from email.utils import parsedate_to_datetime  # slow to import
+
     try:
         changed, now = (parsedate_to_datetime(headers[name]) for name in ("Last-Modified", "Date"))
         # A file can change again within the second that its time names.

@@ -44,7 +44,7 @@ def files_of(pattern: PathLike) -> list[str]:
 
 
 def name_inputs(found: dict[PathLike, list[str]]) -> list[Input]:
-    """Of the files that each pattern gave. A name keeps its ending only if that sets it apart."""
+    """Names the files that the patterns gave. A name keeps its ending only to be distinct."""
     paths: dict[Path, str] = {}
     for its_files in found.values():
         for path in its_files:
@@ -73,7 +73,7 @@ def numbering_repeats(names: Iterable[str]) -> list[str]:
 
 
 def ending(path: PathLike) -> str:
-    """In lower case, without its dot, and before that of any compression."""
+    """A file's ending before that of any compression, in lower case and without its dot."""
     return PurePosixPath(_COMPRESSED.sub("", file_name(path))).suffix[1:].lower()
 
 

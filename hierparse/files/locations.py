@@ -14,11 +14,6 @@ PathLike = str | os.PathLike[str]
 
 STANDARD_STREAM = "-"
 
-BUNDLED_MODEL = Path(__file__).parents[1] / "bundled/english.hierparse"
-# The same model as an archive, because an export cannot be fine-tuned.
-BUNDLED_ARCHIVE = BUNDLED_MODEL.with_name("english.tar.gz")
-BUNDLED = {"english": BUNDLED_MODEL, "multilingual": BUNDLED_MODEL.with_stem("multilingual")}
-
 
 def source_name(path: PathLike) -> str:
     """What messages call this input."""
@@ -26,7 +21,7 @@ def source_name(path: PathLike) -> str:
 
 
 def file_name(path: PathLike) -> str:
-    """Without its folders or a URL's query, which are private."""
+    """A file's name without its folders or a URL's query, which are private."""
     name = str(path)
     return PureWindowsPath(urlsplit(name).path if is_url(name) else name).name
 
@@ -52,21 +47,12 @@ def short_names(paths: Sequence[PathLike]) -> list[str]:
 
 
 def refuse_overwriting(output: PathLike, inputs: Iterable[PathLike]) -> None:
-    """For an output that could not take the place of an input."""
+    """Raises if the output is one of the inputs."""
     if not Path(output).is_file():
         return
     paths = (Path(path) for name in inputs for path in expand(name))
     if any(path.exists() and path.samefile(output) for path in paths):
         raise InputError(output, None, "this is an input and would be lost; choose another output")
-
-
-def local_path(path: PathLike) -> Path:
-    """The path itself, or the cached download of a URL."""
-    if not is_url(str(path)):
-        return Path(path).expanduser()
-    from hierparse.files.downloads import downloaded  # slow to import
-
-    return downloaded(str(path))
 
 
 @contextmanager

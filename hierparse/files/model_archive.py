@@ -15,7 +15,8 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from hierparse.errors import InputError
-from hierparse.files.locations import BUNDLED, PathLike, file_name, local_path, named_as
+from hierparse.files.downloads import local_path
+from hierparse.files.locations import PathLike, file_name, named_as
 from hierparse.files.packed import is_macos_extra, open_bytes, unpacking
 from hierparse.files.writing import replacing
 
@@ -43,14 +44,9 @@ class UnpackedArchive(NamedTuple):
     weights: Path
 
 
-def find_model(name: PathLike) -> Path:
-    """The local file, or a folder with an archive's files. A finished run gives its archive.
-
-    `english` and `multilingual` are the bundled exports, unless a model here has that name.
-    """
+def stored_model(name: PathLike) -> Path:
+    """The local file, or a folder with an archive's files. A finished run gives its archive."""
     path = local_path(name)
-    if name in BUNDLED and not (path.is_file() or (path / CONFIG).exists()):
-        return BUNDLED[str(name)]
     if not path.exists():
         raise InputError(name, None, "no such model")
     is_finished_run = (path / ARCHIVE).is_file() and not (path / WEIGHTS).exists()
@@ -104,7 +100,7 @@ def verify_checksum(path: PathLike) -> None:
 
 
 def read_config(path: Path) -> dict[str, Any]:
-    """As JSON. AllenNLP would run it as jsonnet, which can read files and the environment."""
+    """Reads JSON, where AllenNLP would run jsonnet, which can read files and the environment."""
     try:
         config = json.loads(path.read_bytes())
     except (ValueError, RecursionError) as error:
@@ -123,7 +119,7 @@ def names_hierparse(config: Mapping[str, Any]) -> bool:
 
 
 def files_below(folder: Path, *patterns: str) -> dict[str, Path]:
-    """By their names in an archive: the files that match, and those in the folders that do."""
+    """The files that match, and those in folders that match, by their names in an archive."""
     found = {}
     for pattern in patterns:
         for match in sorted(glob.glob(pattern, root_dir=folder)):
@@ -137,7 +133,7 @@ def files_below(folder: Path, *patterns: str) -> dict[str, Path]:
 def write_archive(
     config: Mapping[str, Any], parts: Mapping[str, Path | bytes], output: PathLike
 ) -> None:
-    """It names neither its owner nor the folders that it was trained from."""
+    """The archive names neither its owner nor the folders that it was trained from."""
     members = {**parts, CONFIG: json.dumps(_without_folders(config), indent=4).encode()}
     with (
         replacing(output) as scratch,

@@ -11,7 +11,7 @@ import numpy as np
 
 
 def import_onnxruntime() -> Any:
-    """Its official builds report usage to Microsoft, unless this is set before the import."""
+    """Official builds report usage to Microsoft, unless a variable is set before the import."""
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     return importlib.import_module("onnxruntime")
 

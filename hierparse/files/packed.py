@@ -20,7 +20,8 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from hierparse.errors import InputError
-from hierparse.files.locations import STANDARD_STREAM, PathLike, local_path, source_name
+from hierparse.files.downloads import local_path
+from hierparse.files.locations import STANDARD_STREAM, PathLike, source_name
 
 # What reading raises for a file that is cut off or damaged.
 DAMAGE = (EOFError, lzma.LZMAError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile)

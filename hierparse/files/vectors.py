@@ -43,7 +43,7 @@ def look_up(word: str, rows: Mapping[str, int]) -> int | None:
 
 
 def collect(entries: Iterable[Entry], path: PathLike, max_words: int | None) -> Vectors:
-    """Of a word listed twice, the first vector counts."""
+    """If a word is listed twice, its first vector counts."""
     rows: dict[str, np.ndarray] = {}
     skipped = 0
     for word, vector, line in entries:
@@ -73,7 +73,7 @@ def _ends_within_a_character(word: str) -> bool:
 
 
 def read_vectors(path: PathLike, max_words: int | None = None) -> Vectors:
-    """From a file or a URL, compressed or not. Its first bytes tell the format."""
+    """Reads a file or a URL, compressed or not. Its first bytes tell the format."""
     start = _start(path)
     if _FASTTEXT_START.match(start):
         model = load_fasttext(path)
@@ -91,7 +91,7 @@ def is_fasttext_model(path: PathLike) -> bool:
 
 
 def _is_binary_word2vec(start: bytes) -> bool:
-    """It has the header of the text format, but what follows each word is no text."""
+    """That format has the header of the text format, but no text after each word."""
     header = _HEADER.match(start)
     if header is None:
         return False

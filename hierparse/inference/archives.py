@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from hierparse import files
 from hierparse.annotation.annotator import with_description
 from hierparse.files import PathLike
-from hierparse.files.model_archive import find_model
 from hierparse.inference.model_file import open_model, write_export
+from hierparse.languages.catalogue import find_model
 
 if TYPE_CHECKING:
     from hierparse.predictors import SentencePredictor

@@ -12,14 +12,14 @@ from typing import Any, cast
 from hierparse.annotation.options import Options
 from hierparse.errors import FaultHandler, HierparseError, InputError, needing_extra, stop
 from hierparse.files import PathLike
-from hierparse.files.model_archive import find_model
 from hierparse.inference.bundled import languages_of
 from hierparse.inference.model_file import open_models
 from hierparse.inference.parser import Parser
 from hierparse.inference.reader import InputReader, StartTokenizing
 from hierparse.inference.streaming import Item, Outcomes, annotate_stream
-from hierparse.tokenization.choice import Choice, Tokenizers, tokenize_each
-from hierparse.tokenization.contract import Token
+from hierparse.languages.catalogue import find_model
+from hierparse.text.tokens import Token
+from hierparse.tokenization.choice import Choice, Tokenizers
 from hierparse.tokenization.lexicon import Lexicon, as_lexicon
 from hierparse.treebank.sentence import Sentence
 
@@ -139,7 +139,7 @@ def _parser(plugin_name: str) -> Parser:
 def _tokenize(
     plugin_name: str, choices: Sequence[Choice], texts: Sequence[str]
 ) -> list[list[Token]]:
-    return tokenize_each(_parser(plugin_name).tokenizers.load_each(choices), texts)
+    return _parser(plugin_name).tokenizers.tokenize(choices, texts)
 
 
 def _window(plugin_name: str) -> int:

@@ -13,15 +13,15 @@ from hierparse.annotation.options import Options
 from hierparse.errors import FaultHandler, HierparseError, InputError, stop
 from hierparse.files import PathLike
 from hierparse.files.inputs import Input, ending, files_of, name_inputs, without_endings
-from hierparse.files.locations import BUNDLED
-from hierparse.files.migrations import output_name_of_0_2
-from hierparse.files.model_archive import find_model, weights_in
+from hierparse.files.model_archive import weights_in
 from hierparse.inference.bundled import languages_of
 from hierparse.inference.reader import InputReader
 from hierparse.inference.resumable import RECORDS, ResumableOutput, is_own, recorded_source
-from hierparse.languages import AUTO, ENGLISH
+from hierparse.languages.catalogue import DEFAULT_LANGUAGE, DEFAULT_MODEL, MODELS, find_model
+from hierparse.languages.names import AUTO
+from hierparse.migrations import fingerprint_of_0_3, output_name_of_0_2
+from hierparse.reading.formats import Reading
 from hierparse.tokenization.choice import Tokenizers
-from hierparse.tokenization.formats import Reading
 from hierparse.tokenization.splitting import Unsplit
 from hierparse.treebank.streams import joined, separated
 
@@ -58,7 +58,7 @@ def parse_corpus(
 
     reader = reader or InputReader(Tokenizers(languages_of(models)))
     choice = reader.tokenizers.languages.choice(language, tokenizer)
-    language = AUTO if choice.is_recorded else choice.named or ENGLISH
+    language = AUTO if choice.is_recorded else choice.named or DEFAULT_LANGUAGE
     settings = f"{input_format} {language} {Options(**options)}"
     if offsets:
         settings += " offsets"
@@ -79,8 +79,7 @@ def parse_corpus(
     except filelock.Timeout:
         raise HierparseError(f"another run is writing to {folder}") from None
     with lock:
-        bundled = [BUNDLED["english"]] if language == ENGLISH else list(BUNDLED.values())
-        _claim(folder, models or bundled, settings)
+        _claim(folder, models, settings)
         outputs = [ResumableOutput(source, target, folder) for source, target in targets.items()]
         unfinished = [output for output in outputs if not output.is_finished]
         on_fault = _remembering(on_fault, outputs)
@@ -114,10 +113,13 @@ def _remembering(on_fault: FaultHandler, outputs: Sequence[ResumableOutput]) -> 
 
 
 def _claim(folder: Path, models: Sequence[PathLike], options: str) -> None:
-    digest = hashlib.sha256(options.encode())
+    """The bundled models do not count, so that a run outlasts a release that improves them."""
+    record, digest = folder / RECORDS / "fingerprint", hashlib.sha256(options.encode())
     for path in map(find_model, models):
         digest.update((weights_in(path) if path.is_dir() else path).read_bytes())
-    if not files.claim(folder / RECORDS / "fingerprint", digest.hexdigest()):
+    if files.claim(record, digest.hexdigest()):
+        return
+    if models or record.read_text() != fingerprint_of_0_3(options, MODELS[DEFAULT_MODEL].export):
         cause = "it was begun with another model or other options; choose a new output folder"
         raise InputError(folder, None, cause)
 
@@ -158,5 +160,5 @@ def _target(source: Path, name: str, folder: Path) -> Path:
 
 
 def _name_of(target: Path, folder: Path) -> str:
-    """Of the document that goes there, so that no two in a folder have the same."""
+    """The id of the document that goes to this target. No two in a folder have the same."""
     return target.relative_to(folder).with_suffix("").as_posix()

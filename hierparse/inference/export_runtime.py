@@ -11,7 +11,6 @@ import numpy as np
 from hierparse.annotation.annotator import Annotator
 from hierparse.annotation.batching import sorted_batches, window_words
 from hierparse.annotation.featuriser import (
-    LONG_MARKS,
     TransformerInput,
     WordTypes,
     input_column,
@@ -23,12 +22,14 @@ from hierparse.annotation.featuriser import (
 from hierparse.annotation.network_scores import Scores, TreeScores
 from hierparse.errors import HierparseError, blaming
 from hierparse.files.onnx_sessions import import_onnxruntime, open_session
+from hierparse.languages.recent import RecentLanguages
+from hierparse.migrations import LONG_MARKS
 from hierparse.record import Record
-from hierparse.tokenization.typography import plain
+from hierparse.text.typography import plain
 from hierparse.treebank.sentence import TAG_COLUMNS, Sentence
 
 if TYPE_CHECKING:
-    from hierparse.annotation.transformer.runtime import Encoder
+    from hierparse.encoder.runtime import Encoder
 
 logger = logging.getLogger("hierparse")
 
@@ -50,7 +51,7 @@ class ExportedModel:
         self.record = record
         self._arguments = record, graphs, cuda_device
         self.annotator = Annotator.from_record(self.record)
-        self._annotators: dict[str, Annotator] = {}
+        self._annotators: RecentLanguages[Annotator] = RecentLanguages()
         self._remembered: dict[str, np.ndarray] = {}
         self._inputs = list(map(input_from_settings, self.record.inputs))
         self._columns = list(dict.fromkeys(["form", *(given.column for given in self._inputs)]))
@@ -75,11 +76,11 @@ class ExportedModel:
     def annotator_of(self, language: str) -> Annotator:
         if language not in self.record.languages:
             return self.annotator
-        if language not in self._annotators:
-            with blaming("<model>", f"its part for {language} is damaged"):
-                own = Annotator.from_record(self.record.of_language(language))
-            self._annotators[language] = own
-        return self._annotators[language]
+        return self._annotators.get(language, self._open_annotator)
+
+    def _open_annotator(self, language: str) -> Annotator:
+        with blaming("<model>", f"its part for {language} is damaged"):
+            return Annotator.from_record(self.record.of_language(language))
 
     def score(self, sentences: Sequence[Sentence]) -> Iterator[tuple[list[int], Scores]]:
         for batch, words, lengths in self.embed(sentences):
@@ -216,9 +217,9 @@ def _open_graphs(
 
 
 def _open_encoder(given: TransformerInput, graph: bytes) -> "Encoder":
-    from hierparse.annotation.transformer.runtime import Encoder  # slow to import
+    from hierparse.encoder.runtime import shared_encoder  # slow to import
 
-    return Encoder(given.settings, graph)
+    return shared_encoder(given.settings, graph)
 
 
 def _encode(encoder: "Encoder", sentences: Sequence[Sentence]) -> dict[int, np.ndarray]:

@@ -10,19 +10,17 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, ClassVar
 
-from hierparse import files
+from hierparse import files, migrations
 from hierparse.annotation.annotator import Annotator, Scorer
 from hierparse.annotation.batching import MAX_WINDOW_WORDS
 from hierparse.annotation.decoding.best_trees import DECODERS
 from hierparse.annotation.featuriser import input_from_settings
 from hierparse.errors import HierparseError, InputError, blaming
-from hierparse.files import PathLike, migrations
-from hierparse.files.locations import BUNDLED_MODEL
+from hierparse.files import PathLike
 from hierparse.files.model_archive import (
     VOCABULARY,
     UnpackedArchive,
     files_below,
-    find_model,
     names_hierparse,
     unpacked_archive,
     write_archive,
@@ -31,6 +29,7 @@ from hierparse.files.packed import zipped_files
 from hierparse.inference.export_runtime import ExportedModel
 from hierparse.inference.plugins import import_plugins
 from hierparse.inference.streaming import cpu_threads
+from hierparse.languages.catalogue import DEFAULT_MODEL, MODELS, find_model
 from hierparse.record import ARCHIVE_PATH, EXPORT_PATH, Record, holds_record
 
 if TYPE_CHECKING:
@@ -68,7 +67,7 @@ class ModelFile(ABC):
 
     @property
     def only_tokenizes(self) -> bool:
-        """Such a model needs no stage, since its record holds all of it."""
+        """A model that only tokenizes needs no stage, since its record holds all of it."""
         return self.record.tokenizer is not None and not self.record.columns
 
     @abstractmethod
@@ -161,7 +160,7 @@ class Archive(ModelFile):
 
 @contextmanager
 def open_model(name: PathLike) -> Iterator[ModelFile]:
-    """From a path or a URL. An archive stays unpacked until the block ends."""
+    """Opens a path or a URL. An archive stays unpacked until the block ends."""
     path = find_model(name)
     with files.named_as(name if files.is_url(str(name)) else path, path):
         if files.is_zip(path):
@@ -177,7 +176,10 @@ def open_models(
 ) -> Iterator[list[ModelFile]]:
     """The bundled model if none is named. Only an archive needs the user's `packages`."""
     with ExitStack() as stack:
-        models = [stack.enter_context(open_model(name)) for name in names or [BUNDLED_MODEL]]
+        models = [
+            stack.enter_context(open_model(name))
+            for name in names or [MODELS[DEFAULT_MODEL].export]
+        ]
         if packages and any(isinstance(model, Archive) for model in models):
             import_plugins(packages)
         yield models

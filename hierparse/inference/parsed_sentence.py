@@ -24,7 +24,7 @@ class ParsedSentence(TokenList):
 
     def to_svg(self) -> str:
         # jinja2 is slow to import.
-        from hierparse.evaluation.report.arc_diagram import draw_sentence
+        from hierparse.writing.arc_diagram import draw_sentence
 
         words = [token for token in self if isinstance(token["id"], int)]
         number_of: dict[Any, int] = {word["id"]: k for k, word in enumerate(words, start=1)}

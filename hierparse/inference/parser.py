@@ -16,10 +16,10 @@ from hierparse.inference.model_file import Stage, open_models
 from hierparse.inference.parsed_sentence import to_token_lists
 from hierparse.inference.reader import InputReader
 from hierparse.inference.streaming import AnnotateWindow, Item, annotate_stream, isolating_faults
+from hierparse.languages.choice import LanguageChoice, Languages
+from hierparse.reading.rows import RowReader
 from hierparse.tokenization.choice import Tokenizers
-from hierparse.tokenization.language_choice import LanguageChoice, Languages
 from hierparse.tokenization.lexicon import Lexicon, as_lexicon
-from hierparse.tokenization.rows import RowReader
 from hierparse.tokenization.splitting import RawPassage, raw_passages
 from hierparse.treebank.documents import UNNAMED, Document
 from hierparse.treebank.sentence import ANY_LANGUAGE, Sentence, in_documents
@@ -77,8 +77,8 @@ class Parser(InputReader):
         lexicon: PathLike | Lexicon | None = None,
     ) -> "Parser":
         tokenizers = Tokenizers(BundledLanguages(models, language), as_lexicon(lexicon))
-        tokenizers.languages.choice(language)  # it is refused before anything is downloaded
-        return cls([BundledScorer(models, language, cuda_device).as_stage], tokenizers)
+        choice = tokenizers.languages.choice(language)
+        return cls([BundledScorer(models, choice, cuda_device).as_stage], tokenizers)
 
     def parse(
         self,
@@ -156,13 +156,13 @@ class Parser(InputReader):
 
     @property
     def scorer(self) -> Scorer:
-        """That of the last model."""
+        """The scorer of the last model."""
         if not self._stages:
             raise HierparseError("this model is only a tokenizer")
         return self._stages[-1].scorer
 
     def columns(self, language: str = ANY_LANGUAGE) -> set[str]:
-        """Those that the models predict, for the `language` of a `Sentence`."""
+        """The columns that the models predict, for the `language` of a `Sentence`."""
         annotators = (stage.scorer.annotator_of(language) for stage in self._stages)
         return {column for annotator in annotators for column in annotator.columns(language)}
 

@@ -9,9 +9,9 @@ from hierparse.errors import FaultHandler, stop
 from hierparse.files import PathLike
 from hierparse.files.inputs import find_inputs
 from hierparse.inference.streaming import Item, cpu_threads
-from hierparse.tokenization.choice import Choice, Tokenizers, require_tokenizer_name, tokenize_each
-from hierparse.tokenization.contract import Token
-from hierparse.tokenization.formats import Reading
+from hierparse.reading.formats import Reading
+from hierparse.text.tokens import Token
+from hierparse.tokenization.choice import Choice, Tokenizers, require_tokenizer_name
 from hierparse.tokenization.splitting import RawPassage, Ready, split_passages
 from hierparse.treebank.sentence import Sentence
 
@@ -57,16 +57,26 @@ class InputReader:
     ) -> Iterator[Sentence | Ready]:
         """Replaces the passages of raw text among the items by their sentences."""
         require_tokenizer_name(tokenizer)
-        with self._tokenizing() as (start, workers):
+        with self._tokenizing() as (start, ahead):
+            yield from self.split_with(start, ahead, items, tokenizer)
 
-            def submit(languages: Sequence[str], texts: Sequence[str]) -> Future[_Tokens]:
-                choices = {name: self.tokenizers.choose(name, tokenizer) for name in set(languages)}
-                return start([choices[name] for name in languages], texts)
+    def split_with(
+        self,
+        start: StartTokenizing,
+        ahead: int,
+        items: Iterable[RawPassage | Ready],
+        tokenizer: str = "model",
+    ) -> Iterator[Sentence | Ready]:
+        """Splits on the caller's own workers, which are given `ahead` batches in advance."""
 
-            yield from split_passages(items, submit, workers)
+        def submit(languages: Sequence[str], texts: Sequence[str]) -> Future[_Tokens]:
+            choices = {name: self.tokenizers.choose(name, tokenizer) for name in set(languages)}
+            return start([choices[name] for name in languages], texts)
+
+        return split_passages(items, submit, ahead)
 
     def _in_default_language(self, items: Iterable[Item]) -> Iterable[Item]:
-        """For sentences that were not read here, and so have no language yet."""
+        """Gives the default language to sentences that were read elsewhere and have none."""
         choice = self.tokenizers.languages.choice(None)
         if not choice.named:
             return items
@@ -81,8 +91,4 @@ class InputReader:
     def _tokenizing(self) -> Iterator[tuple[StartTokenizing, int]]:
         """A way to hand out texts, and how many batches of them keep the workers busy."""
         with ThreadPoolExecutor(threads := cpu_threads()) as pool:
-
-            def start(choices: Sequence[Choice], texts: Sequence[str]) -> Future[_Tokens]:
-                return pool.submit(tokenize_each, self.tokenizers.load_each(choices), texts)
-
-            yield start, threads
+            yield (lambda *work: pool.submit(self.tokenizers.tokenize, *work)), threads

@@ -10,9 +10,9 @@ from typing import Any, BinaryIO
 
 from hierparse import files
 from hierparse.errors import InputError
-from hierparse.files.migrations import is_output_as_written, is_read_as_before
+from hierparse.migrations import is_output_as_written, is_read_as_before
 from hierparse.record import FORMAT_VERSION
-from hierparse.tokenization.splitting import Progress
+from hierparse.tokenization.splitting import DonePart
 from hierparse.treebank.sentence import Sentence
 
 RECORDS = ".hierparse"
@@ -52,10 +52,10 @@ class ResumableOutput:
         if not self.is_finished and not is_lost and record.get("digests") != []:
             self._refuse_replacing_changes()
 
-    def progress(self) -> Progress:
+    def progress(self) -> DonePart:
         """Raw text goes on after the last character written, wherever its sentences were cut."""
         if not self.sentences:
-            return Progress()
+            return DonePart()
         documents = sentences = characters = in_sentence = size = 0
         with self._part.open("rb") as stream:
             while size < self._size:
@@ -68,7 +68,7 @@ class ResumableOutput:
                     sentences, characters = sentences + 1, characters + in_sentence
                 elif line.startswith(_RANK) and line != _RANK + b"1\n":  # a sentence's next tree
                     sentences, characters = sentences - 1, characters - in_sentence
-        return Progress(documents, sentences, characters, self.sentences)
+        return DonePart(documents, sentences, characters, self.sentences)
 
     def write(self, sentences: Iterable[Sentence]) -> None:
         """Add the sentences, and give the file its name once they end."""

@@ -19,7 +19,7 @@ from hierparse.treebank.sentence import Sentence
 def predict(
     parser: Parser, gold: Sequence[Sentence], raw: bool = False, language: str | None = None
 ) -> list[Sentence]:
-    """From the gold words, or with `raw` from their text. Columns that it leaves alone are blank.
+    """Parses the gold words, or with `raw` their text. Columns that are not predicted are blank.
 
     A parser that takes tags as input reads the gold ones.
     """

@@ -98,7 +98,7 @@ class BiaffineParser(SentenceModel):
             train_in_bfloat16(self)
 
     def score_words(self, words: Tensor, lengths: Tensor, rows: Rows = ALL_ROWS) -> BiaffineOutputs:
-        """From (batch, words, dim)."""
+        """`words` has the shape (batch, words, dim)."""
         states = self.dropout(prepend_root(self.root, words))
         mask = length_mask(lengths + 1, states.size(1))
         columns = {}

@@ -24,13 +24,13 @@ class ContinuedModel(SentenceModel):
 
     It needs the reader and the vocabulary of that name.
 
-    pretrained_file: the archive to start from, or `english` or `multilingual`. Empty is `english`.
-        The new archive does not need it.
+    pretrained_file: the archive to start from, or the name of a bundled model. Empty is the default
+        one, for English. The new archive does not need it.
     """
 
     @classmethod
     def from_start(cls, vocab: Vocabulary, pretrained_file: Optional[str] = None) -> Model:
-        original = Params(read_record(vocab).recipe["model"])
+        original = Params(read_record(vocab).recipe["model"]).duplicate()  # building empties it
         remove_keys_from_params(original)  # what came from pretrained files is in the archive
         with guarded():
             model = Model.from_params(original, vocab=vocab)
@@ -61,7 +61,7 @@ def _grown_weights(model: SentenceModel, trained: SentenceModel) -> dict[str, Te
 def _weights_of_language(
     model: SentenceModel, trained: SentenceModel, language: str
 ) -> dict[str, Tensor]:
-    """Of a multilingual model. The unknown language, the only one left, becomes this one."""
+    """A multilingual model's weights, in which this language takes the unknown one's place."""
     weights, place = {}, trained.vocab.get_token_index(language, LANGUAGE_NAMESPACE)
     for name, layer in trained.named_modules():
         if isinstance(layer, TrainedEmbedder) and layer.namespace == LANGUAGE_NAMESPACE:
@@ -83,7 +83,7 @@ def _mean_relation(weight: Tensor, trained: SentenceModel, rows: int) -> Tensor:
 
 
 def classifier_weights(model: SentenceModel, trained: SentenceModel) -> dict[str, Tensor]:
-    """By name, because new features and edits may come between the old ones."""
+    """Rows are matched by name, because new features and edits may come between old ones."""
     weights = {}
     for codec in model.annotator.tags:
         for name, rows in trained.named_parameters():

@@ -15,7 +15,7 @@ from hierparse.treebank.sentence import ANY_LANGUAGE
 
 
 def languages_of(vocab: Vocabulary) -> list[str]:
-    """Those with labels of their own. A model of one language has `ANY_LANGUAGE` alone."""
+    """The languages with labels of their own. A one-language model has only `ANY_LANGUAGE`."""
     labelled = (name for name in vocab.get_namespaces() if name.endswith("_labels"))
     named = {name.rpartition(".")[0] for name in labelled}
     return sorted({ANY_LANGUAGE, *named, *read_record(vocab).languages})
@@ -27,7 +27,7 @@ def tag_sets(
     kinds: Optional[Mapping[str, str]] = None,
     language: str = ANY_LANGUAGE,
 ) -> list[Codec]:
-    """For those of `columns` that hold something other than `_`. `kinds` replaces a default."""
+    """A codec for each column that holds something other than `_`. `kinds` replaces defaults."""
     kinds = kinds or {}
     if unknown := {*columns, *kinds} - set(CODECS):
         raise ConfigurationError(f"columns must be among {tuple(CODECS)}, not {sorted(unknown)}")

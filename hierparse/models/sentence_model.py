@@ -13,11 +13,12 @@ from allennlp.nn import RegularizerApplicator
 from allennlp.nn.util import dist_reduce_sum, move_to_device
 from torch import Tensor
 
+from hierparse import migrations
 from hierparse.annotation.annotator import Annotator
 from hierparse.annotation.codecs.codec import ScoreArray, on_host
 from hierparse.annotation.decoding import DECODERS
 from hierparse.annotation.network_scores import Scores, TreeScores
-from hierparse.data.indexers import require_given_tags, use_plain_view
+from hierparse.data.indexers import require_given_tags
 from hierparse.data.vocabulary_record import read_record, write_record
 from hierparse.evaluation.alignment import Alignment
 from hierparse.evaluation.metrics import COLUMNS_OF_METRIC
@@ -66,7 +67,7 @@ class SentenceModel(Model):
         if (decoder := annotators[ANY_LANGUAGE].decoder) not in DECODERS:
             raise ConfigurationError(f"decoder must be one of {DECODERS}: {decoder!r}")
         self.text_field_embedder = text_field_embedder
-        use_plain_view(vocab)
+        migrations.plain_vocabulary(vocab)
         self.annotators = _recorded(vocab, annotators)
         self.columns = list({c: None for a in annotators.values() for c in a.codecs})
         if "deprel" in self.columns:
@@ -82,7 +83,7 @@ class SentenceModel(Model):
         return self.annotators.get(language, self.annotator)
 
     def rows_of(self, sentences: list[Sentence], device: torch.device) -> Rows:
-        """For a batch, which is of one language."""
+        """The rows of the output layers for the batch's language, of which it has only one."""
         if (rows := self.annotator_of(sentences[0].language).rows) is None:
             return ALL_ROWS
         if any(sentence.language != sentences[0].language for sentence in sentences):
@@ -112,7 +113,7 @@ class SentenceModel(Model):
 
     @torch.no_grad()
     def score_tensors(self, words: TextFieldTensors, sentences: list[Sentence]) -> Scores:
-        """Of the scores on a GPU, only those of arcs come back, for the decoder."""
+        """On a GPU, only the scores of arcs come back to the host, for the decoder."""
         words = move_to_device(words, self._get_prediction_device())
         return _to_scores(self._analyse(words, sentences))
 
@@ -129,7 +130,7 @@ class SentenceModel(Model):
 
 
 def _recorded(vocab: Vocabulary, annotators: Mapping[str, Annotator]) -> dict[str, Annotator]:
-    """With their rows, and with what the record has from the end of training."""
+    """Gives the annotators their rows and what training has stored, and puts them in the record."""
     columns = dict.fromkeys(c for annotator in annotators.values() for c in annotator.codecs)
     places = {column: places_of_scores(annotators, column) for column in columns}
     record, completed = read_record(vocab), {}

@@ -14,7 +14,7 @@ from hierparse.treebank.trees import annotated_heads
 
 
 class TreeTargets(NamedTuple):
-    """Both are (batch, words), and `NO_LABEL` for padding and for what is not annotated."""
+    """Heads and relations as (batch, words), with `NO_LABEL` for padding and unknown values."""
 
     heads: Tensor
     relations: Tensor

@@ -77,7 +77,7 @@ class TokenizerNetwork(nn.Module):
         return self.output(encoded), self.tagger(encoded)
 
     def loss(self, scores: Tensor, tag_scores: Tensor, targets: Tensor) -> Tensor:
-        """For each token. `targets` is (batch, characters, columns)."""
+        """The mean loss of a token. `targets` is (batch, characters, columns)."""
         scores, tag_scores, targets = (t.flatten(0, 1) for t in (scores, tag_scores, targets))
         ends = targets[:, [TOKEN_END, SENTENCE_END]]
         total = (

@@ -54,7 +54,7 @@ class RelationScorer(nn.Module):
         nn.init.zeros_(self.biaffine.bias)
 
     def forward(self, states: Tensor, heads: Tensor, rows: Tensor | None = None) -> Tensor:
-        """Of the relations with these `rows`, or of all."""
+        """Scores the relations with these `rows`, or all of them."""
         sentences = torch.arange(states.size(0), device=states.device)[:, None]
         head = nn.functional.pad(self.as_head(states)[sentences, heads], (0, 1), value=1.0)
         dependents, size = self.as_dependent(states[:, 1:]), self.biaffine.in_features + 1

@@ -58,7 +58,7 @@ class Lstm(nn.LSTM, MayUseBfloat16):
         return device.type == "cpu" and super().uses_bfloat16(device)
 
     def weights(self) -> list[Tensor]:
-        """Those of one batch, in the order of `torch.lstm`."""
+        """The weights for one batch, in the order of `torch.lstm`."""
         recurrent = dropped(self.weight_hh_l0, self.weight_dropout, self.training)
         return [self.weight_ih_l0, recurrent, self.bias_ih_l0, self.bias_hh_l0]
 
@@ -86,7 +86,7 @@ def run_both_ways(rightward: Lstm, leftward: Lstm, inputs: Tensor, lengths: Tens
 def run_both_ways_at_once(
     rightward: Lstm, leftward: Lstm, inputs: Tensor, lengths: Tensor
 ) -> Tensor:
-    """For a GPU, where a call costs more than its arithmetic, and packing would wait for lengths.
+    """Runs both directions in one call, since on a GPU a call costs more than its arithmetic.
 
     The batch goes in twice, with its padding last for one direction and first for the other.
     """

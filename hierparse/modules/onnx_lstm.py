@@ -11,7 +11,7 @@ _TORCH_GATES, _ONNX_GATES = "ifco", "iofc"
 
 
 def onnx_weights(directions: Sequence[Any]) -> tuple[Tensor, Tensor, Tensor]:
-    """For ONNX's operator, which runs both directions: input weights, recurrent weights, biases."""
+    """The input weights, recurrent weights and biases of both directions, as ONNX takes them."""
 
     def stacked(name: str) -> Tensor:
         weights = torch.stack([getattr(direction, f"{name}_l0") for direction in directions])

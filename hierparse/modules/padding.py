@@ -16,7 +16,7 @@ def prepend_root(root: Tensor, words: Tensor) -> Tensor:
 
 
 def to_device(values: np.ndarray | Tensor, device: torch.device) -> Tensor:
-    """From the host. A plain copy to a GPU would wait for all the work that is queued there."""
+    """Copies from the host without waiting for the work that is queued on a GPU."""
     tensor = torch.as_tensor(values)
     if device.type == "cuda" and not tensor.is_cuda:
         tensor = tensor.contiguous().pin_memory()

@@ -109,7 +109,7 @@ class SegmentScorer(nn.Module):
         return best
 
     def _score_diagonals(self, terms: Terms) -> Iterator[tuple[int, int, Tensor]]:
-        """One distance at a time, which keeps memory linear in the sentence length."""
+        """Scores one distance at a time, which keeps memory linear in the sentence length."""
         for distance in range(1, terms.left.size(2)):
             total = terms.left[:, :, :-distance] + terms.right[:, :, distance:]
             total += terms.distance[:, None, None, min(distance, self.max_distance)]

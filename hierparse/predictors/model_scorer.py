@@ -60,7 +60,7 @@ class ModelScorer:
 
 
 def _multiplied_weights(model: nn.Module) -> int:
-    """All but those of tables, of which a word reads a single row."""
+    """Counts the weights outside tables, since a word reads only one row of a table."""
     layers = (layer for layer in model.modules() if not isinstance(layer, nn.Embedding))
     weights = (pair for layer in layers for pair in layer.named_parameters(recurse=False))
     return sum(weight.numel() for name, weight in weights if name != "table")

@@ -11,11 +11,11 @@ from hierparse.annotation.options import Options
 from hierparse.data.treebank_reader import TreebankReader
 from hierparse.data.vocabulary_record import read_record
 from hierparse.errors import InputError
+from hierparse.languages.choice import Languages
 from hierparse.models.sentence_model import SentenceModel
 from hierparse.predictors.json_lines import JsonLinesPredictor, Request
 from hierparse.predictors.model_scorer import ModelScorer
 from hierparse.tokenization.choice import Tokenizers, require_tokenizer_name
-from hierparse.tokenization.language_choice import Languages
 from hierparse.tokenization.lexicon import as_lexicon
 from hierparse.tokenization.splitting import one_sentence
 from hierparse.treebank.layout import BLANK

@@ -6,10 +6,10 @@ from allennlp.predictors import Predictor
 
 from hierparse.data.vocabulary_record import read_record
 from hierparse.errors import InputError
+from hierparse.languages.choice import Languages
 from hierparse.models.tokenizer import TokenizerModel
 from hierparse.predictors.json_lines import JsonLinesPredictor, Request
 from hierparse.tokenization.choice import Tokenizers
-from hierparse.tokenization.language_choice import Languages
 from hierparse.tokenization.splitting import raw_passages
 from hierparse.treebank.sentence import ANY_LANGUAGE
 

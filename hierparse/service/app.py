@@ -19,7 +19,7 @@ from starlette.types import ASGIApp
 from hierparse import __version__
 from hierparse.errors import HierparseError
 from hierparse.inference.streaming import cpu_threads
-from hierparse.languages import language_name
+from hierparse.languages.names import language_name
 from hierparse.service import udpipe
 from hierparse.service.batches import Client, SharedBatches
 from hierparse.service.bodies import EarlyAnswer, read_body, read_parameters
@@ -30,11 +30,11 @@ from hierparse.service.models import Offers
 MAX_REQUESTS = 64  # that are arriving, waiting or being parsed
 
 _CLIENT_LEFT = 499
-_REPORT = STATIC.parents[1] / "evaluation/report/templates"
+_TEMPLATES = STATIC.parents[1] / "writing/templates"
 _FILES = {
     "/": STATIC / "index.html",
     **{f"/{name}": STATIC / name for name in ("page.js", "page.css", "openapi.json")},
-    **{f"/{name}": _REPORT / name for name in ("tree.css", "parses.css")},
+    **{f"/{name}": _TEMPLATES / name for name in ("tree.css", "parses.css")},
 }
 _PAGE_HEADERS = {
     # The answer that the page takes its trees from has styles of its own.

@@ -12,16 +12,16 @@ import jsonschema
 from hierparse.annotation.options import Options
 from hierparse.errors import HierparseError
 from hierparse.files.reading import lines_of
-from hierparse.inference.outputs import write_page, write_to
+from hierparse.reading.formats import Reading
+from hierparse.reading.rows import RowReader
 from hierparse.service.batches import Client
 from hierparse.service.models import Offers
-from hierparse.tokenization.rows import RowReader
-from hierparse.tokenization.splitting import raw_passages
 from hierparse.treebank.documents import Document
 from hierparse.treebank.remarks import split_comment
 from hierparse.treebank.sentence import COLUMNS, Sentence
 from hierparse.treebank.streams import joined, separated
-from hierparse.treebank.word_table import columns_of
+from hierparse.writing.outputs import write_page, write_to
+from hierparse.writing.word_table import columns_of
 
 STATIC = Path(__file__).with_name("static")
 
@@ -45,15 +45,9 @@ def parse_documents(offers: Offers, body: bytes, client: Client) -> tuple[bytes,
     sample = given[0]["text"] if given else ""
     offer = offers.choose(request.get("model"), request.get("language"), sample)
     model, documents = offer.served, list(_as_documents(given))
-    choice = model.languages.choice(offer.language)
+    reading = Reading(offsets=True, choice=model.languages.choice(offer.language))
     passages = (
-        raw_passages(
-            lines_of(entry["text"]),
-            f"document {number}",
-            document,
-            offsets=True,
-            choice=choice,
-        )
+        reading.read_lines(lines_of(entry["text"]), f"document {number}", "text", document)
         for number, (entry, document) in enumerate(zip(given, documents, strict=True), start=1)
     )
     options = Options(confidence=request.get("confidence", "parser" in model.steps))

@@ -4,6 +4,7 @@ import functools
 import importlib.util
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future
 from typing import NamedTuple
 
 from hierparse import files
@@ -11,7 +12,9 @@ from hierparse.annotation.options import Options
 from hierparse.errors import HierparseError, stop
 from hierparse.inference.parser import Parser
 from hierparse.inference.streaming import Item, annotate_stream
-from hierparse.languages import (
+from hierparse.languages.choice import SAMPLE_CHARACTERS
+from hierparse.languages.detection import Detector
+from hierparse.languages.names import (
     AUTO,
     code_of_treebank,
     language_code,
@@ -19,11 +22,9 @@ from hierparse.languages import (
     require_language,
 )
 from hierparse.service.batches import Client
-from hierparse.tokenization.choice import tokenize_each
-from hierparse.tokenization.contract import Token
-from hierparse.tokenization.identification import best_language
-from hierparse.tokenization.language_choice import SAMPLE_CHARACTERS
-from hierparse.tokenization.splitting import RawPassage, Ready, split_passages
+from hierparse.text.tokens import Token
+from hierparse.tokenization.choice import Choice
+from hierparse.tokenization.splitting import RawPassage, Ready
 from hierparse.treebank.sentence import TAG_COLUMNS, Sentence
 
 STEP_COLUMNS = {"tagger": {"lemma", *TAG_COLUMNS}, "parser": {"head", "deprel"}}
@@ -39,6 +40,7 @@ class Served:
 
     def __init__(self, parser: Parser, name: str) -> None:
         self.parser, self.name, self.languages = parser, name, parser.tokenizers.languages
+        self.by_transfer = self.languages.by_transfer() or ()
         can_split = parser.tokenizers.has_own() or importlib.util.find_spec("spacy")
         self.steps = ["tokenizer"] if can_split else []
         self.steps += [step for step, its in STEP_COLUMNS.items() if its & parser.columns()]
@@ -50,9 +52,10 @@ class Served:
     def split(
         self, client: Client, items: Iterable[RawPassage | Ready]
     ) -> Iterator[Sentence | Ready]:
-        return split_passages(
-            items, lambda *both: client.submit(self._tokenize, list(zip(*both, strict=True)))
-        )
+        def start(choices: Sequence[Choice], texts: Sequence[str]) -> Future[list[list[Token]]]:
+            return client.submit(self._tokenize, list(zip(choices, texts, strict=True)))
+
+        return self.parser.split_with(start, 0, items)
 
     def annotate(
         self, client: Client, items: Iterable[Item], options: Options
@@ -61,13 +64,11 @@ class Served:
         annotate, ready = self._annotator(options), map(self._load_for, items)
         return annotate_stream(ready, annotate, client, client.workers - 1, size, stop)
 
-    def _tokenize(self, passages: list[tuple[str, str]]) -> list[list[Token]]:
-        tokenizers, (languages, texts) = self.parser.tokenizers, zip(*passages, strict=True)
-        choices = {language: tokenizers.choose(language, "model") for language in set(languages)}
-        return tokenize_each(tokenizers.load_each([choices[name] for name in languages]), texts)
+    def _tokenize(self, passages: list[tuple[Choice, str]]) -> list[list[Token]]:
+        return self.parser.tokenizers.tokenize(*zip(*passages, strict=True))
 
     def _load_for(self, item: Item) -> Item:
-        """In the request's own thread, so that a model's first use holds up no worker."""
+        """Loads the item's model in the request's own thread, so that it holds up no worker."""
         if isinstance(item, Sentence) and item.language not in self._loaded:
             self.loading.add(item.language)
             try:
@@ -104,7 +105,7 @@ class Offers:
 
     @functools.cached_property
     def choices(self) -> list[dict[str, str]]:
-        """For people to pick from: a name, and what a request says for it."""
+        """What the page offers to pick from: a name, and what a request says for it."""
         choices = []
         for offer in self.listed:
             name = language_name(offer.language) if offer.language else offer.id
@@ -112,7 +113,7 @@ class Offers:
             shown = f"{name} ({offer.id})" if offer.language and has_others else name
             choices.append({"name": shown, "model": offer.id})
         trained = {code_of_treebank(offer.language or "") for offer in self.listed}
-        others = {code for model in self.served for code in model.languages.by_transfer()} - trained
+        others = {code for model in self.served for code in model.by_transfer} - trained
         choices += ({"name": f"{language_name(c)} (by transfer)", "language": c} for c in others)
         return sorted(choices, key=lambda choice: choice["name"])
 
@@ -140,7 +141,7 @@ class Offers:
             if code and code == code_of_treebank(offer.language or ""):
                 return offer
         for model in self.served:
-            if code and code in model.languages.by_transfer():
+            if code and code in model.by_transfer:
                 return Offer(_id_of(model, code), model, code)
         return None
 
@@ -148,9 +149,15 @@ class Offers:
         for model in self.served:
             if len(model.languages.trained()) > 1:
                 return Offer(model.name or AUTO, model, AUTO)
-        codes = [offer.language for offer in self.listed if offer.language]
-        offer = self._by_language(best_language(sample, codes)) if len(codes) > 1 else None
+        offer = self._by_language(self._detector.detect(sample)) if len(self.served) > 1 else None
         return (offer or self.listed[0])._replace(language=AUTO)
+
+    @functools.cached_property
+    def _detector(self) -> Detector:
+        """Chooses among models that have one language each."""
+        return Detector(
+            {name: its for m in self.served for name, its in m.languages.words().items()}
+        )
 
 
 def _offers_of(model: Served) -> list[Offer]:
@@ -169,7 +176,7 @@ def _id_of(model: Served, language: str) -> str:
 def _language_in(name: str) -> str | None:
     """A code, an English name, or one of UDPipe's own ids, such as `czech-pdt-ud-2.5-191206`."""
     if theirs := _UDPIPE_ID.fullmatch(name):
-        name = theirs[2] if theirs[2] == "nynorsk" else theirs[1]
+        name = theirs[2] if theirs[2].startswith("nynorsk") else theirs[1]
     if not _CODE_OR_NAME.fullmatch(name):
         return None
     return language_code(name.replace("_", " ")) or language_code(name)

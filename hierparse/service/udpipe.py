@@ -10,11 +10,12 @@ from typing import Any
 from hierparse.annotation.options import PLAIN
 from hierparse.errors import HierparseError
 from hierparse.files.reading import lines_of
+from hierparse.reading.formats import Reading
 from hierparse.service import udpipe_formats as formats
 from hierparse.service.batches import Client
 from hierparse.service.models import STEP_COLUMNS, Offer, Offers
-from hierparse.tokenization.splitting import raw_passages
 from hierparse.treebank.conll import as_conllu, parse_conll
+from hierparse.treebank.documents import UNNAMED
 from hierparse.treebank.sentence import Sentence
 
 _DATA = "data"
@@ -65,13 +66,12 @@ def process(offers: Offers, parameters: Mapping[str, str], client: Client) -> di
 
 def _tokenize(offer: Offer, text: str, given: str, client: Client) -> Iterator[Sentence]:
     options = _options("tokenizer", given, _TOKENIZER_OPTIONS)
-    passages = raw_passages(
-        lines_of(text),
-        _DATA,
+    reading = Reading(
         offsets="ranges" in options or "normalized_spaces" not in options,
-        line_is_sentence="presegmented" in options,
         choice=offer.served.languages.choice(offer.language),
     )
+    kind = "sentences" if "presegmented" in options else "text"
+    passages = reading.read_lines(lines_of(text), _DATA, kind, UNNAMED)
     sentences: Iterator[Sentence] = offer.served.split(client, passages)
     if "presegmented" in options:
         sentences = formats.with_paragraphs(sentences)
@@ -108,7 +108,7 @@ def _annotate(
 
 
 def _format(role: str, given: str | None, known: Mapping[str, list[str]]) -> tuple[str, bool]:
-    """Its name, and whether it was given its option."""
+    """The format's name, and whether it was given its option."""
     name, _, options = (given or "conllu").partition("=")
     _require_known(f"{role} format", [name], known)
     return name, bool(_options(name, options, known[name]))

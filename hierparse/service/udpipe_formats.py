@@ -26,7 +26,7 @@ def read_horizontal(lines: NumberedLines, source: str) -> Iterator[Sentence]:
 
 
 def with_paragraphs(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-    """Of sentences that are a line each. One after a blank line opens a paragraph."""
+    """Each sentence was a line, and one that follows a blank line opens a paragraph."""
     last_line = None
     for sentence in sentences:
         opens, last_line = last_line and sentence.line > last_line + 1, sentence.line
@@ -52,7 +52,7 @@ def write_vertical(sentences: Iterable[Sentence], paragraphs: bool) -> Iterator[
 
 
 def write_plain_text(sentences: Iterable[Sentence], normalized: bool) -> Iterator[str]:
-    """As the tokens were spaced, or if `normalized`, a sentence a line."""
+    """Writes the tokens as they were spaced, or if `normalized`, a sentence a line."""
     usual_space = ""  # it is held back, so that none ends the text
     for gap, sentence in _with_gaps(sentences, normalized):
         parts = [gap]
@@ -73,7 +73,7 @@ def write_plain_text(sentences: Iterable[Sentence], normalized: bool) -> Iterato
 
 
 def with_exact_spaces(sentences: Iterable[Sentence], text: str) -> Iterator[Sentence]:
-    """Of sentences with offsets in the text. MISC gets all spacing other than a single space."""
+    """Puts all spacing other than a single space into MISC. The sentences need offsets."""
     previous, is_first = None, True
     for sentence in itertools.chain(sentences, [None]):
         if previous is not None:

@@ -14,12 +14,12 @@ from hierparse.data.vocabulary_record import read_record, update_record
 
 def remember(vocab: Vocabulary, name: str, settings: dict[str, Any]) -> None:
     embedders, as_stored = read_record(vocab).embedders, json.loads(json.dumps(settings))
-    if embedders.setdefault(name, as_stored) != as_stored:
+    if embedders.get(name, as_stored) != as_stored:
         raise ConfigurationError(
             f"the vocabulary already holds another pretrained file under the name {name!r}: "
             "give each embedder its own `name`"
         )
-    update_record(vocab, embedders=embedders)
+    update_record(vocab, embedders=embedders | {name: as_stored})
 
 
 def recall(vocab: Vocabulary, name: str) -> dict[str, Any]:

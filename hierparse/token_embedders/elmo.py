@@ -7,7 +7,7 @@ from allennlp.data import Vocabulary
 from allennlp.modules import TokenEmbedder
 from torch import Tensor, nn
 
-from hierparse.annotation.bilm_lexicon import Lexicon
+from hierparse.annotation.bilm_lexicon import BilmLexicon
 from hierparse.data.spelling_indexer import spellings_on_host
 from hierparse.modules.dropout import Dropout
 from hierparse.modules.padding import to_device
@@ -62,7 +62,7 @@ class ElmoEmbedder(TokenEmbedder):
         super().__init__()
         if pretrained_file is None:
             saved = recall(vocab, name)
-            self.bilm = BiLm(Architecture(**saved["architecture"]), Lexicon(**saved["lexicon"]))
+            self.bilm = BiLm(Architecture(**saved["architecture"]), BilmLexicon(**saved["lexicon"]))
         else:
             self.bilm = read_bilm(pretrained_file)
             architecture, lexicon = asdict(self.bilm.architecture), asdict(self.bilm.lexicon)

@@ -8,7 +8,7 @@ from allennlp.modules import TokenEmbedder
 from allennlp.modules.token_embedders import PretrainedTransformerMismatchedEmbedder
 from torch import Tensor, nn
 
-from hierparse.annotation.transformer.pieces import PIECES_PER_WORD
+from hierparse.encoder.pieces import PIECES_PER_WORD
 from hierparse.modules.bfloat16 import MayUseBfloat16
 from hierparse.modules.dropout import Dropout
 from hierparse.modules.linear import linear_map
@@ -176,7 +176,7 @@ class _JoinedLayers(nn.Module):
 
 
 def _span_means(pieces: Tensor, spans: Tensor) -> Tensor:
-    """As one product. AllenNLP would first pad every word to the pieces of the longest."""
+    """One product gives all means, where AllenNLP would pad every word to the longest."""
     positions = torch.arange(pieces.size(1), device=pieces.device)
     is_inside = (spans[..., :1] <= positions) & (positions <= spans[..., 1:])
     return is_inside / is_inside.sum(-1, keepdim=True).clamp(min=1) @ pieces

@@ -3,19 +3,24 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from hierparse.errors import HierparseError, blaming
-from hierparse.languages import ENGLISH, code_of_treebank
-from hierparse.tokenization.contract import Token, Tokenizer
-from hierparse.tokenization.guards import GuardedTokenizer
+from hierparse.languages.choice import Languages
+from hierparse.languages.names import ENGLISH, code_of_treebank
+from hierparse.languages.recent import RecentLanguages
+from hierparse.text.tokens import Token, Tokenizer
+from hierparse.tokenization.corrections.corrected import CorrectedTokenizer
+from hierparse.tokenization.corrections.steps import LEFT_OUT
 from hierparse.tokenization.known_words import KnownWords
-from hierparse.tokenization.language_choice import Languages
 from hierparse.tokenization.lexicon import Lexicon
-from hierparse.tokenization.rules import guarded_rules, rules_suiting
+from hierparse.tokenization.rules import corrected_rules, rules_suiting
 from hierparse.treebank.sentence import ANY_LANGUAGE
 
 TOKENIZERS = ("model", "rules")
+
+# A trained tokenizer, the words that it knows, and the corrections that it leaves out.
+_Opened = tuple[Tokenizer, KnownWords, list[str]]
 
 
 class Choice(NamedTuple):
@@ -26,22 +31,18 @@ class Choice(NamedTuple):
 
 
 class Tokenizers:
-    """Of some models, the first that has a tokenizer supplies it. `lexicon` is the user's words."""
+    """The first model that has a tokenizer supplies it. `lexicon` is the user's words."""
 
     def __init__(self, languages: Languages | None = None, lexicon: Lexicon | None = None) -> None:
         self.languages, self.lexicon = languages or Languages(), lexicon
         self._has_warned = False
-        self._own: dict[tuple[int, str], tuple[Tokenizer, KnownWords]] = {}
-
-    def __getstate__(self) -> dict[str, Any]:
-        """onnxruntime's sessions cannot be pickled, so a copy opens its own."""
-        return vars(self) | {"_own": {}}
+        self._own: RecentLanguages[_Opened] = RecentLanguages()
 
     def has_own(self, language: str = ANY_LANGUAGE) -> bool:
         return any(record.tokenizer for record in self.languages.records_for(language))
 
     def choose(self, language: str, tokenizer: str) -> Choice:
-        """For a language that is settled."""
+        """`language` must have been resolved already."""
         require_tokenizer_name(tokenizer)
         own = self.languages.own_language(language)
         if tokenizer == "model" and self.has_own(language):
@@ -61,21 +62,19 @@ class Tokenizers:
         code = code_of_treebank(choice.language)
         if choice.uses_rules:
             own = self.languages.own_language(choice.language) or ENGLISH
-            return guarded_rules(code or rules_suiting(own), self.lexicon)
-        records = self.languages.records_for(choice.language)
-        # All languages that have none of their own in a record share one.
-        has_own = any(choice.language in record.languages for record in records)
-        key = id(records[0]), choice.language if has_own else ANY_LANGUAGE
-        if key not in self._own:
-            self._own[key] = self._open(choice.language)
-        tokenizer, known = self._own[key]
-        return GuardedTokenizer(tokenizer, replace(known, language=code or None), self.lexicon)
+            return corrected_rules(code or rules_suiting(own), self.lexicon)
+        tokenizer, known, left_out = self._own.get(choice.language, self._open)
+        return CorrectedTokenizer(tokenizer, replace(known, language=code), self.lexicon, left_out)
 
-    def load_each(self, choices: Sequence[Choice]) -> list[Tokenizer]:
-        loaded = {choice: self.load(choice) for choice in set(choices)}
-        return [loaded[choice] for choice in choices]
+    def tokenize(self, choices: Sequence[Choice], texts: Sequence[str]) -> list[list[Token]]:
+        """Splits each text with its chosen tokenizer. The texts of one choice go together."""
+        found = {}
+        for choice in dict.fromkeys(choices):
+            its_texts = [text for text, its in zip(texts, choices, strict=True) if its == choice]
+            found[choice] = iter(self.load(choice).tokenize(its_texts))
+        return [next(found[choice]) for choice in choices]
 
-    def _open(self, language: str) -> tuple[Tokenizer, KnownWords]:
+    def _open(self, language: str) -> _Opened:
         from hierparse.tokenization.trained.runtime import TrainedTokenizer  # slow to import
 
         record = next(record for record in self.languages.records_for(language) if record.tokenizer)
@@ -84,20 +83,7 @@ class Tokenizers:
             settings = record.of_language(language).tokenizer or record.tokenizer
             assert settings is not None
             tokenizer = TrainedTokenizer.from_settings(settings)
-            return tokenizer, tokenizer.known_words()
-
-
-def tokenize_each(tokenizers: Sequence[Tokenizer], texts: Sequence[str]) -> list[list[Token]]:
-    """Each text by its own tokenizer. The texts of one go together."""
-    found = {
-        tokenizer: iter(
-            tokenizer.tokenize(
-                [t for t, its in zip(texts, tokenizers, strict=True) if its is tokenizer]
-            )
-        )
-        for tokenizer in dict.fromkeys(tokenizers)
-    }
-    return [next(found[tokenizer]) for tokenizer in tokenizers]
+            return tokenizer, tokenizer.known_words(), settings.get(LEFT_OUT, [])
 
 
 def require_tokenizer_name(tokenizer: str) -> None:

@@ -1,20 +1,15 @@
 """What is known of a language's words, by which a tokenizer's boundaries are corrected."""
 
-import functools
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass
 
-_DICTIONARIES = {
-    "bs": "hbs",
-    "hr": "hbs",
-    "sr": "hbs",
-    "sme": "se",
-}  # where simplemma's code differs
+from hierparse.languages.dictionaries import dictionary_of
+from hierparse.treebank.sentence import ANY_LANGUAGE
 
 
 @dataclass(frozen=True)
 class KnownWords:
-    """All are plain and in lower case. `words` are those of a tokenizer's treebank, if it has one.
+    """Words in the plain view and in lower case. `words` are those of a tokenizer's treebank.
 
     function_words: pronouns, determiners and the like, which are capitalised only to open a
         sentence.
@@ -22,7 +17,7 @@ class KnownWords:
     keeps_numbers: whether a number such as `1,200` is one token.
     """
 
-    language: str | None = None
+    language: str = ANY_LANGUAGE
     words: Collection[str] = frozenset()
     common_words: Collection[str] = frozenset()
     function_words: frozenset[str] = frozenset()
@@ -30,21 +25,8 @@ class KnownWords:
     keeps_numbers: bool = True
 
     def is_word(self, word: str) -> bool:
-        """By the treebank or by a dictionary, which is opened on first use."""
+        """Asks the treebank, and then a dictionary, which is opened on first use."""
         if word.lower() in self.words:
             return True
         dictionary = dictionary_of(self.language)
         return any(form in dictionary for form in (word, word.lower(), word.capitalize()))
-
-
-@functools.cache
-def dictionary_of(language: str | None) -> Mapping[str, str]:
-    """From words to lemmas. It is empty for a language that simplemma lacks."""
-    if language is None:
-        return {}
-    from simplemma.strategies.dictionaries import LOW_MEMORY_DICTIONARY_FACTORY
-
-    try:
-        return LOW_MEMORY_DICTIONARY_FACTORY.get_dictionary(_DICTIONARIES.get(language, language))
-    except ValueError:
-        return {}

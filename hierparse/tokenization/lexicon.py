@@ -11,9 +11,9 @@ import regex
 from hierparse import files
 from hierparse.errors import InputError
 from hierparse.files import PathLike
-from hierparse.tokenization.scripts import LETTER
-from hierparse.tokenization.spans import Span
-from hierparse.tokenization.typography import plain
+from hierparse.text.offsets import Span
+from hierparse.text.scripts import LETTER
+from hierparse.text.typography import plain
 from hierparse.treebank.layout import BLANK
 
 _COLUMNS = ("lemma", "upos")
@@ -59,7 +59,7 @@ class Lexicon:
         return [self._entries.get(plain(form), {}).get(column) for form in forms]
 
     def spans(self, text: str) -> Iterator[Span]:
-        """Where its forms stand in plain text. Of two that overlap, the first and longest wins."""
+        """The spans of its forms in plain text. If two overlap, the first and longest wins."""
         pieces = list(_PIECE.finditer(text))
         ends = {piece.end() for piece in pieces}
         taken = 0

@@ -10,14 +10,14 @@ from typing import Any
 import regex
 
 from hierparse.errors import HierparseError, needing_extra
-from hierparse.languages import UNSPECIFIED
-from hierparse.tokenization.contract import Token
-from hierparse.tokenization.guards import GuardedTokenizer
+from hierparse.languages.names import UNSPECIFIED
+from hierparse.text.scripts import UNSPACED
+from hierparse.text.spans import join_at, number_at
+from hierparse.text.tokens import Token
+from hierparse.tokenization.corrections.corrected import CorrectedTokenizer
+from hierparse.tokenization.corrections.marks import PairedMarks
 from hierparse.tokenization.known_words import KnownWords
 from hierparse.tokenization.lexicon import Lexicon
-from hierparse.tokenization.marks import Marks
-from hierparse.tokenization.scripts import UNSPACED
-from hierparse.tokenization.spans import join_at, number_at
 
 # spaCy remembers every word that it has seen, so a pipeline is replaced after this many.
 _MAX_STRINGS = 100_000
@@ -99,21 +99,21 @@ class RuleTokenizer:
 _rules_for = functools.cache(RuleTokenizer)
 
 
-def guarded_rules(language: str, lexicon: Lexicon | None = None) -> GuardedTokenizer:
+def corrected_rules(language: str, lexicon: Lexicon | None = None) -> CorrectedTokenizer:
     rules = _rules_for(language)
-    return GuardedTokenizer(rules, rules.known_words, lexicon)
+    return CorrectedTokenizer(rules, rules.known_words, lexicon)
 
 
 @functools.cache
 def rules_suiting(language: str) -> str:
-    """Those of a model's own language, or the general ones if spaCy has none for it."""
+    """The language whose rules to use: this one, or the general one if spaCy lacks it."""
     known = pkgutil.iter_modules(_import_spacy().lang.__path__)
     return language if language in (module.name for module in known) else UNSPECIFIED
 
 
 def _with_sentence_ends(text: str, tokens: list[Token]) -> list[Token]:
     """A sentence ends after a stop and the punctuation after it, unless it plainly goes on."""
-    starts, marks = {match.start() for match in _STOPS.finditer(text)}, Marks(text)
+    starts, marks = {match.start() for match in _STOPS.finditer(text)}, PairedMarks(text)
     last = -1
     for first in [k for k, token in enumerate(tokens) if token.start in starts]:
         form = text[tokens[first].start : tokens[first].end]
@@ -130,7 +130,7 @@ def _with_sentence_ends(text: str, tokens: list[Token]) -> list[Token]:
     return tokens
 
 
-def _trails(text: str, marks: Marks, token: Token) -> bool:
+def _trails(text: str, marks: PairedMarks, token: Token) -> bool:
     """Whether the token is punctuation that stays with a stop before it."""
     if marks.opens(token) or not _PUNCTUATION.fullmatch(text, token.start, token.end):
         return False

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from hierparse.errors import FaultHandler, InputError
-from hierparse.tokenization.contract import Token
-from hierparse.tokenization.language_choice import NO_LANGUAGE, LanguageChoice
-from hierparse.tokenization.normalization import JOINED_LINES, Origins, Passage
-from hierparse.tokenization.sentence_ends import THRESHOLD, best_cut
+from hierparse.languages.choice import NO_LANGUAGE, LanguageChoice
+from hierparse.text.normalization import JOINED_LINES, Origins, Passage
+from hierparse.text.offsets import Span
+from hierparse.text.tokens import Token
+from hierparse.tokenization.corrections.sentence_ends import THRESHOLD, best_cut
 from hierparse.treebank.documents import Document
 from hierparse.treebank.layout import BLANK, Cells, Row
-from hierparse.treebank.remarks import Span
 from hierparse.treebank.sentence import (
     ANY_LANGUAGE,
     MAX_SENTENCE_WORDS,

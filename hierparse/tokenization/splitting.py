@@ -7,15 +7,15 @@ from typing import NamedTuple, TypeVar
 
 from hierparse.errors import FaultHandler, stop
 from hierparse.files import NumberedLines
-from hierparse.tokenization.contract import Token, Tokenizer
-from hierparse.tokenization.language_choice import NO_LANGUAGE, LanguageChoice
-from hierparse.tokenization.normalization import (
+from hierparse.languages.choice import NO_LANGUAGE, LanguageChoice
+from hierparse.text.normalization import (
     PASSAGE_CHARACTERS,
     Origins,
     Passage,
     cut_passages,
     normalize,
 )
+from hierparse.text.tokens import Token, Tokenizer
 from hierparse.tokenization.sentences import SentenceBuilder
 from hierparse.treebank.documents import UNNAMED, Document
 from hierparse.treebank.sentence import Sentence
@@ -40,7 +40,7 @@ Unsplit = Sentence | RawPassage
 Ready = TypeVar("Ready")
 
 
-class Progress(NamedTuple):
+class DonePart(NamedTuple):
     """How much of a file is done: whole `documents`, and a part of the next one.
 
     Raw text goes by its characters other than white space. `in_file` counts all sentences.
@@ -52,7 +52,7 @@ class Progress(NamedTuple):
     in_file: int = 0
 
 
-NOTHING_DONE = Progress()
+NOTHING_DONE = DonePart()
 
 
 def raw_passages(
@@ -62,12 +62,12 @@ def raw_passages(
     on_fault: FaultHandler = stop,
     offsets: bool = False,
     line_is_sentence: bool = False,
-    done: Progress = NOTHING_DONE,
+    done: DonePart = NOTHING_DONE,
     choice: LanguageChoice = NO_LANGUAGE,
     origins: Origins | None = None,
     line: int | None = None,
 ) -> Iterator[RawPassage]:
-    """Those of a document after the part that is `done`. `line` is where it starts in a table."""
+    """A document's passages after the part that is `done`. `line` is its start in a table."""
     origins, skipped_characters = origins or Origins(), done.characters
     language, lines = choice.of_document(lines, itemgetter(1), source, line)
     options = on_fault, offsets, not line_is_sentence, language, choice
@@ -109,7 +109,7 @@ def one_sentence(
     text: str, tokenizer: Tokenizer, source: str, line: int, offsets: bool = False
 ) -> Sentence:
     """The whole text as a sentence, whatever stops and line breaks it has."""
-    done = Progress(sentences=line - 1)
+    done = DonePart(sentences=line - 1)
     passages = raw_passages(
         [(line, text)], source, offsets=offsets, line_is_sentence=True, done=done
     )

@@ -1,17 +1,22 @@
-"""What AllenNLP's trainer is given besides the model: schedulers and callbacks."""
+"""The trainer, its callbacks and its schedulers."""
 
 from hierparse.training.after_training import (
     AgreementCallback,
     CalibrationCallback,
     TokenizerStorage,
 )
-from hierparse.training.dev_set import BestEpoch
 from hierparse.training.eight_bit_encoder import EightBitEncoder
 from hierparse.training.fine_tuning import Holding
 from hierparse.training.given_tags import GivenTagsCheck
 from hierparse.training.reporting import Description, Progress
-from hierparse.training.schedules import ExponentialDecay, InheritedMetric, ValidationInterval
+from hierparse.training.schedules import (
+    BestEpoch,
+    ExponentialDecay,
+    InheritedMetric,
+    ValidationInterval,
+)
 from hierparse.training.tokenizer_training import TokenizerTraining
+from hierparse.training.trainer import HierparseTrainer
 
 __all__ = [
     "AgreementCallback",
@@ -21,6 +26,7 @@ __all__ = [
     "EightBitEncoder",
     "ExponentialDecay",
     "GivenTagsCheck",
+    "HierparseTrainer",
     "Holding",
     "InheritedMetric",
     "Progress",

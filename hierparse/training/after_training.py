@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any, Optional
+from typing import Any
 
 from allennlp.data import DataLoader
-from allennlp.training import GradientDescentTrainer, TrainerCallback
+from allennlp.training import TrainerCallback
 
 from hierparse import files
 from hierparse.annotation.agreement import Agreement
@@ -16,42 +16,32 @@ from hierparse.annotation.calibration import fit_temperatures, usable_sentences
 from hierparse.data.multilingual_reader import in_any_language
 from hierparse.data.vocabulary_record import read_record, write_record
 from hierparse.export.tokenizer_graph import tokenizer_settings
+from hierparse.languages.names import code_of_treebank
 from hierparse.predictors.model_scorer import ModelScorer
 from hierparse.record import ARCHIVE_PATH, Record
-from hierparse.training.dev_set import ENOUGH_WORDS, DevSet, sentences_of
+from hierparse.tokenization.trained.choosing_corrections import with_chosen_corrections
+from hierparse.tokenization.trained.scoring import SpanScores
+from hierparse.training.dev_set import ENOUGH_WORDS, sentences_of
+from hierparse.training.trainer import Callback, HierparseTrainer
 from hierparse.treebank.sentence import ANY_LANGUAGE, Sentence
 
 _ENOUGH_ERRORS = 30
 _ANY_LANGUAGE_WORDS = 200  # of each language's dev
 
 
-class AfterTraining(TrainerCallback):
-    """Its `finish` runs once, in the primary process, and only if training has succeeded."""
-
-    def finish(self, trainer: GradientDescentTrainer, metrics: dict[str, Any]) -> None:
-        raise NotImplementedError
-
-    def on_end(
-        self,
-        trainer: GradientDescentTrainer,
-        metrics: Optional[dict[str, Any]] = None,
-        epoch: Optional[int] = None,
-        is_primary: bool = True,
-        **kwargs: Any,
-    ) -> None:
-        if metrics is not None and is_primary:
-            self.finish(trainer, metrics)
+class AfterTraining(Callback):
+    """A callback that adds to the record of the finished model."""
 
     def add_to_record(
-        self, trainer: GradientDescentTrainer, name: str, by_language: Mapping[str, Any]
+        self, trainer: HierparseTrainer, name: str, by_language: Mapping[str, Any]
     ) -> None:
-        """Sets one of its fields, for each of these languages."""
+        """Sets one field of the record, for each of these languages."""
         record = read_record(trainer.model.vocab)
         for language, value in by_language.items():
             record = record.with_language(language, **{name: value})
         self.save(trainer, record)
 
-    def save(self, trainer: GradientDescentTrainer, record: Record) -> None:
+    def save(self, trainer: HierparseTrainer, record: Record) -> None:
         """AllenNLP saves the vocabulary only before training."""
         write_record(trainer.model.vocab, record)
         with files.open_output(Path(self.serialization_dir, ARCHIVE_PATH)) as stream:
@@ -73,9 +63,9 @@ class CalibrationCallback(AfterTraining):
     A fine-tuned model keeps that of its start until dev has 500 words, or 30 with a wrong arc.
     """
 
-    def finish(self, trainer: GradientDescentTrainer, metrics: dict[str, Any]) -> None:
-        loader = trainer._validation_data_loader
-        annotator, size = trainer.model.annotator, DevSet.of(trainer)
+    def finish(self, trainer: HierparseTrainer, metrics: dict[str, Any]) -> None:
+        loader = trainer.dev_loader
+        annotator, size = trainer.model.annotator, trainer.dev
         if loader is None or not annotator.relations or size.is_too_small:
             return
         errors = size.words * (1 - metrics.get("best_validation_LAS", 100) / 100)
@@ -102,9 +92,7 @@ class AgreementCallback(AfterTraining):
     Without it, each column is chosen on its own, as in the papers.
     """
 
-    def on_start(
-        self, trainer: GradientDescentTrainer, is_primary: bool = True, **kwargs: Any
-    ) -> None:
+    def start(self, trainer: HierparseTrainer) -> None:
         model, record = trainer.model, read_record(trainer.model.vocab)
         # A little new data says nothing about what the original's treebank allowed.
         if record.recipe and not record.agreement:
@@ -114,7 +102,7 @@ class AgreementCallback(AfterTraining):
             agreement = Agreement.learn(treebank, annotator.agreement if record.recipe else None)
             model.annotators[language] = replace(annotator, agreement=agreement)
 
-    def finish(self, trainer: GradientDescentTrainer, metrics: dict[str, Any]) -> None:
+    def finish(self, trainer: HierparseTrainer, metrics: dict[str, Any]) -> None:
         annotators = trainer.model.annotators.items()
         learned = {
             language: its.agreement and asdict(its.agreement) for language, its in annotators
@@ -124,7 +112,13 @@ class AgreementCallback(AfterTraining):
 
 @TrainerCallback.register("hierparse_tokenizer_storage")
 class TokenizerStorage(AfterTraining):
-    """Puts a tokenizer that was trained alone in its own record, from where it is run."""
+    """Stores a tokenizer that was trained alone, with the corrections that suit dev."""
 
-    def finish(self, trainer: GradientDescentTrainer, metrics: dict[str, Any]) -> None:
-        self.add_to_record(trainer, "tokenizer", {ANY_LANGUAGE: tokenizer_settings(trainer.model)})
+    def finish(self, trainer: HierparseTrainer, metrics: dict[str, Any]) -> None:
+        settings, dev = tokenizer_settings(trainer.model), sentences_of(trainer.dev_loader)
+        code = code_of_treebank(
+            read_record(trainer.model.vocab).about.get("language") or ANY_LANGUAGE
+        )
+        chosen = with_chosen_corrections(settings, dev, code, scores := SpanScores())
+        self.add_to_record(trainer, "tokenizer", {ANY_LANGUAGE: chosen})
+        metrics.update({f"tokenizer_validation_{m}": s for m, s in scores.percentages().items()})

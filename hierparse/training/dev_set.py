@@ -1,29 +1,21 @@
 """What a run's dev set can tell, given its size and its annotation."""
 
-import logging
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from allennlp.data import DataLoader
 from allennlp.nn.util import dist_reduce_sum
-from allennlp.training import GradientDescentTrainer, TrainerCallback
-from allennlp.training.metric_tracker import MetricTracker
 
 from hierparse.annotation.annotator import Scorer, annotate_with
-from hierparse.data.vocabulary_record import read_record
 from hierparse.evaluation.metrics import COLUMNS_OF_METRIC
-from hierparse.models import SentenceModel, TokenizerModel
 from hierparse.models.sentence_model import RunningScores
 from hierparse.treebank.layout import BLANK
 from hierparse.treebank.sentence import Sentence
 
-logger = logging.getLogger(__name__)
-
 _LEAST_SENTENCES = 5
 # Fewer cannot tell apart the epochs of a fine-tuning, which differ by a few points.
 ENOUGH_WORDS = 500
-_BY_PREFERENCE = ("LAS", "UAS", "UPOS", "XPOS", "UFeats", "Lemmas")
 
 
 def sentences_of(loader: DataLoader | None) -> list[Sentence]:
@@ -37,29 +29,21 @@ def in_a_row(scores: Mapping[str, float]) -> str:
 
 @dataclass(frozen=True)
 class DevSet:
-    """Its counts are over all processes. `metrics` are those that its annotation allows."""
+    """The size of dev over all processes, and the `metrics` that its annotation allows."""
 
     sentences: int
     words: int
     metrics: list[str]
 
     @classmethod
-    def of(cls, trainer: GradientDescentTrainer) -> "DevSet":
-        """The first call must be made in every process."""
-        if not hasattr(trainer, "_dev_set"):
-            has_sentences = isinstance(trainer.model, SentenceModel | TokenizerModel)
-            dev = sentences_of(trainer._validation_data_loader if has_sentences else None)
-            metrics = [
-                metric
-                for metric, columns in COLUMNS_OF_METRIC.items()
-                if dist_reduce_sum(
-                    sum(all(set(s.column(c)) - {BLANK} for c in columns) for s in dev)
-                )
-            ]
-            counts = map(dist_reduce_sum, (len(dev), sum(map(len, dev))))
-            trainer._dev_set = cls(next(counts), next(counts), metrics)
-        assert isinstance(trainer._dev_set, DevSet)
-        return trainer._dev_set
+    def of(cls, loader: DataLoader | None) -> "DevSet":
+        dev = sentences_of(loader)
+        metrics = [
+            metric
+            for metric, columns in COLUMNS_OF_METRIC.items()
+            if dist_reduce_sum(sum(all(set(s.column(c)) - {BLANK} for c in columns) for s in dev))
+        ]
+        return cls(dist_reduce_sum(len(dev)), dist_reduce_sum(sum(map(len, dev))), metrics)
 
     @property
     def is_too_small(self) -> bool:
@@ -72,28 +56,6 @@ class DevSet:
 
     def __str__(self) -> str:
         return f"dev ({self.size})" if self.sentences else "dev"
-
-
-class BestEpoch(TrainerCallback):
-    """Chooses by a metric that dev has, or takes the last if dev cannot tell. Every run has one."""
-
-    def on_start(self, trainer: GradientDescentTrainer, *args: Any, **kwargs: Any) -> None:
-        dev, tracker = DevSet.of(trainer), trainer._metric_tracker
-        if not isinstance(trainer.model, SentenceModel) or not dev.sentences:
-            return
-        lacking = [
-            m for _, m in tracker.tracked_metrics if m in {*COLUMNS_OF_METRIC} - {*dev.metrics}
-        ]
-        usable = [
-            m for m in _BY_PREFERENCE if m in dev.metrics and m in trainer.model.scores.metrics
-        ]
-        is_chance = dev.words < ENOUGH_WORDS and read_record(trainer.model.vocab).recipe
-        if dev.is_too_small or is_chance or (lacking and not usable):
-            logger.info("The last epoch is kept, as %s is too little to judge by.", dev)
-            tracker.combined_score = lambda _: float(trainer._epochs_completed)
-        elif lacking:
-            logger.info("Dev cannot give %s, so %s chooses the best epoch.", lacking[0], usable[0])
-            tracker.tracked_metrics = MetricTracker(f"+{usable[0]}").tracked_metrics
 
 
 def scores_on(gold: list[Sentence], model: Any, scorer: Scorer) -> RunningScores:

@@ -11,18 +11,18 @@ from typing import Any, Optional
 import lmdb
 import numpy as np
 import torch
-from allennlp.training import GradientDescentTrainer, TrainerCallback
+from allennlp.training import TrainerCallback
 from torch import Tensor
 
-from hierparse.annotation.transformer.pieces import NO_SPAN, Framing, Pieces
-from hierparse.annotation.transformer.runtime import Encoder
 from hierparse.data.fields import leaves
 from hierparse.data.indexers import PieceIndexer
+from hierparse.encoder.pieces import NO_SPAN, Framing, Pieces
+from hierparse.encoder.runtime import Encoder
 from hierparse.errors import HierparseError
 from hierparse.export.transformer_graph import transformer_graph
 from hierparse.record import Settings
 from hierparse.token_embedders.transformer import Key, TransformerEmbedder
-from hierparse.training.after_training import AfterTraining
+from hierparse.training.trainer import Callback, HierparseTrainer
 
 logger = logging.getLogger(__name__)
 
@@ -45,7 +45,7 @@ class StoredEncoder:
         return [torch.from_numpy(layers.copy()).float() for layers in found]
 
     def layers(self, sentences: Sequence[Pieces]) -> list[np.ndarray]:
-        """In half precision."""
+        """Each sentence's layers, in half precision."""
         names = [
             hashlib.sha256(json.dumps([self._identity, s]).encode()).digest() for s in sentences
         ]
@@ -81,7 +81,7 @@ class StoredEncoder:
 
 
 @TrainerCallback.register("hierparse_eight_bit_encoder")
-class EightBitEncoder(AfterTraining):
+class EightBitEncoder(Callback):
     """On a CPU, runs a frozen `hierparse_transformer` with `means` in 8 bits, and keeps its output.
 
     That is about three times as fast, the model learns from what its export will see, and
@@ -96,9 +96,7 @@ class EightBitEncoder(AfterTraining):
         self._folder = Path(folder or Path(serialization_dir, "encoded"))
         self._encoders: dict[TransformerEmbedder, StoredEncoder] = {}
 
-    def on_start(
-        self, trainer: GradientDescentTrainer, is_primary: bool = True, **kwargs: Any
-    ) -> None:
+    def start(self, trainer: HierparseTrainer) -> None:
         given = (indexer for _, indexer in leaves(trainer.data_loader.reader.token_indexers))
         indexers = [indexer for indexer in given if isinstance(indexer, PieceIndexer)]
         embedders = [m for m in trainer.model.modules() if isinstance(m, TransformerEmbedder)]
@@ -113,7 +111,7 @@ class EightBitEncoder(AfterTraining):
             encoder = StoredEncoder(settings, graph, embedder.layer_groups, self._folder)
             self._encoders[embedder] = embedder.stand_in = encoder
 
-    def finish(self, trainer: GradientDescentTrainer, metrics: dict[str, Any]) -> None:
+    def finish(self, trainer: HierparseTrainer, metrics: dict[str, Any]) -> None:
         for embedder, encoder in self._encoders.items():
             embedder.stand_in = None
             encoder.close()

@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 from allennlp.common.checks import ConfigurationError
-from allennlp.training import GradientDescentTrainer, TrainerCallback
+from allennlp.training import TrainerCallback
 from torch import Tensor
 
 from hierparse import files
@@ -17,8 +17,8 @@ from hierparse.annotation.options import Options
 from hierparse.data.tensor_files import read_tensors
 from hierparse.data.vocabulary_record import read_record
 from hierparse.predictors.model_scorer import ModelScorer
-from hierparse.training.after_training import AfterTraining
-from hierparse.training.dev_set import DevSet, in_a_row, scores_on, sentences_of
+from hierparse.training.dev_set import in_a_row, scores_on, sentences_of
+from hierparse.training.trainer import Callback, HierparseTrainer
 from hierparse.treebank.sampling import sample_sentences
 from hierparse.treebank.sentence import Sentence
 from hierparse.treebank.trees import has_heads
@@ -32,7 +32,7 @@ _START = "start.th"
 
 
 def share_of_rate(wrong: float, total: float, enough: float, hopeless: float) -> float:
-    """All of it once a model gets `enough` wrong, or so large a share that it has little to lose.
+    """The whole learning rate is used once a model gets `enough` wrong, or a `hopeless` share.
 
     Adam takes full steps however little there is to learn, and on a few sentences those do harm.
     """
@@ -42,7 +42,7 @@ def share_of_rate(wrong: float, total: float, enough: float, hopeless: float) ->
 
 
 @TrainerCallback.register("hierparse_holding")
-class Holding(AfterTraining):
+class Holding(Callback):
     """Scales fine-tuning to what the new data can teach, and shows the starting model's dev scores.
 
     Sentences without heads get the starting model's, so that tags are learned and the parser kept.
@@ -60,17 +60,15 @@ class Holding(AfterTraining):
         self._start: list[tuple[Tensor, Tensor]] = []
         self._scores: dict[str, float] = {}
 
-    def on_start(
-        self, trainer: GradientDescentTrainer, is_primary: bool = True, **kwargs: Any
-    ) -> None:
+    def start(self, trainer: HierparseTrainer) -> None:
         model, loader = trainer.model.eval(), trainer.data_loader
         scorer = ModelScorer(model, loader.reader)
         with _as_at_the_start(model, Path(self.serialization_dir, _START)):
             self._start = [(p.data, p.data.clone()) for p in model.parameters() if p.requires_grad]
-            if not trainer._start_after_epochs_completed + trainer._total_batches_completed:
+            if not trainer.is_recovered:
                 _lower_rate(trainer, self._share(model, scorer, sentences_of(loader)))
-            if (dev := DevSet.of(trainer)).sentences and not dev.is_too_small:
-                scores = scores_on(sentences_of(trainer._validation_data_loader), model, scorer)
+            if (dev := trainer.dev).sentences and not dev.is_too_small:
+                scores = scores_on(sentences_of(trainer.dev_loader), model, scorer)
                 self._scores = scores.get(reset=False)
                 logger.info("The starting model on %s: %s", dev, in_a_row(self._scores))
             if model.annotator.relations is not None:
@@ -85,13 +83,13 @@ class Holding(AfterTraining):
         return max(share, min(new_labels / _ANOTHER_SCHEME, 1) ** 2)
 
     def on_batch(
-        self, trainer: GradientDescentTrainer, *args: Any, is_training: bool, **kwargs: Any
+        self, trainer: HierparseTrainer, *args: Any, is_training: bool, **kwargs: Any
     ) -> None:
         rate = max(group["lr"] for group in trainer.optimizer.param_groups)
         for weights, start in self._start if is_training else ():
             weights.lerp_(start, min(self._pull * rate, 1.0))
 
-    def finish(self, trainer: GradientDescentTrainer, metrics: dict[str, Any]) -> None:
+    def finish(self, trainer: HierparseTrainer, metrics: dict[str, Any]) -> None:
         metrics.update({f"starting_validation_{name}": s for name, s in self._scores.items()})
 
 
@@ -105,14 +103,11 @@ def _give_trees(loader: Any, scorer: ModelScorer) -> None:
         )
 
 
-def _lower_rate(trainer: GradientDescentTrainer, share: float) -> None:
+def _lower_rate(trainer: HierparseTrainer, share: float) -> None:
     """A checkpoint keeps the result, so a recovered run does not do this again."""
     if share < 1:
         logger.info("The model has little to learn here: %.1f%% of the rate is used.", 100 * share)
-    for group in trainer.optimizer.param_groups:
-        group["lr"] *= share
-    if scheduler := trainer._learning_rate_scheduler:
-        scheduler.base_values = [rate * share for rate in scheduler.base_values]
+    trainer.scale_learning_rate(share)
 
 
 @contextmanager

@@ -1,19 +1,18 @@
 import logging
-from typing import Any
 
 from allennlp.common.checks import ConfigurationError
-from allennlp.training import GradientDescentTrainer, TrainerCallback
 
 from hierparse.data.indexers import given_tags
+from hierparse.training.trainer import Callback, HierparseTrainer
 from hierparse.treebank.layout import BLANK
 
 logger = logging.getLogger(__name__)
 
 
-class GivenTagsCheck(TrainerCallback):
-    """Stops a model that takes tags as input from training without any. Every run has one."""
+class GivenTagsCheck(Callback):
+    """Stops a model that takes tags as input from training without any."""
 
-    def on_start(self, trainer: GradientDescentTrainer, *args: Any, **kwargs: Any) -> None:
+    def start(self, trainer: HierparseTrainer) -> None:
         given = given_tags(trainer.model.vocab)
         lacking = [column.upper() for column, tags in given.items() if tags <= {BLANK}]
         if lacking and len(lacking) == len(given):

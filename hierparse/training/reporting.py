@@ -8,19 +8,20 @@ from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import Any, Optional
 
-from allennlp.training import GradientDescentTrainer, TrainerCallback
+from allennlp.training import TrainerCallback
 
 from hierparse import __version__, files
 from hierparse.annotation.annotator import Annotator, with_description
 from hierparse.data.indexers import required_tags
 from hierparse.data.treebank_reader import training_files
-from hierparse.data.vocabulary_record import read_record
+from hierparse.data.vocabulary_record import read_record, update_record
 from hierparse.models import BidirectionalLanguageModel, SentenceModel, TokenizerModel
 from hierparse.predictors.model_scorer import ModelScorer
 from hierparse.record import Record
 from hierparse.training.after_training import AfterTraining, sentences_by_language
-from hierparse.training.dev_set import DevSet, in_a_row, scores_on
+from hierparse.training.dev_set import in_a_row, scores_on
 from hierparse.training.patches.console import is_quiet
+from hierparse.training.trainer import Callback, HierparseTrainer
 
 logger = logging.getLogger(__name__)
 
@@ -42,7 +43,7 @@ def dev_scores(metrics: Mapping[str, Any], prefixes: tuple[str, ...] = _FINAL) -
 class Description(AfterTraining):
     """Writes what `hierparse info` shows into the record.
 
-    Every run has one. To give it options, list it last among the callbacks.
+    Every run has one.
 
     language: its ISO 639 code, such as `hu`. Lemmas then get the help of a dictionary.
     licence, note: any text, which `hierparse info` shows.
@@ -61,20 +62,21 @@ class Description(AfterTraining):
         super().__init__(serialization_dir)
         self._given = {"language": language, "licence": licence, "note": note, "transfer": transfer}
 
-    def on_start(
-        self, trainer: GradientDescentTrainer, is_primary: bool = True, **kwargs: Any
-    ) -> None:
+    def start(self, trainer: HierparseTrainer) -> None:
         """By the end of a long run, the files may have been moved."""
         if isinstance(trainer.model, SentenceModel | TokenizerModel):
+            if language := self._given["language"]:  # a tokenizer's corrections depend on it
+                about = read_record(trainer.model.vocab).about
+                update_record(trainer.model.vocab, about=about | {"language": language})
             paths = {
                 "train": getattr(trainer.data_loader, "data_path", []),
-                "dev": getattr(trainer._validation_data_loader, "data_path", []),
+                "dev": getattr(trainer.dev_loader, "data_path", []),
             }
             if silver := getattr(trainer.data_loader, "silver_path", None):
                 paths["distilled"] = silver
             self._files = {role: _file_names(given) for role, given in paths.items()}
 
-    def finish(self, trainer: GradientDescentTrainer, metrics: dict[str, Any]) -> None:
+    def finish(self, trainer: HierparseTrainer, metrics: dict[str, Any]) -> None:
         model = trainer.model
         if not isinstance(model, SentenceModel | TokenizerModel):
             return
@@ -90,7 +92,7 @@ class Description(AfterTraining):
             "needs": required_tags(model.vocab),
             "parameters": sum(parameter.numel() for parameter in model.parameters()),
             **self._files,
-            "dev size": (dev := DevSet.of(trainer)).size,
+            "dev size": (dev := trainer.dev).size,
             "scores": {} if dev.is_too_small else dev_scores(metrics),
         }
         if starting := dev_scores(metrics, ("starting_validation_",)):
@@ -105,15 +107,15 @@ class Description(AfterTraining):
         self.save(trainer, described)
 
 
-def _about_languages(trainer: GradientDescentTrainer, record: Record) -> dict[str, Any]:
-    """Each one's number of training words, and its dev scores."""
-    model, loader = trainer.model.eval(), trainer._validation_data_loader
+def _about_languages(trainer: HierparseTrainer, record: Record) -> dict[str, Any]:
+    """Each language's number of training words, and its dev scores."""
+    model, loader = trainer.model.eval(), trainer.dev_loader
     train, dev = (sentences_by_language(x) if x else {} for x in (trainer.data_loader, loader))
     about = {}
     for language in record.languages:
         model.annotators[language] = Annotator.from_record(record.of_language(language))
         rounded = {}
-        if gold := dev.get(language):
+        if loader and (gold := dev.get(language)):
             scores = scores_on(gold, model, ModelScorer(model, loader.reader))
             rounded = dev_scores(scores.get(reset=False), ("",))
         about[language] = {"words": sum(map(len, train.get(language, []))), "scores": rounded}
@@ -121,7 +123,7 @@ def _about_languages(trainer: GradientDescentTrainer, record: Record) -> dict[st
 
 
 def _file_names(given: Any) -> list[str]:
-    """With its folder where names repeat. Other folders are private."""
+    """A file's folder is private, and is given only where names repeat."""
     paths = training_files(given["path"] if isinstance(given, Mapping) else given)
     names = list(map(files.file_name, paths))
     return [
@@ -130,33 +132,33 @@ def _file_names(given: Any) -> list[str]:
     ]
 
 
-class Progress(AfterTraining):
-    """Stands in for the log on the console, with a line for each epoch. Every run has one."""
+class Progress(Callback):
+    """Stands in for the log on the console, with a line for each epoch."""
 
     def on_epoch(
         self,
-        trainer: GradientDescentTrainer,
+        trainer: HierparseTrainer,
         metrics: dict[str, Any],
         epoch: int,
         is_primary: bool = True,
         **kwargs: Any,
     ) -> None:
-        line = f"Epoch {epoch + 1}/{trainer._num_epochs}"
+        line = f"Epoch {epoch + 1}/{trainer.epochs}"
         line += f"  {metrics['training_duration'].partition('.')[0]}"
         if "training_loss" in metrics:
             line += f"  loss {metrics['training_loss']:.3f}"
-        dev, scores = DevSet.of(trainer), dev_scores(metrics, ("validation_",))
-        if trainer._should_validate_this_epoch and scores and not dev.is_too_small:
+        dev, scores = trainer.dev, dev_scores(metrics, ("validation_",))
+        if trainer.scores_this_epoch and scores and not dev.is_too_small:
             line += f"  {dev}: {in_a_row(scores)}"
         if is_primary and is_quiet():
             print(line, file=sys.stderr)
 
-    def finish(self, trainer: GradientDescentTrainer, metrics: dict[str, Any]) -> None:
+    def finish(self, trainer: HierparseTrainer, metrics: dict[str, Any]) -> None:
         if not is_quiet():
             return
         archive, log = (Path(self.serialization_dir, name) for name in ("model.tar.gz", "out.log"))
         lines = [f"The model is {archive}, and the full log is {log}."]
-        if (scores := dev_scores(metrics)) and not (dev := DevSet.of(trainer)).is_too_small:
+        if (scores := dev_scores(metrics)) and not (dev := trainer.dev).is_too_small:
             lines.insert(
                 0, f"Best on {dev}, in epoch {metrics['best_epoch'] + 1}: {in_a_row(scores)}"
             )

@@ -1,18 +1,25 @@
 """When the learning rate falls, when dev is scored, and which score chooses the best epoch."""
 
+import logging
 from typing import Any, Optional
 
 import torch
 from allennlp.common.checks import ConfigurationError
 from allennlp.common.util import dump_metrics
-from allennlp.training import GradientDescentTrainer, TrainerCallback
+from allennlp.training import TrainerCallback
 from allennlp.training.learning_rate_schedulers import (
     LearningRateScheduler,
-    ReduceOnPlateauLearningRateScheduler,
 )
-from allennlp.training.metric_tracker import MetricTracker
 
 from hierparse.data.vocabulary_record import read_record
+from hierparse.evaluation.metrics import COLUMNS_OF_METRIC
+from hierparse.models import SentenceModel
+from hierparse.training.dev_set import ENOUGH_WORDS
+from hierparse.training.trainer import Callback, HierparseTrainer
+
+logger = logging.getLogger(__name__)
+
+_BY_PREFERENCE = ("LAS", "UAS", "UPOS", "XPOS", "UFeats", "Lemmas")
 
 
 @LearningRateScheduler.register("hierparse_exponential_decay")
@@ -43,7 +50,7 @@ class ExponentialDecay(LearningRateScheduler):
 
 
 @TrainerCallback.register("hierparse_validation_interval")
-class ValidationInterval(TrainerCallback):
+class ValidationInterval(Callback):
     """Scores dev only now and then.
 
     AllenNLP's `should_validate_callback` archives the weights of another epoch than it scored.
@@ -57,41 +64,55 @@ class ValidationInterval(TrainerCallback):
             raise ConfigurationError(f"epochs must be positive, not {epochs}")
         self.epochs = epochs
 
-    def on_start(self, trainer: GradientDescentTrainer, *args: Any, **kwargs: Any) -> None:
-        """`reduce_on_plateau` refuses an epoch without a score, so it is not told of those."""
-        super().on_start(trainer, *args, **kwargs)
-        scheduler = trainer._learning_rate_scheduler
-        if isinstance(scheduler, ReduceOnPlateauLearningRateScheduler):
-            step = scheduler.step
-            scheduler.step = lambda score: trainer._should_validate_this_epoch and step(score)
+    def start(self, trainer: HierparseTrainer) -> None:
+        trainer.skip_scheduler_without_scores()
 
-    def on_batch(self, trainer: GradientDescentTrainer, *args: Any, **kwargs: Any) -> None:
-        epoch = trainer._epochs_completed
-        is_last = epoch + 1 == trainer._num_epochs
-        trainer._should_validate_this_epoch = epoch % self.epochs == 0 or is_last
+    def on_batch(self, trainer: HierparseTrainer, *args: Any, **kwargs: Any) -> None:
+        trainer.score_dev_if(lambda epoch: epoch % self.epochs == 0)
 
     def on_epoch(
         self,
-        trainer: GradientDescentTrainer,
+        trainer: HierparseTrainer,
         metrics: dict[str, Any],
         epoch: int,
         is_primary: bool = True,
         **kwargs: Any,
     ) -> None:
         """AllenNLP repeats the last scores for an epoch that has none of its own."""
-        if not trainer._should_validate_this_epoch and is_primary:
+        if not trainer.scores_this_epoch and is_primary:
             for name in [name for name in metrics if name.startswith("validation_")]:
                 del metrics[name]
             dump_metrics(f"{self.serialization_dir}/metrics_epoch_{epoch}.json", metrics)
 
 
+class BestEpoch(Callback):
+    """Chooses the best epoch by a metric that dev has, or takes the last if dev cannot tell."""
+
+    def start(self, trainer: HierparseTrainer) -> None:
+        dev = trainer.dev
+        if not isinstance(trainer.model, SentenceModel) or not dev.sentences:
+            return
+        lacking = [
+            m for m in trainer.deciding_metrics if m in {*COLUMNS_OF_METRIC} - {*dev.metrics}
+        ]
+        usable = [
+            m for m in _BY_PREFERENCE if m in dev.metrics and m in trainer.model.scores.metrics
+        ]
+        is_chance = dev.words < ENOUGH_WORDS and read_record(trainer.model.vocab).recipe
+        if dev.is_too_small or is_chance or (lacking and not usable):
+            logger.info("The last epoch is kept, as %s is too little to judge by.", dev)
+            trainer.choose_last_epoch()
+        elif lacking:
+            logger.info("Dev cannot give %s, so %s chooses the best epoch.", lacking[0], usable[0])
+            trainer.choose_epoch_by(f"+{usable[0]}")
+
+
 @TrainerCallback.register("hierparse_inherited_metric")
-class InheritedMetric(TrainerCallback):
+class InheritedMetric(Callback):
     """Chooses a fine-tuned model's best epoch by the metric that chose the original's.
 
     A config cannot tell a tagger from a parser.
     """
 
-    def on_start(self, trainer: GradientDescentTrainer, *args: Any, **kwargs: Any) -> None:
-        metric = read_record(trainer.model.vocab).recipe["validation_metric"]
-        trainer._metric_tracker.tracked_metrics = MetricTracker(metric).tracked_metrics
+    def start(self, trainer: HierparseTrainer) -> None:
+        trainer.choose_epoch_by(read_record(trainer.model.vocab).recipe["validation_metric"])

@@ -10,7 +10,7 @@ import torch
 from allennlp.common import Lazy, Tqdm
 from allennlp.data import DataLoader, DatasetReader
 from allennlp.models import Model
-from allennlp.training import GradientDescentTrainer, TrainerCallback
+from allennlp.training import TrainerCallback
 from allennlp.training.learning_rate_schedulers import LearningRateScheduler
 from allennlp.training.optimizers import Optimizer
 
@@ -19,13 +19,16 @@ from hierparse.data.multilingual_reader import MultilingualReader
 from hierparse.data.tokenizer_data import TokenizerVocabulary
 from hierparse.data.vocabulary_record import read_record
 from hierparse.export.tokenizer_graph import continued_tokenizer, tokenizer_settings
+from hierparse.languages.names import code_of_treebank
 from hierparse.record import Settings
+from hierparse.tokenization.trained.choosing_corrections import with_chosen_corrections
 from hierparse.tokenization.trained.runtime import TrainedTokenizer
 from hierparse.tokenization.trained.scoring import SpanScores
 from hierparse.tokenization.trained.written import NO_SPACING, as_written, has_spacing
 from hierparse.training.after_training import AfterTraining
 from hierparse.training.fine_tuning import share_of_rate
-from hierparse.treebank.sentence import Sentence
+from hierparse.training.trainer import HierparseTrainer
+from hierparse.treebank.sentence import ANY_LANGUAGE, Sentence
 
 logger = logging.getLogger(__name__)
 
@@ -38,7 +41,8 @@ _CHANCE_ENDS = 30
 class TokenizerTraining(AfterTraining):
     """When a model has trained, trains a tokenizer on its treebank and adds that to its record.
 
-    The tokenizer's scores on dev join the run's metrics. Of several languages, each gets its own.
+    Dev chooses the tokenizer's corrections, and its scores with them join the run's metrics. Of
+    several languages, each gets a tokenizer of its own.
 
     model: a `hierparse_tokenizer`.
     data_loader: a `hierparse_windows`.
@@ -70,23 +74,23 @@ class TokenizerTraining(AfterTraining):
         self._seed = seed
         self._adapt, self._enough_errors = adapt, enough_errors
 
-    def finish(self, trainer: GradientDescentTrainer, metrics: dict[str, Any]) -> None:
-        inherited = read_record(trainer.model.vocab).tokenizer if self._adapt else None
+    def finish(self, trainer: HierparseTrainer, metrics: dict[str, Any]) -> None:
+        record = read_record(trainer.model.vocab)
+        inherited = record.tokenizer if self._adapt else None
         if self._adapt and inherited is None:
             return
-        started, dev = time.monotonic(), trainer._validation_data_loader
+        started, dev = time.monotonic(), trainer.dev_loader
         scores, trained = SpanScores(), {}
         for language in trainer.model.annotators:
             source = _unsharded(trainer.data_loader.reader, language), trainer.data_loader.data_path
             settings = self.tokenizer_for(language, *source, inherited, trainer.cuda_device)
             if settings is None:
                 continue
-            trained[language] = settings
             metrics["tokenizer_training_seconds"] = round(time.monotonic() - started)
             instances = _unsharded(dev.reader, language).read(dev.data_path) if dev else []
             sentences = [instance["sentences"].metadata for instance in instances]
-            if has_spacing(sentences):
-                scores.add(TrainedTokenizer.from_settings(settings), as_written(sentences))
+            code = code_of_treebank(language or record.about.get("language") or ANY_LANGUAGE)
+            trained[language] = with_chosen_corrections(settings, sentences, code, scores)
         self.add_to_record(trainer, "tokenizer", trained)
         for name, score in scores.percentages().items():
             metrics[f"tokenizer_validation_{name}"] = score
@@ -99,7 +103,7 @@ class TokenizerTraining(AfterTraining):
         inherited: Settings | None,
         device: torch.device,
     ) -> Settings | None:
-        """Each is kept in the run's folder, so that `--recover` goes on with the next."""
+        """The tokenizer is kept in the run's folder, so that `--recover` goes on with the next."""
         kept = Path(self.serialization_dir, "tokenizers", f"{language or 'any'}.json")
         if kept.exists():
             return dict(json.loads(kept.read_bytes()))
@@ -122,8 +126,9 @@ class TokenizerTraining(AfterTraining):
             vocab = TokenizerVocabulary.from_treebank(loader.iter_instances())
             tokenizer = self._model.construct(vocab=vocab)
         self._train(tokenizer, loader, device, share)
+        settings = (inherited or {}) | tokenizer_settings(tokenizer)
         with files.open_output(kept) as stream:
-            json.dump(settings := tokenizer_settings(tokenizer), stream)
+            json.dump(settings, stream)
         return settings
 
     def _train(self, model: Model, loader: DataLoader, device: torch.device, share: float) -> None:

@@ -37,7 +37,7 @@ class Document:
         return cls(values.get(f"{NEWDOC} id") or fallback_id, metadata)
 
     def comments(self, number: int, is_first_of_paragraph: bool = False) -> list[str]:
-        """Those of its sentence with this number, from 1."""
+        """The comments of the document's sentence with this number, which counts from 1."""
         comments = list(self.header()) if self.label and number == 1 else []
         if is_first_of_paragraph:
             comments.append("# newpar")
@@ -60,12 +60,12 @@ def opens_paragraph(comments: Sequence[str]) -> bool:
 
 
 def out_of_context(comments: Sequence[str]) -> list[str]:
-    """Without those that would claim the sentences after it for a document or a paragraph."""
+    """Drops the comments that would claim later sentences for a document or a paragraph."""
     return [c for c in comments if not split_comment(c)[0].startswith((NEWDOC, "newpar", META))]
 
 
 def one_line(value: str) -> str:
-    """As a comment can hold it."""
+    """The value as a comment can hold it."""
     if not value.isprintable():
         value = _CONTROL.sub(" ", value).encode(errors="backslashreplace").decode()
     return unicodedata.normalize("NFC", " ".join(value.split()))

@@ -64,7 +64,7 @@ class Layout:
         return [by_key[key] for key in self.keys]
 
     def including(self, keys: Iterable[str]) -> "Layout":
-        """This layout, with those of the columns that it lacks at its end."""
+        """This layout, with the columns that it lacks added at its end."""
         missing = [key.upper() for key in dict.fromkeys(keys) if key not in self.keys]
         return Layout((*self.names, *missing)) if missing else self
 
@@ -79,7 +79,7 @@ WIDTH = len(STANDARD.names)
 
 
 class Cells(NamedTuple):
-    """One flat list, so that filling a column makes no object for each word.
+    """A sentence's cells in one flat list, so that filling a column makes no object per word.
 
     words: the ten cells of one word after another.
     others: the rows of multiword tokens and empty nodes, each with its position among all rows.

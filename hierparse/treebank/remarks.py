@@ -4,9 +4,8 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 
+from hierparse.text.offsets import Span
 from hierparse.treebank.layout import BLANK, Row
-
-Span = tuple[int, int]
 
 CONFIDENCE = "Confidence="
 _NUMBER = re.compile(r"-?(\d+(\.\d+)?(e-?\d+)?|inf)")
@@ -51,7 +50,7 @@ def confidence(misc: str) -> float | None:
 
 
 def without_numbers(misc: str) -> str:
-    """Without what `token_range` and `confidence` read."""
+    """MISC without the entries that `token_range` and `confidence` read."""
     if misc == BLANK:
         return misc
     kept = (a for a in misc.split("|") if not _is_confidence(a) and not _TOKEN_RANGE.match(a))

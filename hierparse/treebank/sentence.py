@@ -10,10 +10,10 @@ from conllu.models import TokenList
 from conllu.parser import DEFAULT_FIELDS
 
 from hierparse.errors import InputError
+from hierparse.text.offsets import Span
 from hierparse.treebank import remarks, token_lists
 from hierparse.treebank.documents import UNNAMED, Document
 from hierparse.treebank.layout import BLANK, STANDARD, WIDTH, Cells, Layout, Row
-from hierparse.treebank.remarks import Span
 
 COLUMNS: dict[str, int] = {name: index for index, name in enumerate(DEFAULT_FIELDS)}
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
@@ -159,7 +159,7 @@ class Sentence:
         return replace(self, cells=cells, alternatives=(), layout=layout, comments=comments)
 
     def without_remarks(self) -> "Sentence":
-        """Without what an earlier parse said about its tree, which a new tree makes stale."""
+        """Drops what an earlier parse said about its tree, which a new tree makes stale."""
         sentence, comments = self, remarks.without_scores(self.comments)
         if comments != self.comments or self.confidences or self.ranking:
             sentence = replace(self, comments=comments, confidences=(), ranking=None)
@@ -172,7 +172,7 @@ class Sentence:
         return replace(self, comments=comments, ranking=ranking)
 
     def with_numbers_as_text(self) -> "Sentence":
-        """With the offsets, the confidences and the ranking in MISC and in comments."""
+        """A copy that has the offsets, confidences and ranking in MISC and in comments."""
         if not (self.offsets or self.confidences or self.ranking):
             return self
         sentence = replace(self, offsets=(), confidences=(), ranking=None)
@@ -215,7 +215,7 @@ class Sentence:
 
 
 def in_documents(sentences: Iterable[Sentence], whole: Document = UNNAMED) -> Iterator[Sentence]:
-    """Each that has no document gets that of the last `# newdoc`, or else the `whole` input."""
+    """A sentence without a document gets that of the last `# newdoc`, or else `whole`."""
     current, count = whole, 0
     for sentence in sentences:
         if sentence.document is not None:
@@ -229,7 +229,7 @@ def in_documents(sentences: Iterable[Sentence], whole: Document = UNNAMED) -> It
 
 
 def with_alternatives(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-    """Each is followed by its next best trees."""
+    """Yields each sentence, and then its next best trees."""
     return (tree for best in sentences for tree in (best, *best.alternatives))
 
 

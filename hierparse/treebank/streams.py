@@ -20,7 +20,7 @@ _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 @contextmanager
 def seldom_collecting() -> Iterator[None]:
-    """For whoever uses up a stream. If threads overlap, the first to come restores the setting."""
+    """Collects garbage seldom in the block. If threads overlap, the first restores the setting."""
     usual, *_ = gc.get_threshold()
     if is_frequent := 0 < usual < _OBJECTS_BETWEEN_COLLECTIONS:
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)

@@ -64,7 +64,7 @@ class SubtreeBank:
 
 
 def _subtrees(sentence: Sentence) -> Iterator[Subtree]:
-    """Those without a gap, other than a root's and a function word's."""
+    """The subtrees without a gap, other than those of the root and of function words."""
     if not has_tree(sentence):
         return
     heads = gold_heads(sentence)

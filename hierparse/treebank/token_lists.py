@@ -74,7 +74,7 @@ def renumber(tokens: list[Fields]) -> list[Fields]:
 
 
 def _new_ids(ids: list[str]) -> dict[str, str]:
-    """For words, empty nodes, and the multiword tokens that still have all their words."""
+    """New ids for words, empty nodes, and the multiword tokens that still have all their words."""
     new_ids = {}
     words = empty_nodes = 0
     for position, old in enumerate(ids):

@@ -18,7 +18,7 @@ def gold_heads(sentence: Sentence) -> list[int]:
 
 
 def annotated_heads(sentence: Sentence) -> list[int]:
-    """As `gold_heads`, but a head may be `_`, which becomes `UNANNOTATED`."""
+    """The heads as `gold_heads` gives them, but `_` is allowed and becomes `UNANNOTATED`."""
     if (heads := _heads_if_sound(tuple(sentence.column("head")))) is None:
         raise next(tree_faults(sentence, several_roots=True, partial=True))
     return list(heads)

@@ -6,7 +6,7 @@ import pytest
 from hierparse.commands import main
 from hierparse.data import corpus_reader
 from hierparse.errors import InputError
-from hierparse.tokenization.corpora import read_corpus
+from hierparse.reading.corpora import read_corpus
 from tests.support import FRENCH, TRAIN
 from tests.support import conllu as conllu_text
 

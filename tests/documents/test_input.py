@@ -11,10 +11,10 @@ import conllu
 import pytest
 
 from hierparse.errors import InputError
-from hierparse.files.migrations import output_name_of_0_2
-from hierparse.files.tables import read_rows
 from hierparse.inference import corpus, resumable
 from hierparse.inference.corpus import parse_corpus
+from hierparse.migrations import output_name_of_0_2
+from hierparse.reading.tables import read_rows
 from tests.support import assert_valid, run
 
 ROWS = [

@@ -8,9 +8,9 @@ import pytest
 import udapi
 
 from hierparse import draw, to_frame
-from hierparse.evaluation.report import parses
-from hierparse.treebank import workbook
 from hierparse.treebank.conll import read_treebank
+from hierparse.writing import page as parses
+from hierparse.writing import workbook
 from tests.browser import page  # noqa: F401
 from tests.support import TRAIN
 

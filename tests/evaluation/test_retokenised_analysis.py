@@ -7,9 +7,9 @@ import pytest
 
 from hierparse.evaluation.analysis import analyse
 from hierparse.evaluation.correlation import Trial, correlate
-from hierparse.evaluation.report.arc_diagram import lay_out
 from hierparse.evaluation.scores import evaluate
 from hierparse.evaluation.significance import Bootstrap
+from hierparse.writing.arc_diagram import lay_out
 from tests.evaluation.retokenising import random_sentences
 from tests.support import sentence
 

@@ -13,9 +13,9 @@ from huggingface_hub import constants
 from transformers import AutoModel, XLMRobertaConfig
 
 from hierparse import Parser
-from hierparse.annotation.transformer import weights
-from hierparse.annotation.transformer.runtime import Encoder
 from hierparse.data import PieceIndexer
+from hierparse.encoder import weights
+from hierparse.encoder.runtime import Encoder
 from hierparse.errors import InputError
 from hierparse.export.transformer_graph import transformer_graph
 from hierparse.inference.archives import export_archive

@@ -9,7 +9,7 @@ import pytest
 from hierparse import Parser
 from hierparse.commands import main
 from hierparse.evaluation.scores import evaluate
-from hierparse.files.locations import BUNDLED_ARCHIVE, BUNDLED_MODEL
+from hierparse.languages.catalogue import MODELS
 from hierparse.treebank.conll import read_treebank
 from tests.oracles import is_tree
 from tests.support import assert_valid, conllu, read
@@ -89,8 +89,10 @@ def test_another_language_may_choose_the_rules():
 
 
 def test_it_is_small_and_its_archive_names_no_folder():
-    assert BUNDLED_MODEL.stat().st_size + BUNDLED_ARCHIVE.stat().st_size < 10e6
-    assert not re.search(rb'_(path|file)": "[^"]*/', gzip.decompress(BUNDLED_ARCHIVE.read_bytes()))
+    assert MODELS["english"].export.stat().st_size + MODELS["english"].archive.stat().st_size < 10e6
+    assert not re.search(
+        rb'_(path|file)": "[^"]*/', gzip.decompress(MODELS["english"].archive.read_bytes())
+    )
 
 
 def test_it_is_accurate_on_real_data(data):

@@ -10,9 +10,9 @@ import zipfile
 import pytest
 
 from hierparse import Parser
-from hierparse.files.locations import BUNDLED_ARCHIVE, BUNDLED_MODEL
-from hierparse.tokenization.typography import plain
-from tests.support import ROOT, STORED, TINY, conllu, sentence, train
+from hierparse.languages.catalogue import MODELS
+from hierparse.text.typography import plain
+from tests.support import ONLY_TRAINING, ROOT, STORED, TINY, conllu, sentence, train
 
 CASES = list(map(json.loads, (ROOT / "fixtures/everyday/cases.jsonl").read_text().splitlines()))
 FRENCH = ROOT / "fixtures/everyday/french.conllu"
@@ -26,7 +26,7 @@ def french(train_once):
     """It has no tokenizer, so the rules split its text."""
     overrides = {
         "trainer.num_epochs": 1,
-        "trainer.callbacks": [],
+        **ONLY_TRAINING,
         "trainer.learning_rate_scheduler.warmup_steps": 5,
         "data_loader.batch_sampler": {"type": "hierparse_cost", "max_words": 80, "min_batches": 60},
     }
@@ -77,7 +77,9 @@ def typeset(text, generator):
     return re.sub(pattern, lambda m: generator.choice([m[0], *TYPOGRAPHY[m[0]]]), text)
 
 
-@pytest.mark.parametrize("model", [BUNDLED_MODEL, STORED / "lemmas.tar.gz"], ids=["new", "stored"])
+@pytest.mark.parametrize(
+    "model", [MODELS["english"].export, STORED / "lemmas.tar.gz"], ids=["new", "stored"]
+)
 def test_typography_changes_no_annotation_and_stays_in_the_text(model):
     texts = [TEXT, *(typeset(TEXT, random.Random(seed)) for seed in range(20))]
     results = list(Parser.load(model).parse_texts(texts))
@@ -119,5 +121,5 @@ def test_no_model_holds_an_address_or_a_handle(tmp_path):
     ]
     (data := tmp_path / "train.conllu").write_text(FRENCH.read_text() + conllu(*rows) * 3)
     trained = train(TINY, tmp_path / "run", {"trainer.num_epochs": 1}, TRAIN_PATH=data)
-    for model in (trained, BUNDLED_MODEL, BUNDLED_ARCHIVE):
+    for model in (trained, MODELS["english"].export, MODELS["english"].archive):
         assert not re.findall(r"(?<!\\)\w@\w|@\w\w", stored_text(model))

@@ -1,6 +1,7 @@
 """What `--output-dir` does when it runs again over a folder that has changed."""
 
 import errno
+import hashlib
 import itertools
 import json
 import os
@@ -12,10 +13,12 @@ from unittest import mock
 import pytest
 
 from hierparse import Parser
+from hierparse.annotation.options import Options
 from hierparse.commands import main
 from hierparse.files.inputs import places_below_roots
 from hierparse.inference import resumable
 from hierparse.inference.corpus import parse_corpus
+from hierparse.languages.catalogue import MODELS
 from hierparse.tokenization.rules import RuleTokenizer
 from tests.support import DEV, STORED
 
@@ -191,3 +194,16 @@ def test_inputs_on_several_windows_drives_each_get_a_folder():
 
     assert places(r"C:\a\x.txt", r"c:\a\b\y.txt") == [".", "b"]
     assert places(r"C:\a\x.txt", r"D:\a\x.txt", r"\\host\share\x.txt") == ["c", "d", "host share"]
+
+
+def test_a_run_with_the_bundled_model_goes_on_in_a_later_release(monkeypatch):
+    write("in/a.txt")
+    command = ["parse", "in", "--output-dir", "out"]
+    assert main(command) == 0
+    with monkeypatch.context() as patch:
+        improved = MODELS["english"]._replace(export=STORED / "int8_export.hierparse")
+        patch.setitem(MODELS, "english", improved)
+        assert main(command) == 0
+    as_in_0_3 = f"None en {Options()}".encode() + MODELS["english"].export.read_bytes()
+    Path("out/.hierparse/fingerprint").write_text(hashlib.sha256(as_in_0_3).hexdigest())
+    assert main(command) == 0 and main([*command, "--confidence"]) == 1

@@ -9,7 +9,7 @@ from spacy import displacy
 
 from hierparse import Parser
 from hierparse.errors import HierparseError, InputError
-from hierparse.files.locations import BUNDLED
+from hierparse.languages.catalogue import MODELS
 from tests.support import ROOT, conllu, read
 
 TEXTS = ["  The dog doesn't sleep.\n\nCats  hunt at\tnight. ", "", " \n", "Cafe\u0301 e-mail 語"]
@@ -62,7 +62,7 @@ def test_spacys_tokens_and_sentence_starts_are_kept():
 
 
 def test_a_multiword_token_that_its_words_do_not_spell_stays_one_token():
-    from hierparse.inference.spacy_docs import annotate_doc, retokenized
+    from hierparse.inference.spacy.docs import annotate_doc, retokenized
 
     rows = [
         "1 Vois _ VERB _ _ 0 root",
@@ -122,7 +122,7 @@ def test_a_loaded_pipeline_holds_its_model_and_so_do_its_bytes(tmp_path, monkeyp
         shutil.rmtree(tmp_path / name)
         model.unlink(missing_ok=True)
         with monkeypatch.context() as patch:
-            patch.setitem(BUNDLED, "english", tmp_path / "gone")
+            patch.setitem(MODELS, "english", MODELS["english"]._replace(export=tmp_path / "gone"))
             rebuilt = type(nlp).from_config(nlp.config).from_bytes(content)
             loaded.to_disk(tmp_path / name)
             for copy in (loaded, rebuilt, spacy.load(tmp_path / name)):

@@ -31,7 +31,7 @@ def treebanks(tmp_path_factory):
 @pytest.fixture(scope="session")
 def archive(train_once, treebanks, transformer_path):
     files = treebanks / "*/*.conllu"
-    overrides = {"trainer.callbacks.2.data_loader.max_passes": 15}
+    overrides = {"trainer.tokenizer.data_loader.max_passes": 15}
     config = ROOT / "tests/tiny_multilingual.jsonnet"
     variables = {"TRAIN_PATH": files, "DEV_PATH": files, "TRANSFORMER": transformer_path}
     return train_once("multilingual", config, overrides, width=48, **variables)

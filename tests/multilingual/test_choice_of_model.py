@@ -2,22 +2,23 @@
 
 import json
 import pickle
-from dataclasses import replace
+import shutil
 
 import pytest
 import spacy
 
 from hierparse import Parser
 from hierparse.commands import main
+from hierparse.encoder import runtime
 from hierparse.errors import HierparseError, InputError
-from hierparse.files.locations import BUNDLED
 from hierparse.inference.model_file import open_model
-from hierparse.languages import language_code, language_name
+from hierparse.languages.catalogue import MODELS, word_lists
+from hierparse.languages.names import language_code, language_name
 from hierparse.treebank.conll import read_treebank
 from tests.multilingual.test_one_model import ENGLISH_TEXT, FRENCH_TEXT, HUNGARIAN_TEXT
 from tests.support import FRENCH
 
-REAL_MODEL = BUNDLED["multilingual"]
+REAL_MODEL = MODELS["multilingual"].export
 ENGLISH = [
     "Dogs bark.",
     "ok",
@@ -44,10 +45,10 @@ FOREIGN = {
 
 @pytest.fixture(autouse=True)
 def tiny_multilingual(export, tmp_path, monkeypatch):
-    with open_model(export) as model:
-        about = model.record.about | {"transfer": ["de", "hu", "zh"]}
-        model.save_with(replace(model.record, about=about), tmp_path / "multilingual")
-    monkeypatch.setitem(BUNDLED, "multilingual", tmp_path / "multilingual")
+    shutil.copy(export, tmp_path / "multilingual")
+    monkeypatch.setitem(
+        MODELS, "multilingual", MODELS["multilingual"]._replace(export=tmp_path / "multilingual")
+    )
 
 
 def words(sentences):
@@ -63,6 +64,11 @@ def words(sentences):
         ("sme", "se", "North Sami", "northern sami"),
         ("hyw", "Western Armenian"),
         ("grc", "Ancient Greek"),
+        ("nn", "no_nynorsk", "Norwegian Nynorsk", "norwegian-nynorsklia-ud-2.5"),
+        ("tl", "fil", "Filipino", "fil-PH"),
+        ("he", "iw", "iw_IL"),
+        ("or", "Odia", "ory"),
+        *zip("fa ar lv et uz sw ms".split(), "pes arb lvs ekk uzn swh zsm".split(), strict=True),
     ],
 )
 def test_codes_and_names(names):
@@ -82,6 +88,16 @@ def test_the_language_chooses_the_model_at_loading_or_in_a_call():
     assert list(parser.annotate(read_treebank(FRENCH))) == list(
         parser.annotate(parser.read([FRENCH]))
     )
+
+
+def test_a_process_has_one_encoder(export, monkeypatch):
+    opened, open_session = [], runtime.open_session
+    monkeypatch.setattr(runtime, "_open_encoders", {})
+    monkeypatch.setattr(
+        runtime, "open_session", lambda *args, **kw: opened.append(1) or open_session(*args, **kw)
+    )
+    parsers = [Parser.load(language="fr"), Parser.load(language="de"), Parser.load(export)]
+    assert all(parser.parse_text(FRENCH_TEXT, "fr") for parser in parsers) and len(opened) == 1
 
 
 def test_english_is_never_refused_and_other_text_is(tmp_path, capsys):
@@ -146,4 +162,4 @@ def test_languages_lists_those_with_and_without_a_treebank(capsys):
     assert main(["languages", "--json"]) == 0
     listed = {row["code"] for row in json.loads(capsys.readouterr().out) if row["words"]}
     with open_model(REAL_MODEL) as model:
-        assert listed == set(model.record.languages) and len(listed) == 55
+        assert listed == set(model.record.languages) == set(word_lists()) and len(listed) == 55

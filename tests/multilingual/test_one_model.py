@@ -16,7 +16,17 @@ from hierparse.evaluation.scores import evaluate
 from hierparse.inference.archives import export_archive
 from hierparse.inference.model_file import open_model
 from hierparse.treebank.conll import read_treebank
-from tests.support import FRENCH, ROOT, TRAIN, allennlp, assert_valid, metrics_of, record_of, train
+from tests.support import (
+    FRENCH,
+    ONLY_TRAINING,
+    ROOT,
+    TRAIN,
+    allennlp,
+    assert_valid,
+    metrics_of,
+    record_of,
+    train,
+)
 
 ENGLISH_TEXT = "The children were playing in the garden when it started to rain."
 FRENCH_TEXT = "Les enfants jouaient dans le jardin quand il a commencé à pleuvoir."
@@ -173,7 +183,7 @@ def test_what_cannot_serve_several_languages_is_refused(treebanks, transformer_p
     reader = {"dataset_reader.type": "hierparse.plugin.MultilingualReader"}
     with pytest.raises(ConfigurationError, match="a SegmentParser cannot have several languages"):
         train("wang_chang/basic.jsonnet", tmp_path / "segments", reader, **files)
-    mixed = {"data_loader": {"batch_size": 1000}, "trainer.callbacks": []}
+    mixed = {"data_loader": {"batch_size": 1000}, **ONLY_TRAINING}
     config = ROOT / "tests/tiny_multilingual.jsonnet"
     with pytest.raises(ConfigurationError, match="a batch must be of one language"):
         train(config, tmp_path / "mixed", mixed, TRANSFORMER=transformer_path, **files)

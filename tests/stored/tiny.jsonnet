@@ -29,9 +29,9 @@ local small_tokenizer = { tokenizer+:: { model+: { hidden_dim: 8, layers: 1 }, d
 {
   lemmas: recipe(characters) {
     model+: { tagger+: { columns: ['upos', 'xpos', 'feats', 'lemma'], codecs: { feats: 'features' } } },
-    trainer+: { callbacks+: [((import '../../training_config/default.jsonnet') + small_tokenizer).tokenizer] },
+    trainer+: { tokenizer: ((import '../../training_config/default.jsonnet') + small_tokenizer).tokenizer },
   },
-  agreeing: self.lemmas { trainer+: { callbacks: [{ type: 'hierparse_calibration' }, { type: 'hierparse_agreement' }] } },
+  agreeing: self.lemmas { trainer+: { tokenizer: null, agreement: {} } },
   multilingual: (import '../tiny_multilingual.jsonnet') + small_tokenizer + {
     parts+:: { words: words, characters: characters },
     model+: { tagger+: tagger { hidden_dims: {} }, encoder: bilstm, arc_dim: 8, relation_dim: 8 },

@@ -8,9 +8,9 @@ import textwrap
 import pytest
 
 from hierparse import Parser
-from hierparse.tokenization.contract import Token
-from hierparse.tokenization.guards import GuardedTokenizer
-from hierparse.tokenization.typography import plain
+from hierparse.text.tokens import Token
+from hierparse.text.typography import plain
+from hierparse.tokenization.corrections.corrected import CorrectedTokenizer
 from hierparse.treebank.conll import write_treebank
 from tests.support import assert_valid
 
@@ -167,7 +167,7 @@ def test_a_colon_before_speech_ends_no_sentence():
                 for t in texts
             ]
 
-    (tokens,) = GuardedTokenizer(EndsAtColons()).tokenize(["Il dit : « Va » et note : rien"])
+    (tokens,) = CorrectedTokenizer(EndsAtColons()).tokenize(["Il dit : « Va » et note : rien"])
     assert [token.start for token in tokens if token.sentence_end] == [24]
 
 
@@ -186,7 +186,7 @@ def test_a_stop_in_a_script_without_capitals_ends_a_sentence(marked):
             return [[Token(*m.span()) for m in re.finditer(r"\S+", t)] for t in texts]
 
     text = marked.replace("|", "")
-    (tokens,) = GuardedTokenizer(FindsNoEnds()).tokenize([text])
+    (tokens,) = CorrectedTokenizer(FindsNoEnds()).tokenize([text])
     ends = [0, *(token.end for token in tokens if token.sentence_end), len(text)]
     assert "|".join(text[a:b] for a, b in itertools.pairwise(ends)) == marked
 
@@ -197,7 +197,7 @@ def test_a_comma_is_split_off_whatever_the_tokenizer_says():
             return [[Token(*m.span()) for m in re.finditer(r"\S+", text)] for text in texts]
 
     text = "owls, 1,200 bats, and mice"
-    (tokens,) = GuardedTokenizer(AtSpaces()).tokenize([text])
+    (tokens,) = CorrectedTokenizer(AtSpaces()).tokenize([text])
     assert [text[t.start : t.end] for t in tokens] == "owls , 1,200 bats , and mice".split()
 
 
@@ -210,5 +210,5 @@ def test_a_number_stays_whole_whatever_the_tokenizer_says(text, expected):
         def tokenize(self, texts):
             return [[Token(*m.span()) for m in re.finditer(r"\d+|[a-z]+|\S", t)] for t in texts]
 
-    (tokens,) = GuardedTokenizer(AtMarks()).tokenize([text])
+    (tokens,) = CorrectedTokenizer(AtMarks()).tokenize([text])
     assert " ".join(text[token.start : token.end] for token in tokens) == expected

@@ -1,6 +1,6 @@
 import pytest
 
-from hierparse.tokenization.rules import guarded_rules
+from hierparse.tokenization.rules import corrected_rules
 from hierparse.tokenization.splitting import one_sentence, raw_passages
 from tests.support import conllu, split_by
 
@@ -25,7 +25,7 @@ SENTENCES = [
 
 def split(text, language="en"):
     return list(
-        split_by(guarded_rules(language), raw_passages(enumerate(text.split("\n"), 1), "text"))
+        split_by(corrected_rules(language), raw_passages(enumerate(text.split("\n"), 1), "text"))
     )
 
 
@@ -64,11 +64,11 @@ def test_a_line_break_within_chinese_is_no_space():
 )
 def test_words_follow_ud(expected):
     text = expected.replace(" - ", "-").replace(" ?", "?").replace(" !", "!")
-    assert one_sentence(text, guarded_rules("en"), "text", 1).column("form") == expected.split()
+    assert one_sentence(text, corrected_rules("en"), "text", 1).column("form") == expected.split()
 
 
 def test_a_contraction_is_a_multiword_token():
-    assert one_sentence("I can't!", guarded_rules("en"), "text", 1).to_conllu() == conllu(
+    assert one_sentence("I can't!", corrected_rules("en"), "text", 1).to_conllu() == conllu(
         "# sent_id = 1",
         "# text = I can't!",
         "1 I",

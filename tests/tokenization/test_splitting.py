@@ -14,11 +14,11 @@ import regex
 
 from hierparse import Parser
 from hierparse.errors import InputError
-from hierparse.tokenization import normalization
-from hierparse.tokenization.contract import Token
-from hierparse.tokenization.guards import GuardedTokenizer
-from hierparse.tokenization.rules import guarded_rules
-from hierparse.tokenization.splitting import Progress, raw_passages
+from hierparse.text import normalization
+from hierparse.text.tokens import Token
+from hierparse.tokenization.corrections.corrected import CorrectedTokenizer
+from hierparse.tokenization.rules import corrected_rules
+from hierparse.tokenization.splitting import DonePart, raw_passages
 from hierparse.treebank.conll import write_treebank
 from tests.support import assert_valid, split_by
 
@@ -42,8 +42,8 @@ class ByPattern:
         ]
 
 
-WORDS = GuardedTokenizer(ByPattern(r"\w+|\S"))
-CHARACTERS = GuardedTokenizer(ByPattern(r"\S", lambda form: zlib.crc32(form.encode()) % 10 / 14))
+WORDS = CorrectedTokenizer(ByPattern(r"\w+|\S"))
+CHARACTERS = CorrectedTokenizer(ByPattern(r"\S", lambda form: zlib.crc32(form.encode()) % 10 / 14))
 
 
 def stream(lines, tokenizer=WORDS, **options):
@@ -78,7 +78,7 @@ def test_any_text_is_kept_whole_located_and_valid(name, without, short_passages,
     pieces = [piece for piece in PIECES if set(piece).isdisjoint(without)]
     text = "\ufeff" + "".join(random.Random(0).choices(pieces, k=3000))
     sentences = split(
-        text, CHARACTERS if name == "characters" else guarded_rules("en"), offsets=True
+        text, CHARACTERS if name == "characters" else corrected_rules("en"), offsets=True
     )
     sentences = [sentence.with_numbers_as_text() for sentence in sentences]
     tokens = [row for s in sentences for row in s.rows if "TokenRange" in row[9]]
@@ -99,15 +99,15 @@ def test_any_text_is_kept_whole_located_and_valid(name, without, short_passages,
 def test_neither_cuts_nor_wrapping_nor_resuming_change_anything(request):
     words = ["Owls", "hunt.", '"Why?"', "(so)", "don't", "\u200b", "x" * 150, "é,", "a@b.org"]
     text = " ".join(random.Random(0).choices(words, k=400))
-    whole = split(text, guarded_rules("en"))
+    whole = split(text, corrected_rules("en"))
     request.getfixturevalue("short_passages")
     for width in (1, 60, 10_000):
         wrapped = textwrap.fill(text, width, break_long_words=False)
-        assert split(wrapped, guarded_rules("en")) == whole
+        assert split(wrapped, corrected_rules("en")) == whole
     for done in range(0, len(whole), 7):
         skipped = len("".join(texts(whole[:done])).replace(" ", ""))
-        progress = Progress(sentences=done, characters=skipped)
-        assert split(text, guarded_rules("en"), done=progress) == whole[done:]
+        progress = DonePart(sentences=done, characters=skipped)
+        assert split(text, corrected_rules("en"), done=progress) == whole[done:]
 
 
 def test_paragraphs_and_lines_are_marked():
@@ -133,7 +133,7 @@ def test_an_address_is_one_word(address, frame):
 
 def test_marks_go_with_their_sentence():
     def ending_at(marks):
-        return GuardedTokenizer(ByPattern(r"\w+|\S", lambda form: float(form in marks)))
+        return CorrectedTokenizer(ByPattern(r"\w+|\S", lambda form: float(form in marks)))
 
     assert texts(split("A. “B. ¿C. (D", ending_at('"¿('))) == ["A.", "“B.", "¿C.", "(D"]
     assert texts(split("“A.” (B.) C", ending_at("."))) == ["“A.”", "(B.)", "C"]
@@ -142,7 +142,7 @@ def test_marks_go_with_their_sentence():
 
 
 def test_a_doubtful_stop_ends_a_sentence_only_between_a_word_and_a_capital():
-    tokenizer = GuardedTokenizer(ByPattern(r"\w+|\S", lambda form: 0.2 * (form == ".")))
+    tokenizer = CorrectedTokenizer(ByPattern(r"\w+|\S", lambda form: 0.2 * (form == ".")))
     assert texts(split("Go on. Take 2. Ask J. Then rest. or not", tokenizer)) == [
         "Go on.",
         "Take 2.",
@@ -156,7 +156,7 @@ def test_a_transcript_is_cut_at_the_best_places():
     words[700], words[1500], words[1900], words[3400] = "so", "right", "so", "so"
     assert list(map(len, split(" ".join(words), tokenizer))) == [1501, 1900, 1099]
     assert list(map(len, split("um " * 2000, tokenizer))) == [2000]
-    first, _ = split("I can't " * 500 + "go, and " + "go " * 600, guarded_rules("en"))
+    first, _ = split("I can't " * 500 + "go, and " + "go " * 600, corrected_rules("en"))
     assert first.words[-1][1] == ","
 
 

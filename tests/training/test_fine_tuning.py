@@ -13,11 +13,22 @@ from hierparse.commands.info import describe
 from hierparse.errors import InputError
 from hierparse.evaluation.scores import evaluate
 from hierparse.export.tokenizer_graph import continued_tokenizer, tokenizer_settings
-from hierparse.files.locations import BUNDLED_ARCHIVE
 from hierparse.inference.archives import export_archive, load_predictor
+from hierparse.languages.catalogue import MODELS
 from hierparse.tokenization.trained.runtime import TrainedTokenizer
 from hierparse.treebank.conll import read_treebank
-from tests.support import DEV, ROOT, STORED, TRAIN, conllu, metrics_of, read, record_of, train
+from tests.support import (
+    DEV,
+    ONLY_TRAINING,
+    ROOT,
+    STORED,
+    TRAIN,
+    conllu,
+    metrics_of,
+    read,
+    record_of,
+    train,
+)
 
 # New words, characters, tags, features, edits, relations and multiword tokens.
 NEW = conllu(
@@ -75,7 +86,7 @@ def test_growing_keeps_every_old_score(name, joint_archive, tmp_path, monkeypatc
 
 def test_a_fine_tuned_model_learns_what_is_new_and_stands_alone(joint_archive, tmp_path):
     start = shutil.copy(joint_archive, tmp_path / "start.tar.gz")
-    longer = {"trainer.callbacks.2.data_loader.max_passes": 300}  # for the tokenizer
+    longer = {"trainer.tokenizer.data_loader.max_passes": 300}  # for the tokenizer
     archive = fine_tune(start, tmp_path / "run", LEARNING | longer)
     (tmp_path / "start.tar.gz").unlink()
     assert "New relations: nsubj:new place" in (tmp_path / "run/out.log").read_text("utf-8")
@@ -112,7 +123,7 @@ def test_features_that_the_new_data_lacks_do_not_outvote_its_tags(tmp_path):
     gold = list(map(retagged, read_treebank(TRAIN)))
     (tmp_path / "new.conllu").write_text("".join(sentence.to_conllu() for sentence in gold))
     variables = {"MODEL_PATH": "english", "TRAIN_PATH": tmp_path / "new.conllu", "DEV_PATH": DEV}
-    overrides = LEARNING | {"trainer.num_epochs": 2, "trainer.callbacks.6.enough_errors": 10}
+    overrides = LEARNING | {"trainer.num_epochs": 2, "trainer.holding.enough_errors": 10}
     archive = train("finetune.jsonnet", tmp_path / "run", overrides, **variables)
     assert metrics_of(archive)["best_epoch"] == 1  # so small a dev does not choose
     assert evaluate(gold, list(Parser.load(archive).annotate(gold)))["UPOS"] > 97
@@ -134,7 +145,7 @@ def test_five_sentences_do_the_bundled_model_no_harm_and_give_no_score(columns, 
     assert record_of(archive).calibration == record_of("english").calibration
     cases = (ROOT / "fixtures/everyday/cases.jsonl").read_text().splitlines()
     text = "\n\n".join(case["text"] for case in map(json.loads, cases) if case["language"] == "en")
-    before, after = (Parser.load(m).parse_text(text) for m in (BUNDLED_ARCHIVE, archive))
+    before, after = (Parser.load(m).parse_text(text) for m in (MODELS["english"].archive, archive))
     words = [
         [(w["form"], w["upos"], w["head"], w["deprel"]) for s in p for w in s]
         for p in (before, after)
@@ -149,7 +160,7 @@ def test_info_and_the_log_say_what_a_model_came_from(tmp_path, capsys):
     archive = train("finetune.jsonnet", tmp_path / "run", SHORT, **variables)
     gold = list(read_treebank(DEV))
     size = f"{len(gold)} sentences, {sum(map(len, gold))} words"
-    start = evaluate(gold, list(Parser.load(BUNDLED_ARCHIVE).annotate(gold)))["LAS"]
+    start = evaluate(gold, list(Parser.load(MODELS["english"].archive).annotate(gold)))["LAS"]
     log = (tmp_path / "run/out.log").read_text()
     assert re.search(rf"The starting model on dev \({size}\): .* LAS {start:.2f}", log)
     assert f"Best on dev ({size})" in capsys.readouterr().err
@@ -176,13 +187,13 @@ def test_a_model_that_is_tuned_on_another_language_does_not_keep_the_old_one(tmp
         ("fr", french, "fr"),
         ("new", unheard_of, None),
     ]:
-        archive = fine_tune("", tmp_path / name, UNCHANGED | {"trainer.callbacks": []}, treebank)
+        archive = fine_tune("", tmp_path / name, UNCHANGED | ONLY_TRAINING, treebank)
         assert describe(archive).get("language") == language
 
 
 def test_a_new_lemma_takes_the_place_of_the_old_one(tmp_path):
     treebank = conllu("1 The this DET _ _ 2 det", "2 dogs dog NOUN _ _ 0 root")
-    archive = fine_tune("", tmp_path / "run", UNCHANGED | {"trainer.callbacks": []}, treebank)
+    archive = fine_tune("", tmp_path / "run", UNCHANGED | ONLY_TRAINING, treebank)
     (words,) = Parser.load(archive).parse([["The", "dogs", "saw", "the", "cats"]])
     assert [word["lemma"] for word in words] == ["this", "dog", "see", "this", "cat"]
 

@@ -22,8 +22,9 @@
   data_loader: { batch_sampler: { type: 'hierparse_cost', max_words: $.batch_words } },
   validation_data_loader: { batch_sampler: { type: 'hierparse_cost', max_words: 2000, shuffle: false } },
   trainer: {
+    type: 'hierparse_trainer',
     validation_metric: '+LAS',
-    callbacks: [{ type: 'hierparse_calibration' }],
+    calibration: {},
     run_confidence_checks: false,
     checkpointer: { keep_most_recent_by_count: 1 },
   },

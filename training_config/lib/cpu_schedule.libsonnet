@@ -4,7 +4,8 @@ local schedule(epochs, optimizer) = {
   'data_loader.batch_sampler': { type: 'hierparse_cost', max_words: 500, large_treebank: 420 },
   'trainer.num_epochs': epochs,
   'trainer.patience': null,
-  'trainer.callbacks': [{ type: 'hierparse_validation_interval', epochs: 4 }],
+  'trainer.validation_interval': { epochs: 4 },
+  'trainer.calibration': null,
   'trainer.optimizer': (import 'fused.libsonnet') { type: 'adamw', betas: [0.9, 0.95] } + optimizer,
   'trainer.learning_rate_scheduler': { type: 'linear_with_warmup', warmup_steps: 40 },
 };

@@ -22,7 +22,7 @@ local inputs = import 'inputs.libsonnet';
   data_loader+: { batch_sampler+: { min_batches: 8 } },
   trainer+: {
     num_epochs: 50,
-    callbacks+: [{ type: 'hierparse_validation_interval', epochs: 5 }],
+    validation_interval: { epochs: 5 },
     optimizer: (import 'fused.libsonnet') { type: 'adamw', lr: 0.004, betas: [0.9, 0.95], weight_decay: 0.02 },
     learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 60 },
     grad_norm: 5,

@@ -58,7 +58,7 @@ class Codec(ABC):
     @classmethod
     @abstractmethod
     def learn(cls, column: str, labels: Sequence[str], has_upos: bool) -> "Codec | None":
-        """None if the training data leaves the column empty."""
+        """Returns None if the training data leaves the column empty."""
 
     @abstractmethod
     def __len__(self) -> int: ...
@@ -88,7 +88,7 @@ class Codec(ABC):
         return {"kind": self.kind, **self.__getstate__()}
 
     def __getstate__(self) -> dict[str, Any]:
-        """Only the fields, since caches cannot be pickled."""
+        """Caches cannot be pickled, so only the fields are."""
         return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
 
 

@@ -80,11 +80,11 @@ class LabelSet(Codec):
         return self.named(on_host(scores.argmax(-1)))
 
     def named(self, ids: np.ndarray) -> list[list[str]]:
-        """From (sentences, words)."""
+        """The labels for ids of the shape (sentences, words)."""
         return list(self._labels[ids].tolist())
 
     def label_scores(self, scores: np.ndarray) -> np.ndarray:
-        """From a word's scores to one for each of the `labels`."""
+        """Turns a word's scores into one score for each of the `labels`."""
         return scores
 
     def gold_ids(self, sentences: Sequence[Sentence]) -> np.ndarray:

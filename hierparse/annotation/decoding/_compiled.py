@@ -53,7 +53,7 @@ COMPILER = _Compiler()
 
 
 def kernel(function: Function, meets_nan: bool = False) -> Function:
-    """For a function that Python calls, with at most a step for each pair in a row of `first`."""
+    """Decorates a function that Python calls, with a step at most per pair in a row of `first`."""
 
     @functools.wraps(function)
     def run(first: np.ndarray, *others: Any) -> Any:
@@ -71,7 +71,7 @@ def kernel_that_meets_nan(function: Function) -> Function:
 
 
 def helper(function: Function) -> Function:
-    """For a function that only kernels call."""
+    """Decorates a function that only kernels call."""
     COMPILER.helpers.append(function)
     return function
 

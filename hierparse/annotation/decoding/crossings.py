@@ -18,7 +18,7 @@ def crossing_arcs(heads: np.ndarray) -> np.ndarray:
 def charge_crossings(
     scores: np.ndarray, heads: np.ndarray, lengths: np.ndarray, costs: np.ndarray
 ) -> np.ndarray:
-    """For a batch. A word whose arc crosses pays its cost for every head that would make it cross.
+    """A word whose arc crosses pays its cost for every head that would make it cross.
 
     `costs` is (sentences, words). The result says which sentences' `scores` changed.
     """

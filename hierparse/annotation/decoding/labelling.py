@@ -8,7 +8,7 @@ from hierparse.annotation.decoding._compiled import helper, kernel
 
 
 class PairCosts(NamedTuple):
-    """Each is (first label, relation)."""
+    """Each table of costs has the shape (first label, relation)."""
 
     upos: np.ndarray
     direction: np.ndarray  # the head comes first, or last

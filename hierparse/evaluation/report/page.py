@@ -5,9 +5,10 @@ from typing import Any
 
 from hierparse.evaluation.analysis import GROUPS
 from hierparse.evaluation.metrics import SEGMENTATION_METRICS, WORD_METRICS
-from hierparse.evaluation.report import plots, template
-from hierparse.evaluation.report.arc_diagram import lay_out
+from hierparse.evaluation.report import plots
 from hierparse.evaluation.report.plots import to_svg
+from hierparse.writing.arc_diagram import lay_out
+from hierparse.writing.templating import template
 
 
 def render_page(analysis: Mapping[str, Any], title: str) -> str:
@@ -28,7 +29,7 @@ def render_page(analysis: Mapping[str, Any], title: str) -> str:
     is_retokenised = any(
         scores[m]["score"] < 100 for scores in overall for m in SEGMENTATION_METRICS if m in scores
     )
-    return template("report.html").render(
+    return template("report.html", __package__).render(
         analysis,
         title=title,
         metrics=[m for m in WORD_METRICS if any(m in scores for scores in overall)],

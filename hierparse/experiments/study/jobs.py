@@ -72,7 +72,7 @@ def _say(message: str) -> None:
 
 @contextmanager
 def _executor(workers: int, scheduler: str | None) -> Iterator[tuple[Executor, int, int]]:
-    """Also gives how many jobs run at once, and how many threads each of them gets."""
+    """Yields an executor, how many jobs run at once, and how many threads each job gets."""
     if scheduler is None:
         pool = ThreadPoolExecutor(workers)
         try:

@@ -17,7 +17,7 @@ from hierparse.evaluation.metrics import METRICS
 from hierparse.experiments.training import evaluate_config
 from hierparse.files import PathLike
 from hierparse.files.inputs import files_of
-from hierparse.files.locations import BUNDLED
+from hierparse.languages.catalogue import bundled_model
 
 _DIGITS = 10
 _SEEDS = ("random_seed", "numpy_seed", "pytorch_seed")
@@ -168,7 +168,7 @@ def _is_on_disk(value: Any) -> bool:
 
 def _given(name: str) -> _File:
     """A file, a folder, a glob, a URL or a bundled model."""
-    if files.is_url(name) or (name in BUNDLED and not _is_on_disk(name)):
+    if files.is_url(name) or bundled_model(name):
         return _File(name, name)
     digest = hashlib.sha256()
     for path in files_of(name):

@@ -8,13 +8,13 @@ from typing import Any
 
 from hierparse import files
 from hierparse.errors import HierparseError
-from hierparse.evaluation.report import template
 from hierparse.evaluation.report.plots import plot_correlations, to_svg
 from hierparse.experiments.study.jobs import run_jobs
 from hierparse.experiments.study.plan import Study, plan_study
 from hierparse.experiments.study.results import score_study
 from hierparse.experiments.study.tables import as_latex, as_markdown, tables_of
 from hierparse.files import PathLike
+from hierparse.writing.templating import template
 
 
 def run_study(
@@ -52,7 +52,7 @@ def run_study(
 
 def _as_page(report: dict[str, Any], title: str) -> str:
     pairs = [pair for pair in report.get("across_treebanks", ()) if "points" in pair]
-    return template("study.html").render(
+    return template("study.html", "hierparse.evaluation.report").render(
         title=title,
         warnings=report["warnings"],
         tables=tables_of(report),

@@ -20,7 +20,7 @@ from hierparse.evaluation.metrics import metrics_for
 from hierparse.evaluation.scores import Marks, mark
 from hierparse.evaluation.significance import Bootstrap
 from hierparse.experiments.study.plan import Study, Treebank
-from hierparse.tokenization.corpora import read_corpus
+from hierparse.reading.corpora import read_corpus
 from hierparse.treebank.conll import read_treebank
 
 with needing_extra("report", "a study"):
@@ -60,7 +60,7 @@ def score_study(study: Study, bootstrap: Bootstrap = Bootstrap()) -> dict[str, A
 
 
 def _mark(treebank: Treebank, study: Study) -> tuple[_Marked, dict[str, float | None]]:
-    """Also gives the treebank's attributes."""
+    """Returns the marks of the treebank's runs, and its attributes."""
     train, gold = (list(read_treebank(path)) for path in (treebank.train, treebank.test))
     in_gold = annotated_columns(gold)
 

@@ -20,9 +20,9 @@ from hierparse.inference.bundled import languages_of
 from hierparse.inference.parser import Parser
 from hierparse.inference.reader import InputReader
 from hierparse.inference.scoring import predict
+from hierparse.reading.corpora import read_corpus
+from hierparse.text.typography import plain
 from hierparse.tokenization.choice import Tokenizers
-from hierparse.tokenization.corpora import read_corpus
-from hierparse.tokenization.typography import plain
 from hierparse.treebank.conll import read_treebank, write_treebank
 from hierparse.treebank.layout import BLANK
 from hierparse.treebank.token_lines import token_line

@@ -32,7 +32,7 @@ class Table(NamedTuple):
     labels: int = 1
 
     def formatted(self, form: str) -> str:
-        """In one of tabulate's formats."""
+        """`form` is one of tabulate's formats."""
         sides = ["left"] * self.labels + ["right"] * (len(self.header) - self.labels)
         return tabulate(self.rows, self.header, form, disable_numparse=True, colalign=sides)
 
@@ -123,7 +123,7 @@ def kinds_table(scored: Data, metrics: Sequence[str], name: str) -> Table:
 
 
 def kinds_gains_table(scored: Data, number: int, metrics: Sequence[str], name: str) -> Table:
-    """For the comparison with this number."""
+    """`number` chooses one of the comparisons."""
     metrics, pair = _scored([scored], metrics), scored["comparisons"][number]
     has_seeds = _has_seeds(scored)
     rows = [

@@ -6,7 +6,7 @@ from typing import cast
 
 from torch import Tensor
 
-from hierparse.annotation.bilm_lexicon import Lexicon
+from hierparse.annotation.bilm_lexicon import BilmLexicon
 from hierparse.data.tensor_files import read_tensors
 from hierparse.errors import InputError, blaming
 from hierparse.files import read_lines
@@ -27,7 +27,7 @@ def read_manylangs(folder: Path) -> BiLm:
         words = _read_dictionary(folder / "word.dic", _MARKS)
     if architecture.character_dim:
         characters = _read_dictionary(folder / "char.dic", (*_MARKS, "<bow>", "<eow>"))
-    bilm = BiLm(architecture, Lexicon(words, characters))
+    bilm = BiLm(architecture, BilmLexicon(words, characters))
 
     path = folder / "token_embedder.pkl"
     with blaming(path, UNFIT):

@@ -10,7 +10,7 @@ from hierparse.annotation.bilm_lexicon import (
     SENTENCE_END,
     SENTENCE_START,
     WORDS,
-    Lexicon,
+    BilmLexicon,
 )
 from hierparse.annotation.featuriser import WordTypes, length_bands
 from hierparse.modules.linear import Linear
@@ -26,7 +26,7 @@ _LENGTH_STEP = 4
 class TokenEncoder(nn.Module):
     """A biLM's layer 0: a word table, a character CNN with highways, or both, projected."""
 
-    def __init__(self, architecture: Architecture, lexicon: Lexicon) -> None:
+    def __init__(self, architecture: Architecture, lexicon: BilmLexicon) -> None:
         super().__init__()
         self.architecture, self.lexicon = architecture, lexicon
         features = 0
@@ -56,7 +56,7 @@ class TokenEncoder(nn.Module):
         return self.combine(word_ids, pooled)
 
     def combine(self, word_ids: Tensor | None, pooled: Tensor | None) -> Tensor:
-        """All above the convolutions. A branch that the biLM lacks is ignored."""
+        """Runs the layers above the convolutions. A branch that the biLM lacks is ignored."""
         parts = [self.words(word_ids)] if self.architecture.word_dim else []
         if self.architecture.character_dim:
             parts.append(self.highways(getattr(torch, self.architecture.activation)(pooled)))
@@ -87,7 +87,7 @@ class TokenEncoder(nn.Module):
 class BiLm(nn.Module):
     """A token encoder under two stacks of LSTMs. No state is carried from one call to the next."""
 
-    def __init__(self, architecture: Architecture, lexicon: Lexicon) -> None:
+    def __init__(self, architecture: Architecture, lexicon: BilmLexicon) -> None:
         super().__init__()
         self.architecture, self.lexicon = architecture, lexicon
         self.tokens = TokenEncoder(architecture, lexicon)
@@ -112,7 +112,7 @@ class BiLm(nn.Module):
 
     @torch.no_grad()
     def embed(self, sentences: Sequence[Sequence[str]], depth: int | None = None) -> list[Tensor]:
-        """Each sentence's (layers, words, 2 · projection_dim)."""
+        """Each sentence's vectors, as (layers, words, 2 · projection_dim)."""
         wrapped = [[SENTENCE_START, *words, SENTENCE_END] for words in sentences]
         layers = torch.stack([torch.cat(list(layer), -1) for layer in self(wrapped, depth)])
         return [part[:, 1:-1] for part in layers.split([len(words) for words in wrapped], 1)]
@@ -155,4 +155,6 @@ def bilm_for_vocabulary(architecture: Architecture, entries: Mapping[str, Sequen
     """`entries` lists `WORDS` and `CHARACTERS` in order, after their padding and unknown entry."""
     words = entries[WORDS] if architecture.word_dim else []
     characters = entries[CHARACTERS] if architecture.character_dim else []
-    return BiLm(architecture, Lexicon.from_entries(words, characters, architecture.max_characters))
+    return BiLm(
+        architecture, BilmLexicon.from_entries(words, characters, architecture.max_characters)
+    )

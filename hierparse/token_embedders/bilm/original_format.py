@@ -8,7 +8,7 @@ import h5py
 import torch
 from torch import Tensor
 
-from hierparse.annotation.bilm_lexicon import Lexicon
+from hierparse.annotation.bilm_lexicon import BilmLexicon
 from hierparse.errors import blaming
 from hierparse.token_embedders.bilm.architecture import UNFIT, Architecture
 from hierparse.token_embedders.bilm.network import BiLm
@@ -18,7 +18,7 @@ from hierparse.token_embedders.bilm.projected_lstm import ProjectedLstm
 def read_original(options_path: Path, weights_path: Path) -> BiLm:
     with blaming(options_path, UNFIT):
         architecture = Architecture.from_original(json.loads(options_path.read_bytes()))
-    bilm = BiLm(architecture, Lexicon.of_bytes())
+    bilm = BiLm(architecture, BilmLexicon.of_bytes())
     with blaming(weights_path, UNFIT), h5py.File(weights_path, "r") as file:
         bilm.tokens.load_state_dict(_token_weights(file, architecture))
         for number, layer in enumerate(bilm.layers):

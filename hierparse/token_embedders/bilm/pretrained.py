@@ -8,7 +8,7 @@ from hierparse.annotation.bilm_lexicon import CHARACTERS, WORDS
 from hierparse.data.tensor_files import read_tensors
 from hierparse.errors import InputError, blaming
 from hierparse.files import PathLike
-from hierparse.files.model_archive import ARCHIVE, VOCABULARY, find_model, unpacked_archive
+from hierparse.files.model_archive import ARCHIVE, VOCABULARY, stored_model, unpacked_archive
 from hierparse.token_embedders.bilm import manylangs_format
 from hierparse.token_embedders.bilm.architecture import UNFIT, Architecture
 from hierparse.token_embedders.bilm.network import BiLm, bilm_for_vocabulary
@@ -51,7 +51,7 @@ def _read_folder(folder: Path) -> BiLm:
     if any((folder / name).exists() for name in manylangs_format.FILES):
         return manylangs_format.read_manylangs(folder)
     if (folder / ARCHIVE).exists() or (folder / VOCABULARY).exists():
-        return read_archive(find_model(folder))
+        return read_archive(stored_model(folder))
     if not any(folder.glob("*options.json")) and not any(folder.glob("*.hdf5")):
         cause = "found no encoder.pkl, options.json or model.tar.gz: this is not an ELMo model"
         raise InputError(folder, None, cause)

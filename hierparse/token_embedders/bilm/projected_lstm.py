@@ -35,7 +35,7 @@ class ProjectedLstm(MayUseBfloat16):
         self.register_buffer("start_cell", torch.zeros(2, 1, cells))
 
     def load_directions(self, directions: Sequence[Mapping[str, Tensor]]) -> None:
-        """From a published model's forward and backward weights."""
+        """Loads a published model's forward and backward weights."""
         weights = {name: torch.stack([d[name] for d in directions]) for name in directions[0]}
         self.load_state_dict({**dict(self.named_buffers()), **weights})
 

@@ -71,7 +71,7 @@ def _change_stop(tokens: Tokens, random: Random) -> Tokens:
 
 
 def _space_after_mark(tokens: Tokens, random: Random) -> Tokens:
-    """Such as between two sentences of a script that has no spaces."""
+    """People put such a space between two sentences, even in a script that has no spaces."""
     marks = [
         place for place, token in enumerate(tokens) if token.form in _STOPS or token.form == ","
     ]

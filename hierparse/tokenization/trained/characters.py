@@ -5,7 +5,7 @@ import unicodedata
 
 import numpy as np
 
-from hierparse.tokenization.normalization import lower
+from hierparse.text.normalization import lower
 
 OTHER, SPACE, LOWER, UPPER, CASELESS, DIGIT, MARK, FORMAT, OPENING, CLOSING, PUNCTUATION = range(11)
 SHAPES = PUNCTUATION + 1
@@ -39,7 +39,7 @@ def code_points(text: str) -> np.ndarray:
 
 
 def fold(text: str) -> str:
-    """In lower case, with every digit 0 and Latin stops. The length stays the same."""
+    """The text in lower case, with every digit 0 and Latin stops. Its length stays the same."""
     return "".join(map(_fold_character, text))
 
 

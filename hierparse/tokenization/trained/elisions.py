@@ -1,11 +1,11 @@
 """Elided words, for a treebank that always has a space after them, as in `l' acqua`."""
 
-from bisect import bisect_right
 from collections.abc import Callable
 
 import regex
 
-from hierparse.tokenization.contract import Token
+from hierparse.text.offsets import replaced
+from hierparse.text.tokens import Token
 from hierparse.tokenization.trained.characters import fold
 from hierparse.tokenization.trained.inventory import Inventory
 
@@ -23,12 +23,15 @@ def with_spaced_elisions(
     texts: list[str], inventory: Inventory, tokenize: Tokenize
 ) -> list[list[Token]]:
     """Shows the tokenizer `l'acqua` as its treebank would have written it."""
-    places = [_ends_of_elisions(text, inventory) for text in texts]
     spaced = [
-        " ".join(text[start:end] for start, end in zip([0, *ends], [*ends, None], strict=True))
-        for text, ends in zip(texts, places, strict=True)
+        replaced(text, ((end, end, " ") for end in _ends_of_elisions(text, inventory)))
+        for text in texts
     ]
-    return list(map(_without_spaces, tokenize(spaced), places))
+    found = tokenize([text for text, _ in spaced])
+    return [
+        tokens if text == given else [token.moved(offsets) for token in tokens]
+        for given, (text, offsets), tokens in zip(texts, spaced, found, strict=True)
+    ]
 
 
 def _ends_of_elisions(text: str, inventory: Inventory) -> list[int]:
@@ -37,14 +40,3 @@ def _ends_of_elisions(text: str, inventory: Inventory) -> list[int]:
         for match in (_ELIDED.finditer(text) if "'" in text else ())
         if fold(match[1]) in inventory.lexicon and fold(match[0]) not in inventory.lexicon
     ]
-
-
-def _without_spaces(tokens: list[Token], places: list[int]) -> list[Token]:
-    if not places:
-        return tokens
-    after_spaces = [place + number for number, place in enumerate(places, start=1)]
-
-    def moved(place: int) -> int:
-        return place - bisect_right(after_spaces, place)
-
-    return [token._replace(start=moved(token.start), end=moved(token.end)) for token in tokens]

@@ -12,7 +12,7 @@ from difflib import SequenceMatcher
 
 import numpy as np
 
-from hierparse.tokenization.normalization import lower
+from hierparse.text.normalization import lower
 from hierparse.tokenization.trained.characters import fold
 
 # Neither can occur in a column of a treebank.

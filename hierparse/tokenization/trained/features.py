@@ -38,7 +38,7 @@ class Substrings:
         return (self._sums[length:] - self._sums[:-length]) * self._shifts[:-length]
 
 
-class Table:
+class LookupTable:
     """Maps strings to positive numbers, by default counting from 1. Any other string gets 0."""
 
     def __init__(self, strings: Sequence[str], values: Iterable[int] | None = None) -> None:
@@ -93,10 +93,10 @@ class Featuriser:
 
     def __init__(self, inventory: Inventory, lexicon: Mapping[str, int] | None = None) -> None:
         lexicon = inventory.lexicon if lexicon is None else lexicon
-        self._characters = Table(inventory.characters)
-        self._bigrams = Table(inventory.bigrams)
-        self._runs = Table(inventory.runs)
-        self._lexicon = Table(list(lexicon), lexicon.values())
+        self._characters = LookupTable(inventory.characters)
+        self._bigrams = LookupTable(inventory.bigrams)
+        self._runs = LookupTable(inventory.runs)
+        self._lexicon = LookupTable(list(lexicon), lexicon.values())
 
     def __call__(self, text: str) -> np.ndarray:
         """(characters, columns)"""

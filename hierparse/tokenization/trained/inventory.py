@@ -3,10 +3,11 @@
 import itertools
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
-from hierparse.tokenization.addresses import personal_spans
+from hierparse import migrations
+from hierparse.text.addresses import personal_spans
 from hierparse.tokenization.trained.characters import (
     fold,
     folded_codes_and_shapes,
@@ -20,7 +21,6 @@ from hierparse.tokenization.trained.written import (
     WrittenToken,
     lay_out,
 )
-from hierparse.tokenization.typography import plain_entries
 
 _MAX_EMBEDDINGS, _MAX_TAGS, _MAX_EDITS = 12_000, 30, 200
 
@@ -82,21 +82,10 @@ class Inventory:
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, Any]) -> "Inventory":
-        """A stored one of any format. Every entry keeps its number."""
-        stored = cls(**settings)
-        forms = zip(_plain(stored.expansions), stored.expansions.items(), strict=True)
-        return replace(
-            stored,
-            characters=_plain(stored.characters),
-            bigrams=_plain(stored.bigrams),
-            runs=_plain(stored.runs),
-            lexicon=dict(zip(_plain(stored.lexicon), stored.lexicon.values(), strict=True)),
-            # There is an edit for each character.
-            expansions={new: edits for new, (old, edits) in forms if len(new) == len(old)},
-        )._without_personal_entries()
+        return cls(**migrations.tokenizer_inventory(settings, _runs))
 
     def extended(self, sentences: Sequence[WrittenSentence]) -> "Inventory":
-        """With what these sentences add. Every entry keeps its number."""
+        """The inventory with what these sentences add. Every entry keeps its number."""
         new = Inventory.learn(sentences)
         sentences = without_personal_tokens(sentences)
         edits = _joined(self.edits, new.edits)
@@ -119,22 +108,9 @@ class Inventory:
         numbers = {k for k, tag in enumerate(self.tags, start=1) if tag in _FUNCTION_TAGS}
         return frozenset(w for w, entry in self.lexicon.items() if entry // CASINGS in numbers)
 
-    def _without_personal_entries(self) -> "Inventory":
-        personal = {form for form in self.lexicon if _is_personal(form)}
-        if not personal:
-            return self
-        lexicon = {form: entry for form, entry in self.lexicon.items() if form not in personal}
-        names = set(_runs(" ".join(personal))).difference(lexicon)
-        return replace(
-            self,
-            runs=["" if run in names and len(run) > 1 else run for run in self.runs],
-            lexicon=lexicon,
-            expansions={f: edits for f, edits in self.expansions.items() if f not in personal},
-        )
-
 
 def without_personal_tokens(sentences: Sequence[WrittenSentence]) -> list[WrittenSentence]:
-    """Without the tokens of addresses and handles, however the treebank splits those."""
+    """Drops the tokens of addresses and handles, however the treebank splits those."""
     kept = []
     for sentence in sentences:
         text, placed = lay_out([sentence])
@@ -147,15 +123,6 @@ def without_personal_tokens(sentences: Sequence[WrittenSentence]) -> list[Writte
             sentence = sentence._replace(tokens=tokens)
         kept.append(sentence)
     return kept
-
-
-def _is_personal(form: str) -> bool:
-    return not form.isalpha() and any(personal_spans(form))
-
-
-def _plain(entries: Iterable[str]) -> list[str]:
-    """In format 2 an em dash stands for a dash of any length, so it is read as a short one."""
-    return plain_entries(entry.replace("—", "–") for entry in entries)
 
 
 def _runs(text: str) -> list[str]:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hierparse.files.onnx_sessions import open_session
-from hierparse.tokenization.contract import Token
+from hierparse.text.tokens import Token
 from hierparse.tokenization.known_words import KnownWords
 from hierparse.tokenization.trained.characters import FORMAT, MARK, code_points, fold, shape
 from hierparse.tokenization.trained.elisions import spaces_elisions, with_spaced_elisions
@@ -17,6 +17,7 @@ from hierparse.tokenization.trained.expansion import Expander
 from hierparse.tokenization.trained.features import Featuriser
 from hierparse.tokenization.trained.inventory import Inventory
 from hierparse.tokenization.trained.written import PARAGRAPH_BREAK
+from hierparse.treebank.sentence import ANY_LANGUAGE
 from hierparse.treebank.streams import in_batches
 
 # The columns of the graph's output: two logits, then a score for each edit.
@@ -45,7 +46,7 @@ class TrainedTokenizer:
 
     @classmethod
     def from_settings(cls, settings: dict[str, Any]) -> "TrainedTokenizer":
-        """From the `tokenizer` entry of a model's record, on onnxruntime."""
+        """Runs the `tokenizer` entry of a model's record on onnxruntime."""
         session = open_session(base64.b64decode(settings["graph"]))
 
         def network(features: np.ndarray, lengths: np.ndarray) -> np.ndarray:
@@ -62,7 +63,8 @@ class TrainedTokenizer:
             any(map(_SEPARATED_DIGIT.search, seen)) for seen in (self._inventory.bigrams, words)
         )
         function_words = self._inventory.function_words()
-        return KnownWords(None, words, common, function_words, keeps_stops, in_words or not in_text)
+        keeps_numbers = in_words or not in_text
+        return KnownWords(ANY_LANGUAGE, words, common, function_words, keeps_stops, keeps_numbers)
 
     def tokenize(self, texts: Sequence[str]) -> list[list[Token]]:
         if self._spaces_elisions:
@@ -137,7 +139,7 @@ def _spread(scores: np.ndarray, places: np.ndarray, text: str) -> np.ndarray:
 
 
 class _Window(NamedTuple):
-    """It reads from `start` to `end`, and keeps the scores from `first` up to `stop`."""
+    """A window reads from `start` to `end`, and keeps the scores from `first` up to `stop`."""
 
     start: int
     first: int

@@ -4,7 +4,7 @@ import itertools
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 
-from hierparse.tokenization.contract import Token, Tokenizer
+from hierparse.text.tokens import Token, Tokenizer
 from hierparse.tokenization.trained.written import PARAGRAPH_BREAK, WrittenSentence, lay_out
 
 
@@ -22,6 +22,10 @@ class SpanScores:
         for metric in expected:
             self._right[metric] += (expected[metric] & found[metric]).total()
             self._total[metric] += expected[metric].total() + found[metric].total()
+
+    def errors(self, metric: str) -> int:
+        """How many spans only the treebank or only the tokenizer has."""
+        return self._total[metric] - 2 * self._right[metric]
 
     def percentages(self) -> dict[str, float]:
         return {name: 200 * self._right[name] / total for name, total in self._total.items()}

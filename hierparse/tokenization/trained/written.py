@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from hierparse.tokenization.typography import plain
+from hierparse.text.typography import plain
 from hierparse.treebank.documents import opens_paragraph
 from hierparse.treebank.layout import BLANK, Row
 from hierparse.treebank.remarks import split_comment

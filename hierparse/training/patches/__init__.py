@@ -2,24 +2,17 @@
 
 import functools
 
-from allennlp.training import gradient_descent_trainer
-
-from hierparse.training.patches import archiving, console, libraries, recovery, user_files
+from hierparse.training.patches import archiving, checkpoints, console, libraries, user_files
 
 
 @functools.cache
 def apply() -> None:
     archiving.load_archives_as_data()
     archiving.archive_without_folders()
+    archiving.save_record_with_vocabulary()
     console.keep_log_off_console()
     console.print_final_scores()
+    checkpoints.restore_whole_checkpoints()
     libraries.accept_current_libraries()
-    recovery.recover_exactly()
     user_files.refuse_empty_data()
-    user_files.score_all_of_dev()
     user_files.predict_carefully()
-
-
-def add_default_callbacks(*callbacks: type) -> None:
-    """A trainer puts these after a config's own callbacks, unless those include them."""
-    gradient_descent_trainer.DEFAULT_CALLBACKS += callbacks

@@ -17,9 +17,12 @@ from allennlp.common import Params
 from allennlp.common.file_utils import cached_path
 from allennlp.common.meta import META_NAME
 from allennlp.common.params import _environment_variables, parse_overrides, with_overrides
+from allennlp.data import Vocabulary
 from allennlp.models import archival
 
+from hierparse import files
 from hierparse.data.archive_guard import guarded
+from hierparse.data.vocabulary_record import read_record
 from hierparse.files import PathLike
 from hierparse.files.model_archive import (
     ARCHIVE,
@@ -33,6 +36,7 @@ from hierparse.files.model_archive import (
     verify_checksum,
     write_archive,
 )
+from hierparse.record import ARCHIVE_PATH, Record
 from hierparse.training.patches.wrapping import wrapping
 
 
@@ -53,6 +57,18 @@ def archive_without_folders() -> None:
     """The run's own config.json keeps its paths, since `--recover` compares them."""
     for module in (archival, models, train):
         wrapping(module, "archive_model", _archive_model)
+
+
+def save_record_with_vocabulary() -> None:
+    wrapping(Vocabulary, "save_to_files", _save_record_too)
+
+
+def _save_record_too(save: Any, vocab: Vocabulary, directory: str) -> None:
+    record = read_record(vocab)
+    save(vocab, directory)
+    if record != Record():
+        with files.open_output(Path(directory, Path(ARCHIVE_PATH).name)) as stream:
+            print(record.to_line(), file=stream)
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """Makes AllenNLP's commands careful with the files that they read and write."""
 
-import copy
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
@@ -10,8 +9,6 @@ from typing import Any
 from allennlp.commands import predict
 from allennlp.common.util import is_global_primary
 from allennlp.data.data_loaders import MultiProcessDataLoader
-from allennlp.training import GradientDescentTrainer
-from torch.nn.parallel import DistributedDataParallel
 
 from hierparse import files
 from hierparse.errors import InputError
@@ -26,11 +23,6 @@ def refuse_empty_data() -> None:
     wrapping(MultiProcessDataLoader, "iter_instances", _at_least_one)
 
 
-def score_all_of_dev() -> None:
-    """In distributed training, AllenNLP would stop where the first process has no more batches."""
-    wrapping(GradientDescentTrainer, "_validation_loss", _validate_alone)
-
-
 def predict_carefully() -> None:
     wrapping(predict._PredictManager, "__init__", _keep_off_the_input)
     wrapping(predict._PredictManager, "run", _write_when_done)
@@ -39,16 +31,6 @@ def predict_carefully() -> None:
 
 def _is_ours(component: object) -> bool:
     return any(kind.__module__.startswith("hierparse.") for kind in type(component).__mro__)
-
-
-def _validate_alone(validate: Any, trainer: Any, epoch: int) -> Any:
-    """Our models add up their counts only at the end, so no process need wait for another."""
-    shared = trainer._pytorch_model
-    if not (isinstance(shared, DistributedDataParallel) and _is_ours(trainer.model)):
-        return validate(trainer, epoch)
-    alone = copy.copy(trainer)
-    alone._distributed, alone._ddp_wrapped_model = False, None
-    return validate(alone, epoch)
 
 
 def _at_least_one(iter_instances: Any, loader: Any) -> Iterator[Any]:

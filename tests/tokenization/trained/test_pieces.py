@@ -7,12 +7,18 @@ from random import Random
 import numpy as np
 import pytest
 
-from hierparse.tokenization.contract import Token
-from hierparse.tokenization.plain_view import PlainView
+from hierparse.text.plain_view import PlainView
+from hierparse.text.tokens import Token
+from hierparse.text.typography import plain
 from hierparse.tokenization.trained.augmentation import augment, find_inner_stops
 from hierparse.tokenization.trained.characters import code_points, fold
 from hierparse.tokenization.trained.expansion import KEEP, Expander, apply_edits, find_edits
-from hierparse.tokenization.trained.features import Featuriser, Substrings, Table, feature_sizes
+from hierparse.tokenization.trained.features import (
+    Featuriser,
+    LookupTable,
+    Substrings,
+    feature_sizes,
+)
 from hierparse.tokenization.trained.inventory import Inventory
 from hierparse.tokenization.trained.written import (
     WrittenSentence,
@@ -21,7 +27,6 @@ from hierparse.tokenization.trained.written import (
     has_spacing,
     lay_out,
 )
-from hierparse.tokenization.typography import plain
 from hierparse.treebank.conll import read_treebank
 from tests.support import TRAIN, conllu, read
 
@@ -56,7 +61,7 @@ def test_a_table_finds_what_a_dictionary_finds():
     text = "".join(random.choices("ab\0😀", k=100))
     spans = [(start, end) for end in range(101) for start in range(end)]
     hashes = Substrings(code_points(text)).hashes(*np.array(spans).T)
-    found = Table(list(numbers), numbers.values())[hashes]
+    found = LookupTable(list(numbers), numbers.values())[hashes]
     assert found.tolist() == [numbers.get(text[start:end], 0) for start, end in spans]
 
 

@@ -151,7 +151,7 @@ def stored_tokenizer(archive):
 
 
 def test_a_parser_gets_the_same_tokenizer_whatever_its_seed_and_on_recovery(tmp_path):
-    overrides = QUICK | {"trainer.callbacks.2.data_loader.max_passes": 30}
+    overrides = QUICK | {"trainer.tokenizer.data_loader.max_passes": 30}
     archive = train("compact.jsonnet", tmp_path / "run", overrides)
     settings = stored_tokenizer(archive)
     expected = ["The", "dog", "sleeps", "."]

@@ -9,8 +9,8 @@ from itertools import pairwise
 from os.path import commonprefix
 from typing import Any, NamedTuple
 
-from hierparse.tokenization.normalization import lower
-from hierparse.tokenization.typography import plain
+from hierparse.text.normalization import lower
+from hierparse.text.typography import plain
 
 CASINGS = 4  # how many `casings` gives
 

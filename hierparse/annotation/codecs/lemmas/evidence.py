@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from hierparse.annotation.codecs.lemmas.edits import Edit, EditIndex, edit_between
 from hierparse.annotation.codecs.lemmas.examples import Example
-from hierparse.tokenization.known_words import dictionary_of
-from hierparse.tokenization.normalization import lower
+from hierparse.languages.dictionaries import dictionary_of
+from hierparse.text.normalization import lower
 from hierparse.treebank.layout import BLANK
 
 # An edit that fewer lemmas taught applies to their words alone.
@@ -65,7 +65,7 @@ class Endings:
         return self._counted[ending]
 
     def log_shares(self, word: str, edits: Sequence[list[Edit]]) -> list[float]:
-        """Of the candidates with these edits, by how the words that end most like this one went."""
+        """The log share of each candidate's edits among the words that end most like this one."""
         shares = [1 / len(edits)] * len(edits)
         for size in range(min(len(word), _LONGEST_ENDING) + 1):
             if not (seen := self.edits(word[len(word) - size :])):
@@ -85,7 +85,7 @@ class Evidence:
     def __init__(
         self, examples: Iterable[Example], language: str | None, cuts: Iterable[str] = ()
     ) -> None:
-        self._language = language
+        self._language = language or ""
         self._edits_of_word: dict[str, dict[str, Edit]] = defaultdict(dict)
         self._taught: dict[tuple[str, ...], list[tuple[str, Edit]]] = defaultdict(list)
         self._lemmas_by_upos: dict[str, set[str]] = defaultdict(set)
@@ -136,7 +136,7 @@ class Evidence:
         return found
 
     def candidates(self, word: str, upos: str, details: str) -> dict[str, Clues]:
-        """For a word that the treebank lacks with this UPOS."""
+        """The possible lemmas of a word that the treebank lacks with this UPOS."""
         taught, own = self._first_steps(word), self._edits_of_word.get(word, {})
         offer = self._look_up(word, upos)
         others = [*own, *([offer] if offer and _is_sensible(word, offer) else [])]
@@ -167,7 +167,7 @@ class Evidence:
         return found
 
     def most_specific(self, word: str, upos: str) -> str | None:
-        """For a word that the treebank has with another UPOS, which the dictionary may mean too.
+        """The likeliest lemma of a word that the treebank has only with another UPOS.
 
         Of several known lemmas, one that a common edit rebuilds from a much longer ending is seldom
         chance. So the noun *leaves* is more likely *leaf* than *leave*.
@@ -189,7 +189,7 @@ class Evidence:
         return offer is not None and offer != word and offer not in self._first_steps(word)
 
     def _share_irregular(self, upos: str, details: str) -> float:
-        """Of a sample of the uninflected words with these tags, how many seem irregular."""
+        """The share of uninflected words with these tags that seem irregular, in a sample."""
         words = [word for word, edit in self._taught.get((upos, details), ()) if edit == _UNCHANGED]
         sample = words[:: len(words) // _SAMPLE + 1]
         return (sum(map(self.is_irregular, sample)) + 1) / (len(sample) + 1)
@@ -215,7 +215,7 @@ class Evidence:
         return lemma and lower(lemma)
 
     def share_unchanged(self, upos: str, details: str) -> float:
-        """Of the words with these tags, how many are their own lemmas."""
+        """The share of words with these tags that are their own lemmas."""
         share = 0.5
         for seen in self._endings(upos).edits(""), self._endings(upos, details).edits(""):
             share = (seen[_UNCHANGED] + share) / (seen.total() + 1)

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from hierparse import migrations
 from hierparse.annotation.codecs.lemmas.edits import CASINGS, casings, edit_between
-from hierparse.annotation.featuriser import is_address
-from hierparse.tokenization.normalization import lower
-from hierparse.tokenization.typography import plain
+from hierparse.text.addresses import is_address
+from hierparse.text.normalization import lower
+from hierparse.text.typography import plain
 from hierparse.treebank.layout import BLANK
 from hierparse.treebank.sentence import DEPREL, HEAD, ID, Sentence
 
@@ -16,7 +17,7 @@ _MAX_CHARACTERS = 64
 
 
 class Example(NamedTuple):
-    """`details` are the word's XPOS and FEATS. A model of format 2 has no tags."""
+    """`details` are the word's XPOS and FEATS. A stored example may lack its tags."""
 
     form: str
     lemma: str
@@ -69,16 +70,11 @@ def not_overruled(old: Sequence[str], new: Iterable[str]) -> list[str]:
     return [label for label in old if overruled.isdisjoint(lemmas_by_word([label]))]
 
 
-class Examples:
+class LemmaExamples:
     """Each of the `labels` is an `Example`, with tabs between its fields."""
 
     def __init__(self, labels: Iterable[str], respellings: Mapping[str, str]) -> None:
-        # Those of format 2 are not yet in the plain view, and may hold an address.
-        self.all = [
-            Example(plain(form), lemma, *tags)
-            for form, lemma, *tags in (label.split("\t") for label in labels)
-            if not is_address(lemma)
-        ]
+        self.all = [Example(*fields) for fields in migrations.lemma_examples(labels)]
         both = {old.upper(): new.upper() for old, new in respellings.items()} | dict(respellings)
         self._respellings = {
             ord(old): new for old, new in both.items() if len(old) == 1 >= len(new)
@@ -96,9 +92,8 @@ class Examples:
         return self.has_tags and self.word(form) in self._by_word
 
     def most_like(self, form: str, upos: str, details: str) -> list[Example]:
-        """Those with this word and UPOS, and if there are such, with its case and details too."""
+        """The examples with this word and UPOS, if possible with its case and details too."""
         alike = self._by_word.get(self.word(form), []) if self.has_tags else []
-        # A model that was fine-tuned from format 2 has examples without tags too.
         alike = [e for e in alike if upos in (e.upos, BLANK)] or [e for e in alike if not e.upos]
         alike = [e for e in alike if e.is_regular or e.details == details] or alike
         alike = [e for e in alike if e.form == form] or alike
@@ -109,7 +104,7 @@ class Examples:
         return casings(lemma, edit.apply(form.translate(self._respellings)))
 
     def count_casings(self) -> dict[str, list[int]]:
-        """By `shape_and_upos`, how many words took each casing."""
+        """Counts the words that took each casing, for each `shape_and_upos`."""
         seen: dict[str, list[int]] = defaultdict(lambda: [0] * CASINGS)
         for form, lemma, upos in dict.fromkeys(example[:3] for example in self.all):
             if self.word(form) and lemma in (spellings := self.casings(form, lower(lemma))):
@@ -124,7 +119,7 @@ class Examples:
 
     @cached_property
     def lower_case(self) -> list[Example]:
-        """With each form as its `word`."""
+        """The examples in lower case, with each form respelled by `word`."""
         return [
             Example(word, lower(lemma), upos, details)
             for word, examples in self._by_word.items()

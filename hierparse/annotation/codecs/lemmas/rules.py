@@ -29,7 +29,7 @@ from hierparse.annotation.codecs.lemmas.edits import (
 )
 from hierparse.annotation.codecs.lemmas.evidence import Clues, Evidence
 from hierparse.annotation.codecs.lemmas.examples import (
-    Examples,
+    LemmaExamples,
     details_of,
     examples_in,
     is_fixed,
@@ -37,9 +37,9 @@ from hierparse.annotation.codecs.lemmas.examples import (
 )
 from hierparse.annotation.codecs.lemmas.weights import ANY_UPOS, Weights, fit_weights
 from hierparse.annotation.featuriser import input_column
-from hierparse.tokenization.known_words import dictionary_of
-from hierparse.tokenization.normalization import lower
-from hierparse.tokenization.typography import plain
+from hierparse.languages.dictionaries import dictionary_of
+from hierparse.text.normalization import lower
+from hierparse.text.typography import plain
 from hierparse.treebank.layout import BLANK
 from hierparse.treebank.sentence import TAG_COLUMNS, Sentence
 
@@ -92,9 +92,11 @@ class LemmaRules(Codec):
     def learn(cls, column: str, labels: Sequence[str], has_upos: bool) -> "LemmaRules | None":
         if not labels:
             return None
-        regular = (example for example in Examples(labels, {}).lower_case if example.is_regular)
+        regular = (
+            example for example in LemmaExamples(labels, {}).lower_case if example.is_regular
+        )
         respellings = find_respellings(list(dict.fromkeys(example[:2] for example in regular)))
-        examples = Examples(labels, respellings)
+        examples = LemmaExamples(labels, respellings)
         # The network tells apart the lemmas of one word too, however rare their edits are.
         reachable = dict.fromkeys(Evidence(examples.lower_case, None).reachable_edits())
         edits = [
@@ -210,7 +212,7 @@ class LemmaRules(Codec):
         return _Option(-float(rank), place, [(0.0, casing, lemma)])
 
     def _weighed_candidates(self, word: str, upos: str, details: str) -> dict[str, float]:
-        """Those that have a chance, each with the sum of its evidence."""
+        """The lemmas that could still win, each with the sum of its evidence."""
         if self._evidence.share_unchanged(upos, details) > _NEARLY_ALL:
             return {word: 0.0}
         named = self.weights.get(upos) or self.weights[ANY_UPOS]
@@ -261,8 +263,8 @@ class LemmaRules(Codec):
         return (right, casing), list(places.values())
 
     @cached_property
-    def _examples(self) -> Examples:
-        return Examples(self.labels, self.respellings)
+    def _examples(self) -> LemmaExamples:
+        return LemmaExamples(self.labels, self.respellings)
 
     @cached_property
     def _evidence(self) -> Evidence:
@@ -294,7 +296,7 @@ class LemmaRules(Codec):
 
 
 def looked_up_lemmas(sentences: Sequence[Sentence], chosen: Chosen) -> list[list[str]]:
-    """For a batch in a language without a treebank, by its dictionary alone."""
+    """Lemmas from the dictionary alone, for a batch in a language without a treebank."""
     dictionary = dictionary_of(sentences[0].language)
 
     def lemma(written: str, upos: str) -> str:

@@ -1,0 +1,1 @@
+"""The names of languages, how to tell them apart, and which model serves which."""

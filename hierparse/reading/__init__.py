@@ -1,0 +1,1 @@
+"""From a path to documents: kinds of file, tables and Markdown."""

@@ -1,0 +1,117 @@
+"""Makes a document of each row of a table."""
+
+import itertools
+import json
+import math
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from hierparse.errors import FaultHandler, InputError, stop
+from hierparse.files.inputs import numbering_repeats
+from hierparse.reading.tables import find_column, lacking
+from hierparse.treebank.documents import UNNAMED, Document, label_of, one_line
+
+_ROWS_TO_INSPECT = 100
+
+
+class Text(NamedTuple):
+    """A document's text, and the line at which its row starts."""
+
+    text: str
+    document: Document
+    line: int
+
+
+class RowReader:
+    """Columns other than the text and the id are metadata. A row without an id gets its number."""
+
+    def __init__(
+        self, text_column: str | None, id_column: str | None, table: Document = UNNAMED
+    ) -> None:
+        self._text_column, self._id_column, self._table = text_column, id_column, table
+        self._rows = 0
+        # A temporary database spills to disk, so memory does not grow with the table.
+        self._ids = sqlite3.connect("", check_same_thread=False)
+        self._ids.execute("CREATE TABLE seen (id TEXT PRIMARY KEY, count INT) WITHOUT ROWID")
+
+    def close(self) -> None:
+        self._ids.close()
+
+    def read(self, row: Mapping[str, Any], source: str, line: int | None) -> Text:
+        text_key, id_key = (_column(tuple(row), n) for n in (self._text_column, self._id_column))
+        others = {key: value for key, value in row.items() if key not in (text_key, id_key)}
+        document = self.document(None if id_key is None else row[id_key], others)
+        if text_key is None:
+            raise InputError(source, line, lacking(self._text_column, map(str, row)))
+        if isinstance(text := row[text_key], list | tuple | dict | bytes):
+            raise InputError(source, line, f"the value of {text_key!r} is not a string")
+        return Text(_as_text(text), document, line or 1)
+
+    def document(self, given_id: Any, metadata: Mapping[str, Any]) -> Document:
+        """The document of the next row."""
+        self._rows += 1
+        given = one_line(_as_text(given_id))
+        key = given or str(self._rows)
+        label = label_of(key) + self._repeat_mark(key)
+        if self._table.label:
+            label, key = f"{self._table.label}:{label}", given or f"{self._table.id}:{key}"
+        values = (one_line(_as_text(value)) for value in metadata.values())
+        named = sorted(zip(_as_keys(tuple(metadata)), values, strict=True))
+        return Document(key, {name: value for name, value in named if value}, label)
+
+    def _repeat_mark(self, key: str) -> str:
+        """What sets the sentences of a repeated id apart from the earlier ones."""
+        run = self._ids.execute
+        if not self._id_column or run("INSERT OR IGNORE INTO seen VALUES (?, 1)", [key]).rowcount:
+            return ""
+        run("UPDATE seen SET count = count + 1 WHERE id = ?", [key])
+        (count,) = run("SELECT count FROM seen WHERE id = ?", [key]).fetchone()
+        return f"~{count}"
+
+
+def texts_of_table(
+    rows: Iterable[tuple[int, Mapping[str, Any]]],
+    source: str,
+    table: Document,
+    text_column: str | None,
+    id_column: str | None,
+    on_fault: FaultHandler = stop,
+) -> Iterator[Text]:
+    """A column that none of the first rows has is a mistake in the option, and always stops."""
+    start = list(itertools.islice(rows := iter(rows), _ROWS_TO_INSPECT))
+    columns = dict.fromkeys(column for _, row in start for column in row)
+    for name in (text_column, *filter(None, [id_column])):
+        if start and _column(tuple(columns), name) is None:
+            raise InputError(source, start[0][0], lacking(name, columns))
+    with closing(RowReader(text_column, id_column, table)) as reader:
+        for line, row in itertools.chain(start, rows):
+            try:
+                yield reader.read(row, source, line)
+            except InputError as fault:
+                on_fault(fault)
+
+
+@lru_cache(16)
+def _column(columns: tuple[str, ...], name: str | None) -> str | None:
+    return None if name is None else find_column(columns, name)
+
+
+@lru_cache(16)
+def _as_keys(columns: tuple[str, ...]) -> list[str]:
+    """Column names as comments can have them, whatever the letter case of the header."""
+    return numbering_repeats(
+        one_line(str(name).lower()).replace("=", "_") or "_" for name in columns
+    )
+
+
+def _as_text(value: Any) -> str:
+    """Nothing for what pandas and JSON have in an empty cell."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, list | dict | bool):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    is_missing = value is None or (isinstance(value, float) and math.isnan(value))
+    return "" if is_missing or type(value).__name__ in ("NAType", "NaTType") else str(value)

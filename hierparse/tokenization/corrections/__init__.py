@@ -1,0 +1,1 @@
+"""What is corrected in the tokens and sentence ends that a tokenizer finds."""

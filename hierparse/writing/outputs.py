@@ -1,0 +1,141 @@
+"""Writes sentences as CoNLL-U, as lines of tokens, as a table of words, or as a page of trees."""
+
+import itertools
+import json
+import logging
+import pickle
+import tempfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import IO, Any, BinaryIO
+
+from hierparse import files
+from hierparse.errors import HierparseError, InputError
+from hierparse.files import PathLike
+from hierparse.files.inputs import ending, without_endings
+from hierparse.treebank.conll import as_conllu, write_treebank
+from hierparse.treebank.sentence import Sentence
+from hierparse.treebank.token_lines import token_line
+from hierparse.writing.word_table import Columns, Header, word_columns
+
+OUTPUT_FORMATS = ("conllu", "tokens", "xlsx", "jsonl", "html")
+
+_BY_ENDING = {"xlsx": "xlsx", "jsonl": "jsonl", "ndjson": "jsonl", "html": "html", "htm": "html"}
+# Whoever names one of these does not expect CoNLL-U in it.
+_NOT_WRITTEN = ("csv", "xls", "ods", "json")
+
+
+class TooLarge(HierparseError):
+    """The format cannot hold the sentences. `sentences` still yields every one of them."""
+
+    def __init__(self, cause: str, sentences: Iterator[Sentence]) -> None:
+        super().__init__(cause)
+        self.sentences = sentences
+
+
+def output_format_of(path: PathLike, named: str | None = None) -> str:
+    if named is None and ending(path) in _NOT_WRITTEN:
+        cause = "a table is written as .xlsx for people, or as .jsonl for programs"
+        raise InputError(path, None, cause)
+    return named or _BY_ENDING.get(ending(path), "conllu")
+
+
+def write_sentences(
+    sentences: Iterable[Sentence], path: PathLike, output_format: str, keep_work: bool = False
+) -> None:
+    """With `keep_work`, sentences that are too many for the format go to a new CoNLL-U file."""
+    if output_format == "conllu":
+        write_treebank(sentences, path)
+        return
+    title = "Parses" if path == files.STANDARD_STREAM else Path(path).name.partition(".")[0]
+    try:
+        with files.open_output(path) as stream:
+            if output_format == "xlsx" and stream.isatty():
+                raise HierparseError("a workbook is not for a terminal; name a file with -o")
+            write_to(stream.buffer, sentences, output_format, title)
+    except TooLarge as error:
+        advice = "write .conllu or .jsonl, or convert fewer documents at a time"
+        if keep_work:
+            kept = _unused_path(path)
+            logging.getLogger("hierparse").warning(f"{error}, so the parse goes on into {kept}.")
+            write_treebank(error.sentences, kept)
+            advice = f"the whole parse is in {kept}, which `hierparse convert` turns into .jsonl"
+        raise InputError(path, None, f"not written, as {error}; {advice}") from None
+
+
+def write_to(
+    stream: BinaryIO, sentences: Iterable[Sentence], output_format: str, title: str
+) -> None:
+    if output_format == "conllu":
+        stream.writelines(map(str.encode, as_conllu(sentences)))
+    elif output_format == "tokens":
+        stream.writelines(token_line(s.column("form")).encode() for s in sentences if len(s))
+    elif output_format == "jsonl":
+        stream.writelines(map(_json_lines, word_columns(sentences)))
+    elif output_format == "xlsx":
+        stream.write(_workbook(iter(sentences)))
+    else:
+        write_page(stream, sentences, title)
+
+
+def write_page(
+    stream: BinaryIO, sentences: Iterable[Sentence], title: str, with_tables: bool = False
+) -> None:
+    from hierparse.writing.page import MAX_WORDS, render_parses  # slow to import
+
+    held, words, rest = [], 0, iter(sentences)
+    for sentence in rest:
+        held.append(sentence)
+        if (words := words + len(sentence) * (1 + len(sentence.alternatives))) > MAX_WORDS:
+            raise TooLarge(f"a page holds up to {MAX_WORDS:,} words", itertools.chain(held, rest))
+    stream.writelines(map(str.encode, render_parses(held, title, with_tables)))
+
+
+def _json_lines(columns: Columns) -> bytes:
+    rows = (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
+    return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows).encode()
+
+
+def _workbook(sentences: Iterator[Sentence]) -> bytes:
+    """The header needs every document's metadata, so the sentences wait in a temporary file."""
+    from hierparse.writing import workbook  # slow to import
+
+    spool, header, words = tempfile.TemporaryFile(), Header(), 0  # noqa: SIM115
+
+    def spooling() -> Iterator[Sentence]:
+        for sentence in sentences:
+            with files.naming(tempfile.gettempdir()):
+                pickle.dump(sentence, spool)
+            yield sentence
+
+    for columns in word_columns(spooling()):
+        header.add(columns)
+        words += len(columns["id"])
+        texts = (v for v in itertools.chain(columns, *columns.values()) if isinstance(v, str))
+        for size, limit, what in [
+            (words, workbook.MAX_WORDS, "words"),
+            (len(header.names), workbook.MAX_COLUMNS, "columns"),
+            (max(map(len, texts)), workbook.MAX_CELL_CHARACTERS, "characters in a cell"),
+        ]:
+            if size > limit:
+                whole = itertools.chain(_unspooled(spool), sentences)
+                raise TooLarge(f"a workbook holds up to {limit:,} {what}", whole)
+    with files.naming(tempfile.gettempdir()):
+        return workbook.as_workbook(header.names, word_columns(_unspooled(spool)))
+
+
+def _unspooled(spool: IO[Any]) -> Iterator[Sentence]:
+    with spool:
+        size = spool.tell()
+        spool.seek(0)
+        while spool.tell() < size:
+            yield pickle.load(spool)
+
+
+def _unused_path(output: PathLike) -> Path:
+    """A free name beside the output, or in the working folder if the output is a stream."""
+    is_stream = output == files.STANDARD_STREAM or str(output).startswith("/dev/")
+    stem = "parsed" if is_stream else Path(without_endings(str(output))).with_suffix("")
+    numbered = (f"{stem} ({count})" for count in itertools.count(2))
+    paths = (Path(f"{name}.conllu") for name in itertools.chain([stem], numbered))
+    return next(path for path in paths if not path.exists())
