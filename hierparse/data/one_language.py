@@ -9,6 +9,7 @@ from allennlp.data import Vocabulary
 from hierparse.data.fields import UNDER_ROOT, UNDER_WORD, label_namespace
 from hierparse.data.indexers import LANGUAGE_NAMESPACE
 from hierparse.data.vocabulary_record import read_record, write_record
+from hierparse.languages.catalogue import word_lists
 from hierparse.languages.choice import text_of
 from hierparse.languages.detection import Detector, letter_languages, words_in
 from hierparse.languages.dictionaries import dictionary_of
@@ -69,7 +70,8 @@ def _told(record: Record, treebank: Sequence[Sentence]) -> str | None:
     if own := record.about.get("language"):
         known[language_code(own) or own] = _words(record)
     text = " ".join(map(text_of, treebank[:: len(treebank) // _SAMPLE_SENTENCES + 1]))
-    guess = Detector(known, letter_languages().values()).detect(text)
+    lists = known if record.languages else {**word_lists(), **known}
+    guess = Detector(lists, letter_languages().values()).detect(text)
     if guess is None:
         return None
     words = [word for word in words_in(text) if word == word.lower()]

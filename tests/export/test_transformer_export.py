@@ -1,5 +1,6 @@
 """Exports that borrow a Hugging Face encoder, with `transformers` itself as the oracle."""
 
+import gc
 import shutil
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
@@ -121,6 +122,7 @@ def test_the_cache_is_enough_and_another_encoder_is_refused(
     moved = folder.rename(tmp_path / "moved")
     assert list(Parser.load(export).annotate(gold)) == expected
     shutil.rmtree(cache)
+    gc.collect()  # or an earlier parser would still lend its open encoder
     with pytest.raises(InputError, match="cannot be downloaded .* name that in HIERPARSE_ENCODER"):
         Parser.load(export)
     monkeypatch.setenv("HIERPARSE_ENCODER", str(make_transformer(tmp_path / "other")))

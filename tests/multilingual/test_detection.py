@@ -54,10 +54,8 @@ def test_settling_a_language_opens_only_the_default_model(monkeypatch, tmp_path)
 
 
 def test_a_row_in_the_catalogue_is_all_that_a_bundled_model_needs(monkeypatch, joint_export):
-    rows = [catalogue.BundledModel("mine", joint_export, "cy"), *catalogue.MODELS.values()]
-    for row in rows:  # in this order, before the model of all languages
-        monkeypatch.delitem(catalogue.MODELS, row.name, raising=False)
-        monkeypatch.setitem(catalogue.MODELS, row.name, row)
+    row = catalogue.BundledModel("mine", joint_export, "cy")
+    monkeypatch.setattr(catalogue, "MODELS", {"mine": row} | catalogue.MODELS)
     words = [["Mae", "hi", "yma", "."]]
     expected = Parser.load(joint_export).parse(words)
     assert (

@@ -37,6 +37,7 @@ WITHOUT_PARTS = [name for name in ALL if name.startswith(("bilm", "finetune", "t
 PARTS = "model.text_field_embedder.token_embedders.tokens.parts"
 AS_ONE_SMALL_LANGUAGE = {
     "dataset_reader.type": "hierparse_treebank",
+    "vocabulary": {},
     f"{PARTS}.transformer.layers": 2,
     f"{PARTS}.transformer.means": [[1], [2]],
 }
