@@ -42,7 +42,7 @@ def accuracy(data: Path, part: str) -> dict[str, object]:
         "sentences": found.total(),
         "right": share(found.total() - wrong.total()),
         "wrongly_english": share(sum(n for (_, told), n in wrong.items() if told == ENGLISH)),
-        "not_told": share(sum(n for (_, told), n in wrong.items() if told == "xx")),
+        "not_told": share(sum(n for (_, told), n in wrong.items() if not told)),
         "commonest_mistakes": {" as ".join(pair): n for pair, n in wrong.most_common(8)},
     }
 

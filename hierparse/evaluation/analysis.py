@@ -23,6 +23,7 @@ from hierparse.evaluation.metrics import (
 )
 from hierparse.evaluation.scores import copied_columns, forms_in, mark, vocabulary
 from hierparse.evaluation.significance import Bootstrap
+from hierparse.text.typography import plain
 from hierparse.treebank.layout import BLANK
 from hierparse.treebank.sentence import Sentence
 
@@ -115,7 +116,9 @@ def word_groups(
     known = forms_in(gold, vocabulary(train))
     groups = {"all": np.ones_like(known), "known": known, "unknown": ~known}
     if lm_words is not None:
-        seen = forms_in(gold, vocabulary(gold).intersection(lm_words))
+        # A biLM reads the plain view, whichever spelling its corpus has.
+        in_corpus = set(map(plain, vocabulary(gold))).intersection(map(plain, lm_words))
+        seen = forms_in(gold, {form for form in vocabulary(gold) if plain(form) in in_corpus})
         groups |= {"unknown_in_lm": ~known & seen, "unknown_not_in_lm": ~known & ~seen}
     polysemous = forms_in(gold, polysemous_forms(train))
     return groups | {"polysemous": polysemous, "monosemous": known & ~polysemous}

@@ -57,12 +57,10 @@ class LanguageChoice:
             raise InputError(source, line, str(error)) from error
 
     def mark(self, sentence: Sentence, language: str) -> Sentence:
-        if not language or not len(sentence):
-            return sentence
-        if self.is_recorded:
-            comments = with_comments(sentence.comments, {"language": language})
+        if self.is_recorded and len(sentence):
+            comments = with_comments(sentence.comments, {"language": language or UNSPECIFIED})
             return replace(sentence, language=language, comments=comments)
-        return replace(sentence, language=language)
+        return replace(sentence, language=language) if language and len(sentence) else sentence
 
     def mark_all(self, sentences: Iterable[Sentence], source: str) -> Iterator[Sentence]:
         """The sentences of one input."""
@@ -169,9 +167,9 @@ class Languages:
             self._announce(
                 UNSPECIFIED,
                 "The language of a document cannot be told. Such documents are marked with "
-                f"`# language = {UNSPECIFIED}`, and are parsed less well.",
+                f"`# language = {UNSPECIFIED}`.",
             )
-        return self.resolve(found or UNSPECIFIED, tokenizer)
+        return self.resolve(found, tokenizer) if found else ANY_LANGUAGE
 
     def other_than(self, language: str, sample: str) -> str | None:
         """The language of a text that is clearly not in this one."""

@@ -19,7 +19,9 @@ from hierparse.text.typography import plain
 COMMON_WORDS = 2_000  # of each language
 
 _WORD = regex.compile(r"(?<![\w#@'])\p{L}[\p{L}\p{M}]*(?![\w.]\w)")
-_LATIN, _UNSPACED = regex.compile(r"\p{Latin}"), regex.compile(f"[{UNSPACED}]")
+_LATIN = regex.compile(r"\p{Latin}")
+# In a script without spaces, a few letters count as a word.
+_UNSPACED = regex.compile(rf"[{UNSPACED}\p{{Thai}}\p{{Lao}}\p{{Khmer}}\p{{Myanmar}}]{{1,3}}")
 # py3langid's names for varieties that our models count as one language.
 _VARIETIES = {"ary": "ar", "arz": "ar", "hbo": "he", "uzs": "uz", "wuu": "zh", "yue": "zh"}
 _NO_LANGUAGE = "zxx"
@@ -36,6 +38,7 @@ _SHARE_WITHOUT_LIST = 0.7
 
 _LEAST_LETTERS, _LEAST_PROBABILITY = 2, 0.25
 _PLAIN_SHARE = 0.75
+_WORDS_BEYOND_NAMES = 7
 
 
 class Detector:
@@ -93,7 +96,7 @@ class Detector:
         return np.where(self._is_variety, scores, -np.inf).max(1)
 
     def _by_words(self, words: list[str]) -> np.ndarray:
-        # What stands between the spaces of Chinese or Japanese is no word.
+        # The pieces of a script without spaces are on no list, whatever their language.
         totals = [-_COST_OF_WORD * sum(not _UNSPACED.search(word) for word in words)] * self._listed
         for number, weight in itertools.chain(*(self._evidence.get(lower(w), ()) for w in words)):
             totals[number] += weight
@@ -113,7 +116,8 @@ def letter_languages() -> dict[str, str]:
 def words_in(text: str) -> list[str]:
     """The words of letters. Text in capitals gives them in lower case."""
     text = _without_addresses(text)
-    return list(_WORD.findall(lower(text) if text.isupper() else text))
+    words: list[str] = _WORD.findall(lower(text) if text.isupper() else text)
+    return words if text.isascii() else [p for w in words for p in _UNSPACED.findall(w) or [w]]
 
 
 def has_mostly(known: Collection[str], words: list[str]) -> bool:
@@ -128,7 +132,7 @@ def may_be_in(language: str, known: Collection[str], text: str) -> bool:
     if not any(map(_LATIN.match, words)):
         return sum(map(len, words)) <= _LEAST_LETTERS
     small = [word for word in words if word == word.lower()]
-    if not small or len(words) < 3:
+    if len(words) < (3 if small else _WORDS_BEYOND_NAMES):
         return True
     # A dictionary has many words of other languages, and so is not asked about capitalised ones.
     unknown = [word for word in small if word not in known and word not in dictionary_of(language)]

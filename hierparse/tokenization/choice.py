@@ -63,7 +63,11 @@ class Tokenizers:
         if choice.uses_rules:
             own = self.languages.own_language(choice.language) or ENGLISH
             return corrected_rules(code or rules_suiting(own), self.lexicon)
-        tokenizer, known, left_out = self._own.get(choice.language, self._open)
+        records = self.languages.records_for(choice.language)
+        # All languages that have no tokenizer of their own in a record share one.
+        has_own = any(choice.language in record.languages for record in records)
+        key = choice.language if has_own else str(id(records[0]))
+        tokenizer, known, left_out = self._own.get(key, lambda _: self._open(choice.language))
         return CorrectedTokenizer(tokenizer, replace(known, language=code), self.lexicon, left_out)
 
     def tokenize(self, choices: Sequence[Choice], texts: Sequence[str]) -> list[list[Token]]:

@@ -39,7 +39,8 @@ class HierparseTrainer(RecoveringTrainer):
     line for each epoch. It also has an option for each of our [callbacks](#callbacks):
     `calibration`, `validation_interval`, `tokenizer`, `tokenizer_storage`, `agreement`,
     `inherited_metric`, `eight_bit_encoder`, `holding` and `description`. Such an option takes that
-    callback's settings, where `{}` gives the defaults and `null` leaves it out.
+    callback's settings, where `{}` gives the defaults and `null` leaves it out. Every run has a
+    description.
     """
 
     @classmethod
@@ -58,7 +59,7 @@ class HierparseTrainer(RecoveringTrainer):
                 others.append(listed)
         if wrong := [its for its in named.values() if not isinstance(its, dict | None)]:
             raise ConfigurationError(f"the trainer's options take {{}} or null, not {wrong[0]!r}")
-        *ours, description = ({**its, "type": k} for k, its in named.items() if its is not None)
+        *ours, description = ({"type": k, **its} for k, its in named.items() if its is not None)
         checks, progress = (
             [{"type": f"hierparse.plugin.{name}"} for name in names]
             for names in (["GivenTagsCheck", "BestEpoch"], ["Progress"])

@@ -214,6 +214,18 @@ def test_a_job_is_known_by_its_settings_and_its_data_wherever_they_lie(tmp_path)
     assert not jobs(copy) & first
 
 
+def test_a_file_in_an_override_counts_by_its_contents(tmp_path):
+    vectors = tmp_path / "vectors.txt"
+    key = "model.text_field_embedder.token_embedders.tokens.parts.words.pretrained_file"
+    body = two_systems({"en": SPLITS}).replace("'trainer.num_epochs': 1", f"'{key}': '{vectors}'")
+    names = []
+    for value in "12":
+        vectors.write_text(f"dog {value}")
+        jobs = plan_study(write_study(tmp_path, body), tmp_path).jobs
+        names.append({job.folder.name for job in jobs})
+    assert len(names[0] & names[1]) == 2 < len(names[0])
+
+
 def test_a_failed_job_spares_the_others_and_can_be_corrected(tmp_path, capsys):
     body, folder = two_systems({"en": SPLITS}, epochs=2), tmp_path / "study"
     faulty = body.replace("'trainer.num_epochs': 1", "'model.decoder': 'typo'")

@@ -129,6 +129,13 @@ def test_a_loaded_pipeline_holds_its_model_and_so_do_its_bytes(tmp_path, monkeyp
                 assert copy(TEXTS[0]).to_json() == expected
 
 
+def test_a_model_that_an_earlier_pipeline_left_in_the_folder_is_not_run(tmp_path):
+    nlp = pipeline(model=str(ROOT / "fixtures/stored/float_export.hierparse"))
+    pipeline().to_disk(tmp_path)
+    nlp.to_disk(tmp_path)
+    assert spacy.load(tmp_path)(TEXTS[0]).to_json() == nlp(TEXTS[0]).to_json()
+
+
 def test_an_error_handler_gets_the_bad_document_and_no_other_is_lost():
     nlp, texts, bad = pipeline(), ["Dogs bark.", "a" * 30_000, "Cats sleep."], []
     with pytest.raises(InputError, match="over the limit"):

@@ -5,6 +5,7 @@ import logging
 import pytest
 
 from hierparse import Parser
+from hierparse.errors import InputError
 from hierparse.inference import bundled
 from hierparse.languages import catalogue
 from hierparse.languages.recent import RecentLanguages
@@ -21,6 +22,7 @@ POSTS = {
     "Hyvää huomenta": "fi",
     "おはよう": "ja",
     "早上好": "zh",
+    "我昨天晚上和朋友一起去看了一部电影 The Day After Tomorrow": "zh",
     "Jó reggelt mindenkinek": "hu",
     "rāmaḥ vanam gacchati sītā ca tam anu gacchati iti": "sa",
     "Dogs bark.": "en",
@@ -36,13 +38,22 @@ def test_a_short_post_gets_its_language(post):
 @pytest.mark.parametrize("text", ["π", "😀 123", "https://example.org"])
 def test_text_that_does_not_tell_is_not_called_english(text, caplog):
     with caplog.at_level(logging.WARNING):
-        assert bundled.languages_of([]).detect("model", text) == "xx"
+        (sentence,) = Parser.load().parse_text(text, "auto")  # with no encoder to be had
+    assert sentence.metadata["language"] == "xx"
     assert "cannot be told" in caplog.text
 
 
 def test_a_symbol_or_a_name_does_not_stop_an_english_table():
     cells = ["π", "Ω", "Vincent van Gogh", "Rio de Janeiro", "Stocks Plummet Amid Fears"]
     assert all(Parser.load().parse_texts(cells))
+
+
+@pytest.mark.parametrize(
+    "text", ["Москва", "Der Hund Schläft Im Haus Und Die Katze Auch", "ฉันเพิ่งซื้อโทรศัพท์ใหม่ของ Samsung"]
+)
+def test_capitals_and_missing_spaces_do_not_pass_for_english(text):
+    with pytest.raises(InputError, match="looks like (Russian|German|Thai), not English"):
+        Parser.load().parse_text(text)
 
 
 def test_settling_a_language_opens_only_the_default_model(monkeypatch, tmp_path):

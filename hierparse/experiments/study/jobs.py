@@ -7,7 +7,7 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from datetime import timedelta
@@ -24,6 +24,8 @@ from hierparse.inference.plugins import import_plugins
 
 LOG = "job.log"
 
+_SECONDS_BETWEEN_COUNTS = 10  # of a cluster's workers, which may come and go
+
 
 def run_jobs(
     jobs: Sequence[Job],
@@ -39,13 +41,15 @@ def run_jobs(
     failures = []
     with _executor(workers, scheduler) as (executor, slots, threads):
         while True:
-            for job in [job for job in waiting if job.needs <= done][: slots - len(running)]:
+            for job in [job for job in waiting if job.needs <= done][
+                : max(slots() - len(running), 0)
+            ]:
                 waiting.remove(job)
                 running[executor.submit(_run_apart, job, threads, packages)] = job
                 _say(f"[{len(done)}/{len(jobs)}] {job.label}: started in {job.folder}")
             if not running:
                 break
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
+            for future in wait(running, _SECONDS_BETWEEN_COUNTS, FIRST_COMPLETED).done:
                 job = running.pop(future)
                 if cause := future.result():
                     failures.append(f"{job.label}: {cause} (see {job.folder / LOG})")
@@ -71,12 +75,14 @@ def _say(message: str) -> None:
 
 
 @contextmanager
-def _executor(workers: int, scheduler: str | None) -> Iterator[tuple[Executor, int, int]]:
+def _executor(
+    workers: int, scheduler: str | None
+) -> Iterator[tuple[Executor, Callable[[], int], int]]:
     """Yields an executor, how many jobs run at once, and how many threads each job gets."""
     if scheduler is None:
         pool = ThreadPoolExecutor(workers)
         try:
-            yield pool, workers, max(1, cpu_cores() // workers)
+            yield pool, lambda: workers, max(1, cpu_cores() // workers)
         finally:
             pool.shutdown(wait=False)  # so that Ctrl-C does not wait for the jobs
         return
@@ -84,9 +90,8 @@ def _executor(workers: int, scheduler: str | None) -> Iterator[tuple[Executor, i
         import distributed
 
     with distributed.Client(scheduler, set_as_default=False) as client:
-        client.wait_for_workers(1)
         try:
-            yield client.get_executor(pure=False), sum(client.nthreads().values()), 1
+            yield client.get_executor(pure=False), lambda: sum(client.nthreads().values()) or 1, 1
         except distributed.KilledWorker as error:
             raise HierparseError(f"workers keep dying: {error}") from error
 

@@ -4,6 +4,7 @@ A job's folder is named after a digest of its settings and of its inputs' conten
 several systems need is made once, and a changed study repeats only what the change reaches.
 """
 
+import glob
 import hashlib
 import json
 import os
@@ -127,7 +128,7 @@ class _Planner:
     def _output(self, given: dict[str, Any]) -> _File:
         step, arguments = given["step"], given["arguments"]
         if step == "training":
-            arguments = arguments | {"variables": _marking_files(arguments["variables"])}
+            arguments = _marking_files(arguments)
         inputs: list[_File] = []
         arguments = self._resolve(arguments, inputs)
         name, settings = step, arguments
@@ -149,9 +150,14 @@ def _training_config(
     return evaluate_config(config, json.dumps(overrides), texts) | dict.fromkeys(_SEEDS, seed)
 
 
-def _marking_files(variables: dict[str, Any]) -> dict[str, Any]:
-    """A config's variable may be a file, or else any text, such as an encoder's name."""
-    return {name: {"file": v} if _is_on_disk(v) else v for name, v in variables.items()}
+def _marking_files(value: Any, key: str = "") -> Any:
+    """Marks the files among variables and overrides, whose keys end in `_path` or `_file`."""
+    if isinstance(value, list):
+        return [_marking_files(item, key) for item in value]
+    if isinstance(value, dict) and value.keys() not in (_STEP_KEYS, {"file"}):
+        return {name: _marking_files(item, name) for name, item in value.items()}
+    is_named = isinstance(value, str) and key.lower().endswith(("_path", "_file"))
+    return {"file": value} if is_named and _is_on_disk(value) else value
 
 
 def _digest(settings: Any, inputs: list[_File]) -> str:
@@ -162,8 +168,8 @@ def _digest(settings: Any, inputs: list[_File]) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-def _is_on_disk(value: Any) -> bool:
-    return isinstance(value, str) and os.path.exists(os.path.expanduser(value))
+def _is_on_disk(name: str) -> bool:
+    return os.path.exists(path := os.path.expanduser(name)) or bool(glob.glob(path, recursive=True))
 
 
 def _given(name: str) -> _File:

@@ -28,6 +28,7 @@ from hierparse.treebank.layout import BLANK
 from hierparse.treebank.token_lines import token_line
 
 _MOST_HELD_OUT = 1_000
+_PREDICTABLE = (*SCORED_COLUMNS, "deps")
 
 
 def tokens(
@@ -124,20 +125,18 @@ def prediction(folder: Path, models: list[PathLike], inputs: list[PathLike]) -> 
 
     A column comes from the last model that predicts it, and is blank if none does.
     """
-    parts = [
-        predict(Parser.load(model), list(read_treebank(test)))
-        for model, test in zip(models, inputs, strict=True)
+    merged = [
+        s.with_columns(dict.fromkeys(_PREDICTABLE, [BLANK] * len(s)))
+        for s in read_treebank(inputs[0])
     ]
-    merged = []
-    for versions in zip(*parts, strict=True):
-        columns = {
-            column: values
-            for version in versions
-            for column in SCORED_COLUMNS
-            if set(values := version.column(column)) != {BLANK}
-        }
-        without_graph = versions[0].with_columns({"deps": [BLANK] * len(versions[0])})
-        merged.append(without_graph.with_columns(columns))
+    for model, test in zip(models, inputs, strict=True):
+        parser = Parser.load(model)
+        merged = [
+            sentence.with_columns({c: its.column(c) for c in parser.columns(its.language)})
+            for sentence, its in zip(
+                merged, predict(parser, list(read_treebank(test))), strict=True
+            )
+        ]
     write_treebank(merged, folder / "predicted.conllu")
 
 

@@ -131,7 +131,7 @@ class Component:
 
     def from_disk(self, path: Path, **_: Any) -> "Component":
         """A bundled model that was saved with the pipeline comes before the installed one."""
-        bundled = [name for name in MODELS if (path / name).exists()]
+        bundled = [name for name in MODELS if not self._models and (path / name).exists()]
         names = [*bundled, *(name for name in self._files() if name not in MODELS)]
         return self._restore({name: (path / name).read_bytes() for name in names})
 
@@ -155,7 +155,8 @@ class Component:
 
     def _restore(self, saved: dict[str, bytes]) -> "Component":
         # Only known names are kept, as each becomes the name of a file.
-        self._saved = {name: saved[name] for name in [*MODELS, *self._files()] if name in saved}
+        known = [*(() if self._models else MODELS), *self._files()]
+        self._saved = {name: saved[name] for name in known if name in saved}
         vars(self).pop("parser", None)
         return self
 
