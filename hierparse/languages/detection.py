@@ -76,7 +76,8 @@ class Detector:
     def probabilities(self, text: str) -> dict[str, float]:
         """The likeliest language comes first."""
         by_letters, by_words = self._by_letters(text), self._by_words(words_in(text))
-        if by_words[fitting := by_words.argmax()] > 0:
+        # The lists say nothing of a script without spaces, and so cannot overrule its letters.
+        if by_words[fitting := by_words.argmax()] > 0 and not _UNSPACED.search(text):
             is_lacking = by_letters[fitting] == -np.inf  # py3langid has no say
             by_letters[fitting] = (
                 0 if is_lacking else max(by_letters[fitting], -_MOST_COST_OF_LETTERS)
