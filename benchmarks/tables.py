@@ -267,11 +267,12 @@ def cell(path: str) -> str:
 
 
 def study_table(name: str, kind: str) -> str:
-    """A table of a study's report. One of gains has each system against the first alone."""
+    """A table of a study's report. That of `kinds` has the second system against the first."""
     report = json.loads((RESULTS / f"study_{name}.json").read_text())
     match kind:
         case "kinds":
-            found = study_tables.kinds_gains_table(report["pooled"], 0, report["metrics"], "")
+            whole = report.get("pooled") or next(iter(report["treebanks"].values()))
+            found = study_tables.kinds_gains_table(whole, 0, report["metrics"], "")
         case "correlations":
             found = study_tables.correlations_table(report["across_treebanks"][0])
         case _:
