@@ -1,8 +1,13 @@
-// Liu et al.'s study on fourteen treebanks in twelve languages.
+// Liu et al.'s study in ten languages, with narrower layers and two folds, to take three core-hours.
 local data = import 'data.libsonnet';
+local characters(place) = { ['model.text_field_embedder.token_embedders.tokens.%s.characters.hidden_dim' % place]: 64 };
 
 (import '../../training_config/studies/liu2019.jsonnet') {
   max_words:: data.words_of_text,
-  treebanks:: { [code]: data.language(code) for code in std.split('de es fr it nl pl pt ru tr zh', ' ') }
-              + { [name]: data.with_tokens(name) for name in ['en_ewt', 'en_gum', 'en_lines', 'hu_szeged'] },
+  treebanks:: { [code]: data.language(code) for code in std.split('de es fr it nl pl pt ru tr zh', ' ') },
+  folds:: 2,
+  schedule+:: {
+    tagger+: characters('parts') + { 'model.tagger.encoder.hidden_dim': 100, 'model.tagger.hidden_dim': 100 },
+    parser+: characters('parts.word.parts') + { 'model.encoder.hidden_dim': 100, 'model.arc_dim': 128, 'model.relation_dim': 64 },
+  },
 }
