@@ -1,8 +1,11 @@
 """Errors that a user can fix. The `hierparse` command prints them without a traceback."""
 
+import itertools
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+
+_MAX_LISTED_RANGES = 20
 
 
 class HierparseError(Exception):
@@ -10,7 +13,12 @@ class HierparseError(Exception):
 
 
 class InputError(HierparseError, ValueError):
-    """A fault in a file, written as `file:line: cause`."""
+    """A fault in a file, written as `file:line: cause`.
+
+    `outcome` says what becomes of that input if the work goes on.
+    """
+
+    outcome = "passed through unparsed"
 
     def __init__(self, source: object, line: int | None, cause: str) -> None:
         super().__init__(str(source), line, cause)
@@ -20,6 +28,22 @@ class InputError(HierparseError, ValueError):
         name = self.source or '""'
         place = name if self.line is None else f"{name}:{self.line}"
         return f"{place}: {self.cause}"
+
+
+class LeftOut(InputError):
+    """A fault in a row or a file that cannot be read, so that nothing of it can be written."""
+
+    outcome = "left out"
+
+    @classmethod
+    def for_fault(cls, fault: InputError, outcome: str = outcome) -> "LeftOut":
+        left_out = cls(fault.source, fault.line, fault.cause)
+        left_out.outcome = outcome
+        return left_out
+
+
+class Unavailable(HierparseError):
+    """A model cannot be fetched or kept. The input is not at fault, and a later try may work."""
 
 
 class DivergedError(HierparseError, ValueError):
@@ -42,7 +66,8 @@ class NotExportable(HierparseError):
         )
 
 
-# Hears of a bad sentence. If it returns, the sentence is passed through and the work goes on.
+# Hears of bad input. If it returns, the work goes on, and the input is written out unparsed unless
+# the fault is a `LeftOut`.
 FaultHandler = Callable[[InputError], None]
 
 
@@ -50,12 +75,24 @@ def stop(fault: InputError) -> None:
     raise fault
 
 
+def list_lines(numbers: Iterable[int]) -> str:
+    """Line numbers for a message, as in `lines 1-3, 7`."""
+    lines = sorted(set(numbers))
+    runs = [
+        [line for _, line in run]
+        for _, run in itertools.groupby(enumerate(lines), lambda pair: pair[1] - pair[0])
+    ]
+    shown = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
+    more = f" and more up to {lines[-1]}" * (len(shown) > _MAX_LISTED_RANGES)
+    return f"line{'s' * (len(lines) > 1)} {', '.join(shown[:_MAX_LISTED_RANGES])}{more}"
+
+
 @contextmanager
 def blaming(path: object, failure: str) -> Iterator[None]:
     """Whatever a library raises on a bad file becomes one line that names the file."""
     try:
         yield
-    except InputError:
+    except (InputError, Unavailable):
         raise
     except FileNotFoundError as error:
         raise InputError(

@@ -144,6 +144,14 @@ def output_name_of_0_2(source: str) -> str:
     return re.sub(r"(?i)(\.(txt|conll[ux]?))?(\.(gz|xz|bz2))?$", "", source, count=1) + ".conllu"
 
 
-def is_read_as_before(source: Path, record: Settings) -> bool:
-    """Release 0.2 read Markdown with its markup, so what it began cannot be continued."""
-    return "format" in record or ending(source) not in ("md", "markdown")
+def is_source_of_0_3(source: Path, state: list[int], record: Settings) -> bool:
+    """Up to release 0.3, a record knew its input by path, size and time, and by no digest."""
+    if "source_digest" in record or record.get("state") != state:
+        return False
+    return record["source"] == str(source) or not Path(record["source"]).exists()
+
+
+def is_read_as_before(source: Path, kind: str | None, is_of_rows: bool, record: Settings) -> bool:
+    """Up to release 0.3, other parts of Markdown and tables were read. Those are begun again."""
+    is_markdown = (kind or ending(source)) in ("md", "markdown")
+    return "source_digest" in record or not (is_markdown or is_of_rows)

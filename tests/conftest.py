@@ -1,4 +1,5 @@
 import gc
+import importlib.util
 import os
 import shutil
 from pathlib import Path
@@ -19,7 +20,8 @@ gc.disable()  # until all is imported, which every collection would walk through
 def registered_plugin(tmp_path_factory):
     import huggingface_hub.constants
 
-    import hierparse.plugin  # noqa: F401
+    if importlib.util.find_spec("allennlp"):  # which the plain install lacks
+        importlib.import_module("hierparse.plugin")
 
     # Random encoders stay out of the user's cache, in other processes too.
     cache = str(tmp_path_factory.mktemp("encoders"))

@@ -1,4 +1,4 @@
-"""Helpers that tests share."""
+"""Helpers that tests share. Those that need the training extra import it when called."""
 
 import copy
 import functools
@@ -12,12 +12,9 @@ from concurrent.futures import Future
 from pathlib import Path
 from unittest import mock
 
-import _jsonnet
-
 from hierparse.experiments.training import own_logging
 from hierparse.inference.model_file import open_model
 from hierparse.tokenization.splitting import split_passages
-from hierparse.training.trainer import OPTIONS
 from hierparse.treebank.conll import parse_conll, read_treebank, write_treebank
 from hierparse.treebank.sentence import Sentence
 
@@ -32,8 +29,13 @@ TINY = ROOT / "tests/tiny_default.jsonnet"
 
 # Every config trains in a few steps with these on top.
 QUICK = {"trainer.num_epochs": 1, "data_loader": {"batch_size": 10}}
-# These leave out all that the recipe and fine-tuning do besides training.
-ONLY_TRAINING = {f"trainer.{option}": None for option in OPTIONS}
+
+
+def only_training():
+    """Overrides that leave out all that the recipe and fine-tuning do besides training."""
+    from hierparse.training.trainer import OPTIONS
+
+    return {f"trainer.{option}": None for option in OPTIONS}
 
 
 def conllu(*rows):
@@ -85,6 +87,8 @@ def load_config(config, overrides=None, **variables):
 
 @functools.cache
 def _evaluate(path, **variables):
+    import _jsonnet
+
     return _jsonnet.evaluate_file(path, ext_vars=variables)
 
 

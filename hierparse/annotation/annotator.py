@@ -1,6 +1,7 @@
 """The one path from a network's scores to annotated sentences."""
 
 import logging
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
@@ -162,6 +163,9 @@ class Annotator:
     def _fill(self, sentence: Sentence, columns: Columns, options: Options) -> Sentence:
         words = len(sentence)
         columns = {name: values[:words] for name, values in columns.items()}
+        if not "".join(lemmas := columns.get("lemma", ())).isascii():
+            # An edit can join a letter to an accent, and given forms need not be in NFC.
+            columns["lemma"] = [unicodedata.normalize("NFC", lemma) for lemma in lemmas]
         if options.keep_annotation:
             return kept.fill_blanks(sentence, columns, self.annotated_values)
         return sentence.with_columns(columns)

@@ -68,7 +68,7 @@ def add_parsing_arguments(parser: ArgumentParser) -> None:
         "--lexicon",
         metavar="FILE",
         help="forms that stay one token: a form a line, "
-        "optionally with a lemma and a UPOS after tabs",
+        "optionally with a lemma and a UPOS after tabs or commas",
     )
     add("--offsets", action="store_true", help="write where each token stands in the input text")
     add("--keep-annotation", action="store_true", help="keep the annotation that the input has")
@@ -78,7 +78,7 @@ def add_parsing_arguments(parser: ArgumentParser) -> None:
         action="store_const",
         const=PassingOver(),
         default=stop,
-        help="log a bad sentence and pass it through unparsed, and end with the status 3",
+        help="log a bad sentence, row or file and go on, and end with the status 3",
     )
     add("--cuda-device", type=int, help="-1 for the CPU (default: the first GPU, if any)")
     cluster = parser.add_mutually_exclusive_group().add_argument
@@ -91,7 +91,7 @@ def checked_inputs(arguments: Namespace) -> list[str]:
     patterns = arguments.inputs or [files.STANDARD_STREAM]
     inputs = find_inputs(patterns)
     paths = [path for path, _ in inputs]
-    Reading(**{name: getattr(arguments, name) for name in _OF_FILES}).check(inputs)
+    Reading(**{name: getattr(arguments, name) for name in (*_OF_FILES, "on_fault")}).check(inputs)
     if arguments.lexicon == files.STANDARD_STREAM and files.STANDARD_STREAM in paths:
         raise HierparseError("the lexicon and the input cannot both be standard input")
     others = [*map(find_model, arguments.model), *filter(None, [arguments.lexicon])]
@@ -142,7 +142,7 @@ class PassingOver:
 
     def __call__(self, fault: InputError) -> None:
         self.has_heard = True
-        tqdm.write(f"hierparse: {fault} (passed through)", sys.stderr)
+        tqdm.write(f"hierparse: {fault} ({fault.outcome})", sys.stderr)
 
 
 def exit_status(arguments: Namespace) -> int:

@@ -51,7 +51,7 @@ def calibrate(
         code, _ = (
             Languages([record]).choice(language).of_document(sentences, text_of, str(dev), None)
         )
-        sentences = [replace(sentence, language=code) for sentence in sentences]
+        sentences = [replace(sentence, language=code or ANY_LANGUAGE) for sentence in sentences]
         temperatures = fit_temperatures(opened.stage(None).scorer, sentences)
         own = code if code in record.languages else ANY_LANGUAGE
         opened.save_with(record.with_language(own, calibration=asdict(temperatures)), output)

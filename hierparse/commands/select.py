@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from hierparse import files
+from hierparse.commands._output import add_output_arguments
 from hierparse.commands._parsing import (
     add_parsing_arguments,
     checked_inputs,
@@ -12,16 +13,17 @@ from hierparse.commands._parsing import (
     reading_options,
 )
 from hierparse.errors import HierparseError
-from hierparse.treebank.conll import read_treebank, write_treebank
+from hierparse.treebank.conll import read_treebank
 from hierparse.treebank.documents import out_of_context
 from hierparse.treebank.sentence import Sentence
+from hierparse.writing.outputs import output_format_of, write_sentences
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_parsing_arguments(parser)
     add = parser.add_argument
     add("-n", "--count", type=int, required=True, help="how many sentences to choose")
-    add("-o", "--output", metavar="OUT", default="-", help="CoNLL-U (default: standard output)")
+    add_output_arguments(parser, parser)
     add("--min-words", type=int, default=1, metavar="N", help="leave out shorter sentences")
     add("--max-words", type=int, metavar="N", help="leave out longer sentences")
     add("--exclude", action="append", default=[], metavar="CONLLU", help="leave out its sentences")
@@ -31,6 +33,7 @@ def run(arguments: Namespace) -> int:
     if arguments.count < 1:
         raise HierparseError(f"--count must be positive, not {arguments.count}")
     patterns = checked_inputs(arguments)
+    output_format = output_format_of(arguments.output, arguments.output_format)
     files.refuse_overwriting(arguments.output, arguments.exclude)
     done = {tuple(s.column("form")) for path in arguments.exclude for s in read_treebank(path)}
     with loaded(arguments) as (annotate, reader):
@@ -44,7 +47,7 @@ def run(arguments: Namespace) -> int:
         parsed = annotate(candidates, arguments.on_fault, **options)
         chosen = least_certain(parsed, arguments.count)
         alone = (replace(s, comments=out_of_context(s.comments)) for s in chosen)
-        write_treebank(alone, arguments.output)
+        write_sentences(alone, arguments.output, output_format)
     return exit_status(arguments)
 
 

@@ -28,11 +28,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     with needing_extra("serve", "the service"):
-        import uvicorn
-
         from hierparse.service.app import Service
         from hierparse.service.guard import ANY, LOOPBACK_NAMES
         from hierparse.service.models import Offers
+        from hierparse.service.server import Server
 
     with _listening(arguments.host, arguments.port) as listener:
         address, port = listener.getsockname()[:2]
@@ -43,10 +42,9 @@ def run(arguments: Namespace) -> None:
         offers = Offers.load(
             arguments.model, arguments.cuda_device, arguments.include_package or ()
         )
-        app = Service(offers).app(hosts, [url.rstrip("/") for url in arguments.allow_origin])
-        # The access log would hold the text of a GET.
-        config = uvicorn.Config(app, lifespan="off", ws="none", access_log=False, log_level="error")
-        server = uvicorn.Server(config)
+        service = Service(offers)
+        app = service.app(hosts, [url.rstrip("/") for url in arguments.allow_origin])
+        server = Server(app, service.is_working)
         # uvicorn raises the signal again once it has finished, and that is no failure.
         signal.signal(signal.SIGTERM, server.handle_exit)
         RecentLanguages.limit = _KEPT_LANGUAGES

@@ -38,6 +38,10 @@ def install_training_extra() -> list[str]:
     if torch is not None and "torch" in needs:
         needs["torch"] = Requirement(f"torch=={torch}")
         needs["torchvision"] = Requirement("torchvision")
+    if "allennlp" in needs:
+        # Its own pins need this. The extra cannot say so, as py3langid asks for numpy 2, though it
+        # runs on either.
+        needs["numpy"] = Requirement("numpy<2")
     missing = [name for name, need in needs.items() if not _is_met(need)]
     if missing:
         # All are named, so that no new package moves an installed one past its cap.

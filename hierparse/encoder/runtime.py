@@ -3,9 +3,11 @@
 import hashlib
 import itertools
 import json
+import shutil
 import threading
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, MutableMapping, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 from weakref import WeakValueDictionary
@@ -14,15 +16,15 @@ import numpy as np
 import safetensors.numpy
 from tokenizers import Tokenizer
 
+from hierparse.encoder.download import TOKENIZER
 from hierparse.encoder.pieces import Framing, Pieces
 from hierparse.encoder.weights import (
     OTHER_WEIGHTS,
     PIECE_TABLE,
     TABLE,
-    TOKENIZER,
     Borrowed,
 )
-from hierparse.errors import blaming
+from hierparse.errors import Unavailable
 from hierparse.files.onnx_sessions import open_session
 
 _BATCH_PIECES = 512
@@ -35,7 +37,7 @@ class Encoder:
         self._folder = Borrowed(**settings["borrowed"]).cached()
         self._framing = Framing(*settings["framing"])
         self._prefix, self.dim = settings["prefix"], settings["dim"]
-        with blaming(self._folder, "this copy of the encoder is damaged; delete the folder"):
+        with self._removing_if_damaged():
             weights = safetensors.numpy.load_file(self._folder / OTHER_WEIGHTS)
             # Only the rows that a text needs are ever read.
             self._table = np.load(self._folder / PIECE_TABLE, mmap_mode="r")
@@ -77,10 +79,24 @@ class Encoder:
 
     @cached_property
     def _tokenizer(self) -> Any:
-        tokenizer = Tokenizer.from_file(str(self._folder / TOKENIZER))
+        with self._removing_if_damaged():
+            tokenizer = Tokenizer.from_file(str(self._folder / TOKENIZER))
         tokenizer.no_padding()
         tokenizer.no_truncation()
         return tokenizer
+
+    @contextmanager
+    def _removing_if_damaged(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # `tokenizers` raises no narrower kind
+            if isinstance(error, MemoryError | OSError) and not isinstance(
+                error, FileNotFoundError
+            ):
+                raise  # the machine is at fault, and not the copy
+            shutil.rmtree(self._folder, ignore_errors=True)
+            cause = "this copy of the encoder was damaged and is removed; run again to make it anew"
+            raise Unavailable(f"{self._folder}: {cause}") from error
 
 
 _open_encoders: MutableMapping[bytes, Encoder] = WeakValueDictionary()

@@ -6,7 +6,8 @@ import logging
 import os
 import re
 import shutil
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -14,13 +15,18 @@ from typing import Any
 import numpy as np
 import safetensors.numpy
 from filelock import FileLock
-from huggingface_hub import constants
 from tqdm import tqdm
 
-from hierparse.errors import HierparseError, InputError, blaming
-
-WEIGHTS, TOKENIZER = "model.safetensors", "tokenizer.json"
-FOLDER_VARIABLE = "HIERPARSE_ENCODER"
+from hierparse.encoder.download import (
+    FOLDER_VARIABLE,
+    TOKENIZER,
+    WEIGHTS,
+    assets_folder,
+    at_hand,
+    cannot_keep,
+    download,
+)
+from hierparse.errors import Unavailable
 
 # Without VNNI, x86 adds two products of an input (up to 255) and a weight in 16 bits. Any larger
 # weights could overflow that.
@@ -28,6 +34,7 @@ LARGEST_WEIGHT = 64
 TABLE = "embeddings.word_embeddings.weight"
 PIECE_TABLE, OTHER_WEIGHTS = "pieces.npy", "layers.safetensors"
 _ROWS_AT_ONCE = 10_000
+_DOWNLOADS = 2  # the first may have gone on with a damaged part
 
 Arrays = dict[str, np.ndarray]
 logger = logging.getLogger("hierparse")
@@ -52,36 +59,58 @@ class Borrowed:
     def cached(self) -> Path:
         """The folder with their 8-bit form and the tokenizer. It appears whole or not at all."""
         key = hashlib.sha256(json.dumps([self.fingerprint, self.outliers]).encode()).hexdigest()
-        folder = Path(_assets_folder(), "hierparse", key[:32])
+        folder = assets_folder() / key[:32]
         if folder.is_dir():
             return folder
         scratch = folder.with_suffix(".part")
-        with blaming(folder.parent, "the encoder cannot be kept here; HF_HOME names another place"):
+        try:
             folder.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(folder.with_suffix(".lock")):
                 if not folder.is_dir():
                     shutil.rmtree(scratch, ignore_errors=True)
-                    self._convert(self._fetch(), scratch)
+                    with self._original() as original:
+                        self._convert(original, scratch)
                     scratch.rename(folder)
+        except OSError as error:
+            shutil.rmtree(scratch, ignore_errors=True)
+            raise Unavailable(f"{self.source}: {cannot_keep(error)}") from error
         return folder
 
     def to_settings(self) -> dict[str, Any]:
         return asdict(self)
 
-    def _fetch(self) -> Path:
-        def announce() -> None:
-            logger.warning(
-                f"Downloading the encoder {self.source} ({self.megabytes:,} MB) from the "
-                "Hugging Face hub into its cache. This happens once."
-            )
+    @contextmanager
+    def _original(self) -> Iterator[Path]:
+        """A folder with the right weights. A download is deleted once it has served."""
+        source = os.environ.get(FOLDER_VARIABLE) or self.source
+        if found := at_hand(source, self.revision):
+            if self._is_in(found):
+                yield found
+                return
+            if Path(source).is_dir():
+                raise Unavailable(
+                    f"{source}: it is not the {self.source} that this model was trained on. "
+                    f"{FOLDER_VARIABLE} must name a folder with its {WEIGHTS} and {TOKENIZER}"
+                )
+        for _ in range(_DOWNLOADS):
+            if is_right := self._is_in(found := download(source, self.revision, self.megabytes)):
+                yield found
+            shutil.rmtree(found)
+            if is_right:
+                return
+        raise Unavailable(
+            f"{source}: the download is damaged, or is not the encoder that this model was "
+            f"trained on. Try again, or name a folder with the right one in {FOLDER_VARIABLE}"
+        )
 
-        return fetch(os.environ.get(FOLDER_VARIABLE) or self.source, self.revision, announce)
+    def _is_in(self, folder: Path) -> bool:
+        try:
+            return Tensors(folder).fingerprint(self.names) == self.fingerprint
+        except (OSError, ValueError, KeyError, TypeError, safetensors.SafetensorError):
+            return False
 
     def _convert(self, original: Path, target: Path) -> None:
-        with blaming(original, "it is not the encoder that this model needs"):
-            tensors = Tensors(original)
-            if tensors.fingerprint(self.names) != self.fingerprint:
-                raise HierparseError(f"it is not the {self.source} that this model was trained on")
+        tensors = Tensors(original)
         logger.warning(f"Turning the encoder into 8 bits, in {target.parent}. This happens once.")
         target.mkdir()
         shutil.copyfile(original / TOKENIZER, target / TOKENIZER)
@@ -91,33 +120,6 @@ class Borrowed:
         floats = {name: tensors[name] for name in self.names if name != TABLE}
         others = in_8_bits(floats, self.outliers) | {TABLE: np.concatenate(scales)}
         (target / OTHER_WEIGHTS).write_bytes(safetensors.numpy.save(others))
-
-
-def _assets_folder() -> str:
-    """AllenNLP's own pins bring a client from before the hub's cache had this part."""
-    return getattr(constants, "HF_ASSETS_CACHE", None) or f"{constants.hf_cache_home}/assets"
-
-
-def fetch(source: str, revision: str | None, announce: Callable[[], None] = lambda: None) -> Path:
-    """The folder with an encoder's weights and tokenizer. The hub is asked only if need be."""
-    if Path(source).is_dir():
-        return Path(source)
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache  # slow to import
-
-    try:
-        paths = [try_to_load_from_cache(source, n, revision=revision) for n in (TOKENIZER, WEIGHTS)]
-        if all(isinstance(path, str) for path in paths):
-            return Path(str(paths[0])).parent
-        hf_hub_download(source, TOKENIZER, revision=revision)
-        announce()
-        return Path(hf_hub_download(source, WEIGHTS, revision=revision)).parent
-    except Exception as error:  # the hub's client raises those of its HTTP library too
-        cause = (
-            f"this encoder is no folder, and cannot be downloaded from the Hugging Face hub "
-            f"({type(error).__name__}). Connect to the internet once, or put its {WEIGHTS} and "
-            f"{TOKENIZER} in a folder and name that in {FOLDER_VARIABLE}"
-        )
-        raise InputError(source, None, cause) from error
 
 
 class Tensors:

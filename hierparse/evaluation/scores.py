@@ -22,6 +22,7 @@ from hierparse.evaluation.metrics import (
 from hierparse.evaluation.significance import Counts
 from hierparse.treebank.layout import BLANK
 from hierparse.treebank.sentence import Sentence
+from hierparse.treebank.trees import require_heads_in_range
 
 _WORDS_BEYOND_CHANCE = 30
 
@@ -81,7 +82,11 @@ def mark(alignment: Alignment, ignore_punctuation: bool = False, subtypes: bool 
     predicted_content = np.flatnonzero(has_relation(predicted, CONTENT_RELATIONS))
     content_words = content + alignment.count_at_places(predicted_content)
     is_left_out = [ignore_punctuation and is_punctuation(word) for word in gold.words]
-    attached = 1 - np.array(is_left_out, dtype=np.int64)
+    # In these columns `_` is no value, but says that the gold word is not annotated.
+    is_scored = {
+        c: np.array(gold.column(c), dtype=object) != BLANK for c in ("upos", "head", "deprel")
+    }
+    is_scored["head"] &= ~np.array(is_left_out, dtype=bool)
 
     def over_all_words(hits: np.ndarray) -> Counts:
         return (hits, np.ones_like(hits)) if alignment.has_same_words else (2 * hits, all_words)
@@ -100,7 +105,9 @@ def mark(alignment: Alignment, ignore_punctuation: bool = False, subtypes: bool 
             if metric.content_words_only
             else over_all_words(hits)
         )
-        counted = attached if "head" in metric.columns else 1
+        counted = np.prod(
+            [is_scored[c] for c in metric.columns if c in is_scored], axis=0, dtype=int
+        )
         counts[name] = earned * counted, possible * counted
     return Marks(
         {name: earned for name, (earned, _) in counts.items()},
@@ -136,6 +143,8 @@ def evaluate(
     """
     if not gold:
         raise HierparseError("the gold file has no sentences to score")
+    for sentence in gold:
+        require_heads_in_range(sentence)
     marks = mark(Alignment(gold, predicted), ignore_punctuation, subtypes)
     result = _scores(marks, np.ones(len(marks.sentence), bool), np.ones(len(gold), bool))
     if train is not None:
@@ -172,6 +181,7 @@ def forms_in(sentences: Sequence[Sentence], forms: Container[str]) -> np.ndarray
 
 def _scores(marks: Marks, words: np.ndarray, sentences: np.ndarray) -> dict[str, Any]:
     earned, possible = marks.by_sentence("LAS")
+    sentences = sentences & (possible > 0)
     return {
         **{metric: marks.score(metric, words) for metric in METRICS},
         "Exact": percentage(((earned == possible) & sentences).sum(), sentences.sum()),

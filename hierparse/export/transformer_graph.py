@@ -10,15 +10,13 @@ import torch
 from torch import Tensor, nn
 
 from hierparse.data.indexers import PieceIndexer
+from hierparse.encoder.download import TOKENIZER, WEIGHTS, at_hand, download
 from hierparse.encoder.pieces import Framing
 from hierparse.encoder.weights import (
     TABLE,
-    TOKENIZER,
-    WEIGHTS,
     Arrays,
     Borrowed,
     Tensors,
-    fetch,
     in_8_bits,
 )
 from hierparse.errors import HierparseError, NotExportable
@@ -45,7 +43,7 @@ def transformer_graph(embedder: TransformerEmbedder, indexer: Any) -> tuple[Sett
     if type(indexer) is not PieceIndexer:
         raise NotExportable("the transformer's indexer", indexer)
     revision = None if Path(source).is_dir() else getattr(config, "_commit_hash", None)
-    folder = fetch(source, revision)
+    folder = at_hand(source, revision) or download(source, revision)
     if missing := [name for name in (WEIGHTS, TOKENIZER) if not (folder / name).is_file()]:
         raise HierparseError(f"{source} has no {missing[0]}; `save_pretrained` writes one")
     parameters = {name: p for name, p in model.named_parameters() if "pooler" not in name}

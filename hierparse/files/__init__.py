@@ -21,4 +21,4 @@ from hierparse.files.reading import (
     require_encoding,
     with_start,
 )
-from hierparse.files.writing import claim, naming, open_output, replacing
+from hierparse.files.writing import claim, create_like, naming, open_output, replacing

@@ -3,6 +3,7 @@
 import glob
 import os
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path, PurePath, PurePosixPath
@@ -15,7 +16,7 @@ AnyPath = TypeVar("AnyPath", bound=PurePath)
 
 _COMPRESSED = re.compile(r"\.(gz|xz|bz2|zip)$", re.IGNORECASE)
 _KNOWN_ENDING = re.compile(
-    r"(?<=[^/])\.(txt|md|markdown|csv|tsv|jsonl|ndjson|conll(u|x|up)?|cupt)$", re.IGNORECASE
+    r"(?<=[^/])\.(txt|md|markdown|csv|tsv|jsonl?|ndjson|conll(u|x|up)?|cupt)$", re.IGNORECASE
 )
 _LEFT_BY_WINDOWS = ("desktop.ini", "thumbs.db")
 
@@ -63,13 +64,16 @@ def name_inputs(found: dict[PathLike, list[str]]) -> list[Input]:
 
 
 def numbering_repeats(names: Iterable[str]) -> list[str]:
-    distinct: dict[str, None] = {}
+    """Two spellings of one name, in NFC and in NFD, are a repeat too."""
+    distinct: dict[str, str] = {}
+    counts: Counter[str] = Counter()
     for given in names:
-        name, count = given, 1
-        while name in distinct:
-            name = f"{given} ({(count := count + 1)})"
-        distinct[name] = None
-    return list(distinct)
+        name = given
+        while (key := unicodedata.normalize("NFC", name)) in distinct:
+            counts[given] += 1
+            name = f"{given} ({counts[given] + 1})"
+        distinct[key] = name
+    return list(distinct.values())
 
 
 def ending(path: PathLike) -> str:

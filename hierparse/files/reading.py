@@ -26,28 +26,33 @@ def read_lines(
     keep_marks: bool = False,
     keep_endings: bool = False,
     keep_bad_bytes: bool = False,
-    encoding: str | None = None,
+    encoding: str = "utf-8",
+    remedy: str = "",
+    max_characters: int = MAX_LINE_CHARACTERS,
 ) -> Iterator[tuple[int, str]]:
     """Yield each line with its number and without its ending. `-` is standard input.
 
     Files joined with `cat` have byte order marks in the middle too. They go, unless `keep_marks`.
     With `keep_endings` a line keeps its own LF, CRLF or CR. With both, the lines join up to the
     text as given, the mark at the start of UTF-8 included. With `keep_bad_bytes`, what is not UTF-8
-    comes as lone surrogates, for the caller to judge. Only callers whose users can name an
-    `encoding` give one.
+    comes as lone surrogates, for the caller to judge. `remedy` ends the message about a
+    wrong `encoding`.
     """
     source, number = source_name(path), 0
     try:
-        with _open_text(path, encoding or "utf-8") as stream:
-            while whole := stream.readline(MAX_LINE_CHARACTERS + len("\r\n")):
+        with _open_text(path, encoding) as stream:
+            while whole := stream.readline(max_characters + len("\r\n")):
                 number += 1
                 line = whole.rstrip("\r\n")
-                if len(line) > MAX_LINE_CHARACTERS:
-                    cause = f"the line is over the limit of {MAX_LINE_CHARACTERS:,} characters"
+                if len(line) > max_characters:
+                    cause = f"the line is over the limit of {max_characters:,} characters"
                     raise InputError(source, number, cause)
                 if "\x00" in line or not (keep_bad_bytes or is_utf8(line)):
                     nul = " (it holds a NUL)" * ("\x00" in line)
-                    raise InputError(source, number, _wrong_encoding(encoding) + nul)
+                    cause = (
+                        f"this is not {encoding.upper()} text{nul}; save it as {encoding.upper()}"
+                    )
+                    raise InputError(source, number, cause + remedy)
                 if keep_endings:
                     line = whole
                 keeps_mark = keep_marks and (keep_endings or number > 1)
@@ -78,13 +83,6 @@ def require_encoding(name: str) -> None:
         "a".encode(name)
     except LookupError:
         raise HierparseError(f"{name!r} is not an encoding, as cp1252 or shift_jis is") from None
-
-
-def _wrong_encoding(encoding: str | None) -> str:
-    if encoding is None:
-        return "this is not UTF-8 text; save it as UTF-8"
-    advice = "save it as UTF-8, or name its encoding, as in --encoding cp1252"
-    return f"this is not {encoding.upper()} text; {advice}"
 
 
 def is_utf8(text: str) -> bool:

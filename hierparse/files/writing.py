@@ -7,11 +7,12 @@ import io
 import lzma
 import os
 import shutil
+import stat
 import sys
 import tempfile
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
@@ -47,6 +48,7 @@ def replacing(path: PathLike) -> Iterator[Path]:
     scratch = target.with_name(f".{target.name}.{uuid.uuid4().hex[:8]}.part")
     try:
         with naming(path, scratch):
+            create_like(target, scratch)
             yield scratch
             if target.exists():
                 shutil.copymode(target, scratch)
@@ -61,6 +63,11 @@ def open_output(path: PathLike) -> Iterator[TextIO]:
     if path == STANDARD_STREAM:
         with naming("<stdout>"):
             _require_open(sys.stdout)
+            if isinstance(getattr(sys.stdout, "buffer", None), io.RawIOBase):
+                # Under `python -u`, a write that is cut short would go unnoticed.
+                with open(sys.stdout.fileno(), "w", 1, "utf-8", newline="\n", closefd=False) as out:
+                    yield out
+                return
             if isinstance(sys.stdout, io.TextIOWrapper):
                 sys.stdout.reconfigure(encoding="utf-8", newline="\n")
             yield sys.stdout
@@ -71,9 +78,20 @@ def open_output(path: PathLike) -> Iterator[TextIO]:
             binary = stack.enter_context(_open_stream(path))
         else:
             binary = stack.enter_context(stack.enter_context(replacing(path)).open("wb"))
-        if compress := _COMPRESSORS.get(Path(path).suffix):
+        if compress := _COMPRESSORS.get(Path(path).suffix.lower()):
             binary = stack.enter_context(compress(binary, Path(path).name))
         yield stack.enter_context(io.TextIOWrapper(binary, "utf-8", newline="\n"))
+
+
+def create_like(target: Path, scratch: Path) -> None:
+    """Creates the file that will replace `target`, for no more readers than that has."""
+    if not target.exists():
+        return
+    status = target.stat()
+    scratch.touch(0o600)
+    with suppress(OSError, AttributeError):  # we are not in that group, or this is Windows
+        os.chown(scratch, -1, status.st_gid)
+    scratch.chmod(stat.S_IMODE(status.st_mode) | stat.S_IWUSR)
 
 
 def claim(record: Path, fingerprint: str) -> bool:

@@ -1,6 +1,7 @@
 """Tokenises and annotates on Dask workers, which need no shared disk: they touch no file."""
 
 import tempfile
+import threading
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
@@ -18,9 +19,10 @@ from hierparse.inference.parser import Parser
 from hierparse.inference.reader import InputReader, StartTokenizing
 from hierparse.inference.streaming import Item, Outcomes, annotate_stream
 from hierparse.languages.catalogue import find_model
+from hierparse.reading.lexicons import as_lexicon
 from hierparse.text.tokens import Token
 from hierparse.tokenization.choice import Choice, Tokenizers
-from hierparse.tokenization.lexicon import Lexicon, as_lexicon
+from hierparse.tokenization.lexicon import Lexicon
 from hierparse.treebank.sentence import Sentence
 
 with needing_extra("dask", "parsing on Dask"):
@@ -101,6 +103,8 @@ def open_cluster(
 class _Models(distributed.WorkerPlugin):
     """The scheduler hands this to every worker once, also to those that join or restart."""
 
+    _loaded: Parser | None
+
     def __init__(
         self,
         paths: Sequence[Path],
@@ -118,12 +122,21 @@ class _Models(distributed.WorkerPlugin):
         self._cuda_device, self._packages, self._lexicon = cuda_device, packages, lexicon
 
     def setup(self, worker: Any) -> None:
+        """Loads nothing: this runs on the worker's event loop, which a download would block."""
+        self._loading, self._loaded = threading.Lock(), None
+
+    def parser(self) -> Parser:
+        with self._loading:
+            self._loaded = self._loaded or self._load()
+            return self._loaded
+
+    def _load(self) -> Parser:
         with tempfile.TemporaryDirectory() as folder:
             copies = []
             for number, (name, content) in enumerate(self._models):
                 copies.append(Path(folder, f"{number}_{name}"))
                 copies[-1].write_bytes(content)
-            self.parser = Parser.load(
+            return Parser.load(
                 *copies,
                 language=self._language,
                 cuda_device=self._cuda_device,
@@ -133,7 +146,7 @@ class _Models(distributed.WorkerPlugin):
 
 
 def _parser(plugin_name: str) -> Parser:
-    return cast(_Models, distributed.get_worker().plugins[plugin_name]).parser
+    return cast(_Models, distributed.get_worker().plugins[plugin_name]).parser()
 
 
 def _tokenize(

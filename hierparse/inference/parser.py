@@ -17,9 +17,10 @@ from hierparse.inference.parsed_sentence import to_token_lists
 from hierparse.inference.reader import InputReader
 from hierparse.inference.streaming import AnnotateWindow, Item, annotate_stream, isolating_faults
 from hierparse.languages.choice import LanguageChoice, Languages
+from hierparse.reading.lexicons import as_lexicon
 from hierparse.reading.rows import RowReader
 from hierparse.tokenization.choice import Tokenizers
-from hierparse.tokenization.lexicon import Lexicon, as_lexicon
+from hierparse.tokenization.lexicon import Lexicon
 from hierparse.tokenization.splitting import RawPassage, raw_passages
 from hierparse.treebank.documents import UNNAMED, Document
 from hierparse.treebank.sentence import ANY_LANGUAGE, Sentence, in_documents

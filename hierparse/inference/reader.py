@@ -9,6 +9,7 @@ from hierparse.errors import FaultHandler, stop
 from hierparse.files import PathLike
 from hierparse.files.inputs import find_inputs
 from hierparse.inference.streaming import Item, cpu_threads
+from hierparse.reading.earlier_outputs import without_earlier_outputs
 from hierparse.reading.formats import Reading
 from hierparse.text.tokens import Token
 from hierparse.tokenization.choice import Choice, Tokenizers, require_tokenizer_name
@@ -44,13 +45,11 @@ class InputReader:
         tokenizer, or if `tokenizer` is `rules`. `offsets` writes each token's `TokenRange`.
         Each file of text is a document, and so is each row of a table with a `text_column`.
         """
-        inputs, choice = (
-            find_inputs(patterns),
-            self.tokenizers.languages.choice(language, tokenizer),
-        )
+        inputs = find_inputs(patterns)
+        choice = self.tokenizers.languages.choice(language, tokenizer)
         reading = Reading(input_format, on_fault, offsets, choice, text_column, id_column, encoding)
         reading.check(inputs)
-        return self.split(reading.read_files(inputs), tokenizer)
+        return self.split(reading.read_files(without_earlier_outputs(inputs)), tokenizer)
 
     def split(
         self, items: Iterable[RawPassage | Ready], tokenizer: str

@@ -1,21 +1,20 @@
 """An output file that is written under another name, with a record of how far it has come."""
 
-import hashlib
-import json
 import os
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from hierparse import files
 from hierparse.errors import InputError
-from hierparse.migrations import is_output_as_written, is_read_as_before
+from hierparse.inference.output_records import OutputRecord, digest_of, write_record
+from hierparse.migrations import is_read_as_before, is_source_of_0_3
+from hierparse.reading.formats import Reading
 from hierparse.record import FORMAT_VERSION
 from hierparse.tokenization.splitting import DonePart
 from hierparse.treebank.sentence import Sentence
-
-RECORDS = ".hierparse"
 
 _SECONDS_BETWEEN_RECORDS = 1.0
 _NEWDOC, _TEXT, _RANK = b"# newdoc id = ", b"# text = ", b"# rank = "
@@ -27,30 +26,46 @@ class ResumableOutput:
     It replaces no file but one that it wrote itself, and that nobody has changed since.
     """
 
-    def __init__(self, source: Path, target: Path, folder: Path) -> None:
+    def __init__(self, source: Path, target: Path, folder: Path, reading: Reading) -> None:
         self.source, self._target = source, target
-        self._record = _record_path(target, folder)
-        self._part = self._record.with_suffix(".part")
-        record = _read_record(self._record)
+        record = OutputRecord.of(target, folder)
+        self._record, self._part, fields = (
+            record.path,
+            record.path.with_suffix(".part"),
+            record.fields,
+        )
+        self._identity, self._language = _identity_of(source, record), reading.choice.named
+        has_same_content = is_source_of_0_3(source, self._identity["state"], fields) or (
+            fields.get("source_digest") == self._identity["source_digest"]
+        )
         # Without its record, a file proves to be ours only by coming out the same again.
-        is_lost = self._record.exists() and not record
-        if target.exists() and not is_lost and record.get("source") != str(source):
+        is_lost = self._record.exists() and not fields
+        is_of_source = is_lost or has_same_content or source in record.places_of_source()
+        if target.exists() and not is_of_source:
             cause = f"it is not the result of {source}; move it or choose another output folder"
             raise InputError(target, None, cause)
-        status = source.stat()
-        self._identity = {"source": str(source), "state": [status.st_size, status.st_mtime_ns]}
-        is_current = self._identity.items() <= record.items()
+        is_current = (
+            has_same_content
+            and Path(fields["source"]).name == source.name
+            and not fields.get("is_stale")
+            # Naming the default language changes no other output, but may mend this one's fault.
+            and fields.get("language_at_fault", self._language) == self._language
+        )
         self.is_finished = is_current and target.exists() and not self._part.exists()
-        can_go_on = is_current and _size(self._part) >= record["written"][1]
-        can_go_on = can_go_on and is_read_as_before(source, record)
-        written: list[int] = record["written"] if can_go_on else [0, 0]
+        can_go_on = is_current and _size(self._part) >= fields["written"][1]
+        is_of_rows = bool(reading.text_column)
+        can_go_on = can_go_on and is_read_as_before(
+            source, reading.input_format, is_of_rows, fields
+        )
+        written: list[int] = fields["written"] if can_go_on else [0, 0]
         self.sentences, self._size = written
         # The first that was passed over, which a later run must not keep quiet about.
-        fault = record.get("fault") if can_go_on or self.is_finished else None
-        self.fault = InputError(source, *fault) if fault else None
-        self._digests: list[str] = [] if self.is_finished else self._own_digests(record)
-        if not self.is_finished and not is_lost and record.get("digests") != []:
+        self.fault = _fault_in(fields, source) if can_go_on or self.is_finished else None
+        self._digests: list[str] = [] if self.is_finished else record.own_digests()
+        if not self.is_finished and not is_lost and fields.get("digests") != []:
             self._refuse_replacing_changes()
+        if self.is_finished and "digests" in fields and fields | self._identity != fields:
+            write_record(self._record, fields | self._identity)  # the input has moved
 
     def progress(self) -> DonePart:
         """Raw text goes on after the last character written, wherever its sentences were cut."""
@@ -72,6 +87,7 @@ class ResumableOutput:
 
     def write(self, sentences: Iterable[Sentence]) -> None:
         """Add the sentences, and give the file its name once they end."""
+        files.create_like(self._target, self._part)
         with files.naming(self._target), self._part.open("ab") as stream:
             stream.truncate(self._size)  # what came after the last record is written again
             self._save(stream)
@@ -83,25 +99,17 @@ class ResumableOutput:
                     self._save(stream)
                     due = time.monotonic() + _SECONDS_BETWEEN_RECORDS
             stream.flush()
-            self._digests = [*self._digests, _digest(self._part)]
+            self._digests = [*self._digests, digest_of(self._part)]
             self._save(stream)
+        if self.fault and not self.sentences and not self._target.exists():
+            self._part.unlink()  # the input is no text, and is tried again by the next run
+            return
         self._refuse_replacing_changes()
         self._target.parent.mkdir(parents=True, exist_ok=True)
         self._part.replace(self._target)
 
-    def _own_digests(self, record: dict[str, Any]) -> list[str]:
-        """The target's digest, if it is as a run left it."""
-        if not record or not self._target.exists():
-            return []
-        digest = _digest(self._target)
-        if "digests" in record:
-            is_own = digest in record["digests"]
-        else:
-            is_own = is_output_as_written(self._target, record["written"][1], self._record)
-        return [digest] if is_own else []
-
     def _refuse_replacing_changes(self) -> None:
-        if self._target.exists() and _digest(self._target) not in self._digests:
+        if self._target.exists() and digest_of(self._target) not in self._digests:
             cause = (
                 f"it has been changed since it was written; move it to parse {self.source} again"
             )
@@ -112,45 +120,39 @@ class ResumableOutput:
         os.fsync(stream.fileno())
         state: dict[str, Any] = {"written": [self.sentences, self._size], "digests": self._digests}
         if self.fault:
-            state["fault"] = [self.fault.line, self.fault.cause]
-        with files.open_output(self._record) as record:
-            json.dump(self._identity | state | {"format": FORMAT_VERSION}, record)
+            state["fault"], state["outcome"] = (
+                [self.fault.line, self.fault.cause],
+                self.fault.outcome,
+            )
+            state["language_at_fault"] = self._language
+        write_record(self._record, self._identity | state | {"format": FORMAT_VERSION})
 
 
-def recorded_source(target: Path, folder: Path) -> str | None:
-    """The input for which a run began or finished this output."""
-    return _read_record(_record_path(target, folder)).get("source")
-
-
-def is_own(path: Path, folder: Path) -> bool:
-    """Whether a run wrote this file of its folder."""
-    return folder / RECORDS in path.parents or _record_path(path, folder).exists()
-
-
-def _record_path(target: Path, folder: Path) -> Path:
-    key = hashlib.sha256(os.fsencode(target.relative_to(folder))).hexdigest()[:32]
-    return folder / RECORDS / f"{key}.json"
-
-
-def _read_record(path: Path) -> dict[str, Any]:
-    """Empty if it is missing or damaged, as after a power cut."""
+def _identity_of(source: Path, record: OutputRecord) -> dict[str, Any]:
+    """An input is read for its digest only if its path, size or time is not the recorded one."""
+    status = source.stat()
+    identity: dict[str, Any] = {
+        "source": str(source),
+        "state": [status.st_size, status.st_mtime_ns],
+    }
+    known = (
+        record.fields.get("source_digest") if identity.items() <= record.fields.items() else None
+    )
+    with suppress(ValueError):  # on Windows, another drive has no relative path
+        identity["relative_source"] = Path(os.path.relpath(source, record.folder)).as_posix()
     try:
-        record = json.loads(path.read_bytes())
-    except (FileNotFoundError, ValueError):
-        return {}
-    match record:
-        case {"source": str(), "written": [int(), int()]}:
-            return record
-    return {}
+        return identity | {"source_digest": known or digest_of(source)}
+    except PermissionError:  # which is reported when the file's turn comes
+        return identity | {"source_digest": ""}
+
+
+def _fault_in(fields: dict[str, Any], source: Path) -> InputError | None:
+    if "fault" not in fields:
+        return None
+    fault = InputError(source, *fields["fault"])
+    fault.outcome = fields.get("outcome", "not parsed")
+    return fault
 
 
 def _size(path: Path) -> int:
     return path.stat().st_size if path.exists() else -1
-
-
-def _digest(path: Path) -> str:
-    digest = hashlib.sha256()
-    with path.open("rb") as stream:
-        while block := stream.read(1 << 20):
-            digest.update(block)
-    return digest.hexdigest()

@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future
-from typing import TypeVar
+from typing import TypeGuard, TypeVar
 
 from hierparse.annotation.batching import cpu_cores
 from hierparse.errors import FaultHandler, InputError
@@ -31,14 +31,14 @@ def annotate_stream(
     """Yield in order. The caller's thread reads and writes while the executor annotates."""
 
     def submit(window: list[Item]) -> Future[Outcomes] | None:
-        sentences: list[Sentence] = [item for item in window if isinstance(item, Sentence)]
+        sentences: list[Sentence] = list(filter(_is_to_annotate, window))
         return executor.submit(annotate, sentences) if sentences else None
 
     windows = in_batches(items, _size_of, window_words)
     for window, future in looking_ahead(windows, submit, workers + 1):
         outcomes = iter(future.result() if future else ())
         for item in window:
-            outcome = next(outcomes) if isinstance(item, Sentence) else None
+            outcome = next(outcomes) if _is_to_annotate(item) else None
             if isinstance(outcome, InputError):
                 on_fault(outcome)
             yield outcome if isinstance(outcome, Sentence) else item
@@ -58,6 +58,10 @@ def isolating_faults(annotate: Callable[[list[Sentence]], list[Sentence]]) -> An
         return [*annotate_window(window[:half]), *annotate_window(window[half:])]
 
     return annotate_window
+
+
+def _is_to_annotate(item: Sentence | Boundary) -> TypeGuard[Sentence]:
+    return isinstance(item, Sentence) and not item.is_passed_over
 
 
 def _size_of(item: Sentence | Boundary) -> int:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import TypeVar
 
-from hierparse.errors import HierparseError, InputError
+from hierparse.errors import FaultHandler, HierparseError, InputError, stop
 from hierparse.languages.catalogue import word_lists
 from hierparse.languages.detection import Detector, letter_languages, may_be_in
 from hierparse.languages.names import (
@@ -43,9 +43,14 @@ class LanguageChoice:
     is_recorded: bool = False
 
     def of_document(
-        self, items: Iterable[Item], text_of: Callable[[Item], str], source: str, line: int | None
-    ) -> tuple[str, Iterable[Item]]:
-        """Returns the document's language, and all of its items."""
+        self,
+        items: Iterable[Item],
+        text_of: Callable[[Item], str],
+        source: str,
+        line: int | None,
+        on_fault: FaultHandler = stop,
+    ) -> tuple[str | None, Iterable[Item]]:
+        """Returns the document's language, or None if no model parses it, and all of its items."""
         if self.tell is None:
             return self.named, items
         sample, items = _peek(items, text_of)
@@ -54,17 +59,25 @@ class LanguageChoice:
         except InputError:
             raise
         except HierparseError as error:
-            raise InputError(source, line, str(error)) from error
+            on_fault(InputError(source, line, str(error)))
+            return None, items
 
-    def mark(self, sentence: Sentence, language: str) -> Sentence:
+    def mark(self, sentence: Sentence, language: str | None) -> Sentence:
+        if language is None:
+            return replace(sentence, is_passed_over=True)
         if self.is_recorded and len(sentence):
             comments = with_comments(sentence.comments, {"language": language or UNSPECIFIED})
             return replace(sentence, language=language, comments=comments)
         return replace(sentence, language=language) if language and len(sentence) else sentence
 
-    def mark_all(self, sentences: Iterable[Sentence], source: str) -> Iterator[Sentence]:
-        """The sentences of one input."""
-        line = None
+    def mark_all(
+        self,
+        sentences: Iterable[Sentence],
+        source: str,
+        on_fault: FaultHandler = stop,
+        line: int | None = None,
+    ) -> Iterator[Sentence]:
+        """The sentences of one input. `line` is where that starts in a table."""
 
         def start_of_document(sentence: Sentence) -> int | None:
             nonlocal line
@@ -73,7 +86,7 @@ class LanguageChoice:
             return line
 
         for start, group in itertools.groupby(sentences, start_of_document):
-            language, document = self.of_document(group, text_of, source, start)
+            language, document = self.of_document(group, text_of, source, start, on_fault)
             yield from (self.mark(sentence, language) for sentence in document)
 
 

@@ -15,8 +15,8 @@ from hierparse.languages.choice import Languages
 from hierparse.models.sentence_model import SentenceModel
 from hierparse.predictors.json_lines import JsonLinesPredictor, Request
 from hierparse.predictors.model_scorer import ModelScorer
+from hierparse.reading.lexicons import as_lexicon
 from hierparse.tokenization.choice import Tokenizers, require_tokenizer_name
-from hierparse.tokenization.lexicon import as_lexicon
 from hierparse.tokenization.splitting import one_sentence
 from hierparse.treebank.layout import BLANK
 from hierparse.treebank.sentence import Sentence
@@ -95,7 +95,7 @@ class SentencePredictor(JsonLinesPredictor):
             return next(self._choice.mark_all([given], place.source))
         if isinstance(text := request.get("sentence"), str):
             language, _ = self._choice.of_document([text], str, place.source, place.line)
-            chosen = self._tokenizers.load(self._tokenizers.choose(language, self.tokenizer))
+            chosen = self._tokenizers.load(self._tokenizers.choose(language or "", self.tokenizer))
             sentence = one_sentence(text, chosen, place.source, place.line, self.offsets)
             return self._choice.mark(sentence, language)
         cause = 'expected {"sentence": "..."} or {"words": [...]}'

@@ -11,7 +11,7 @@ INPUT_FORMATS = ("conllu", "tokens", "text", "sentences", "markdown", *TABLE_FOR
 _BY_ENDING = {
     **dict.fromkeys(["conll", "conllu", "conllx", "conllup", "cupt"], "conllu"),
     **dict.fromkeys(["md", "markdown"], "markdown"),
-    **dict.fromkeys(["jsonl", "ndjson"], "jsonl"),
+    **dict.fromkeys(["json", "jsonl", "ndjson"], "jsonl"),
     "csv": "csv",
     "tsv": "tsv",
 }
@@ -25,7 +25,7 @@ _NOT_READ = [
     ("doc", "a Word file", "`libreoffice --convert-to txt`"),
     ("xlsx xls ods", "a workbook", "`libreoffice --convert-to csv`, or save it as CSV"),
     ("srt vtt ass ssa sub sbv", "a subtitle file", "Subtitle Edit's export to plain text"),
-    ("json", "JSON", "`jq -c '.[]'` to JSON Lines, which --input-format jsonl reads"),
+    ("png jpg jpeg gif tif tiff bmp webp heic", "a picture", "`tesseract`, if it shows text"),
 ]
 
 _ID = r"\s*\d+([-.]\d+)?"
@@ -49,7 +49,7 @@ def format_by_ending(path: str) -> str | None:
         if found in endings.split():
             cause = (
                 f"this is {kind} by its ending; convert it with {converter}. "
-                "--input-format text reads it as it is"
+                "--input-format text reads every input as it is"
             )
             raise InputError(path, None, cause)
     return _BY_ENDING.get(found)

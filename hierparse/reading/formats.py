@@ -3,15 +3,17 @@
 import io
 import itertools
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from array import array
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from hierparse import files
-from hierparse.errors import FaultHandler, HierparseError, InputError, stop
+from hierparse.errors import FaultHandler, HierparseError, InputError, LeftOut, list_lines, stop
 from hierparse.files import NumberedLines
 from hierparse.files.inputs import Input
 from hierparse.languages.choice import NO_LANGUAGE, LanguageChoice
 from hierparse.reading.file_kinds import INPUT_FORMATS, format_by_content, format_by_ending
+from hierparse.reading.json_rows import MAX_ARRAY_CHARACTERS
 from hierparse.reading.rows import Text, texts_of_table
 from hierparse.reading.tables import TABLE_FORMATS, read_rows
 from hierparse.text.normalization import Origins, has_visible
@@ -20,6 +22,8 @@ from hierparse.treebank.conll import parse_conll
 from hierparse.treebank.documents import Document, opens_document
 from hierparse.treebank.sentence import Sentence
 from hierparse.treebank.token_lines import parse_tokens
+
+_REST_IS_LEFT_OUT = "the rest of the file is left out"
 
 
 @dataclass(frozen=True)
@@ -40,16 +44,26 @@ class Reading:
             cause = f"the input format {self.input_format!r} is not one of {INPUT_FORMATS}"
             raise HierparseError(cause)
         files.require_encoding(self.encoding or "utf-8")
-        has_table = set(TABLE_FORMATS) & {self._format_of(path) for path, _ in inputs}
+        kinds = set()
+        for path, _ in inputs:
+            try:
+                kinds.add(self._format_of(path))
+            except InputError as fault:
+                if len(inputs) == 1:
+                    raise
+                if self.on_fault is stop:
+                    cause = f"{fault.cause}, and --keep-going leaves this one out"
+                    raise InputError(path, None, cause) from None
+        has_table = kinds.intersection(TABLE_FORMATS)
         if (self.text_column or self.id_column) and inputs and not has_table:
             cause = "columns are for a table; if this is one, add --input-format csv, tsv or jsonl"
             raise InputError(files.source_name(inputs[0].path), None, cause)
 
-    def read_files(self, inputs: Iterable[Input]) -> Iterator[Unsplit]:
+    def read_files(self, inputs: Sequence[Input]) -> Iterator[Unsplit]:
         """A CoNLL-U file gets a `# newdoc` if it would seem part of the document before it."""
         is_in_document = False
         for given in inputs:
-            for place, item in enumerate(self.read_file(given)):
+            for place, item in enumerate(self.read_file(given, len(inputs) == 1)):
                 opens = not isinstance(item, Sentence) or any(map(opens_document, item.comments))
                 if isinstance(item, Sentence) and is_in_document and not place and not opens:
                     header = Document.of_file(given.name).header()
@@ -57,21 +71,50 @@ class Reading:
                 is_in_document |= opens
                 yield item
 
-    def read_file(self, given: Input, done: DonePart = NOTHING_DONE) -> Iterator[Unsplit]:
-        """What follows the part that is `done`."""
-        source, document = files.source_name(given.path), Document.of_file(given.name)
-        kind = self._format_of(given.path)
+    def read_file(
+        self, given: Input, is_only_input: bool, done: DonePart = NOTHING_DONE
+    ) -> Iterator[Unsplit]:
+        """What follows the part that is `done`. Among others, a bad file goes to `on_fault`."""
+        if is_only_input or self.on_fault is stop:
+            yield from self._read_file(given, self._lines_of(given.path, is_only_input), done)
+            return
+        outcome = "the file is left out"
+        try:
+            lines = self._up_to_a_fault(self._lines_of(given.path, is_only_input))
+            for item in self._read_file(given, lines, done):
+                outcome = _REST_IS_LEFT_OUT
+                yield item
+        except InputError as fault:
+            self.on_fault(LeftOut.for_fault(fault, outcome))
+
+    def _lines_of(self, path: str, is_only_input: bool) -> NumberedLines:
+        kind, encoding = self._format_of(path), self.encoding or "utf-8"
         is_table = kind in TABLE_FORMATS
-        lines: NumberedLines = files.read_lines(
-            given.path,
+        # The option holds for all inputs, and would garble the others.
+        by_option = ", or name its encoding, as in --encoding cp1252"
+        return files.read_lines(
+            path,
             keep_marks=self.offsets and not is_table,
             keep_endings=self.offsets or is_table or kind == "markdown",
-            encoding=self.encoding or "utf-8",
+            encoding=encoding,
+            remedy=by_option if is_only_input else f", as with `iconv -f cp1252 -t {encoding}`",
+            max_characters=MAX_ARRAY_CHARACTERS if kind == "jsonl" else files.MAX_LINE_CHARACTERS,
         )
+
+    def _up_to_a_fault(self, lines: NumberedLines) -> NumberedLines:
+        """Ends at a line that cannot be read, so that all before it still come out."""
+        try:
+            yield from lines
+        except InputError as fault:
+            self.on_fault(LeftOut.for_fault(fault, _REST_IS_LEFT_OUT))
+
+    def _read_file(self, given: Input, lines: NumberedLines, done: DonePart) -> Iterator[Unsplit]:
+        source, document = files.source_name(given.path), Document.of_file(given.name)
+        kind = self._format_of(given.path)
         if kind is None:
             start, lines = files.with_start(lines)
             kind = format_by_content(source, list(_bare(start)))
-        if is_table:
+        if kind in TABLE_FORMATS:
             return self._read_table(lines, source, kind, document, done)
         return self.read_lines(lines, source, kind, document, done)
 
@@ -97,10 +140,12 @@ class Reading:
         if kind == "conllu":
             bare = _bare(lines) if self.offsets else lines
             sentences = parse_conll(bare, source, self.on_fault, replace(document, label=""))
-            return itertools.islice(self.choice.mark_all(sentences, source), done.in_file, None)
+            marked = self.choice.mark_all(sentences, source, self.on_fault)
+            return itertools.islice(marked, done.in_file, None)
         if kind == "tokens":
             sentences = parse_tokens(lines, source, document, self.on_fault, self.offsets)
-            return itertools.islice(self.choice.mark_all(sentences, source), done.sentences, None)
+            marked = self.choice.mark_all(sentences, source, self.on_fault, line)
+            return itertools.islice(marked, done.sentences, None)
         origins = Origins()
         if kind == "markdown":
             from hierparse.reading.markdown import Prose  # slow to import
@@ -115,16 +160,16 @@ class Reading:
     ) -> Iterator[Unsplit]:
         rows = read_rows(lines, source, kind, self.text_column, self.on_fault)
         texts = texts_of_table(rows, source, table, self.text_column, self.id_column, self.on_fault)
-        written = blank = 0
+        written, blank = 0, array("q")
         for text in texts:
-            try:  # a row that is refused whole, as for its language, can be passed over
+            try:
                 items = list(self.read_text(text, source))
             except InputError as fault:
-                self.on_fault(fault)
+                self.on_fault(LeftOut.for_fault(fault))
                 continue
             # CoNLL-U has no place for a document without a sentence.
             if not any(isinstance(i, Sentence) or has_visible(i.passage.text) for i in items):
-                blank += 1
+                blank.append(text.line)
                 continue
             if written >= done.documents:
                 is_begun = written == done.documents and done.sentences
@@ -132,7 +177,7 @@ class Reading:
             written += 1
         if blank:
             logging.getLogger("hierparse").warning(
-                f"{source}: left out rows without text: {blank:,}"
+                f"{source}: left out rows without text: {len(blank):,} ({list_lines(blank)})"
             )
 
     def _format_of(self, path: str) -> str | None:

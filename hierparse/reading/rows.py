@@ -3,18 +3,21 @@
 import itertools
 import json
 import math
+import re
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from hierparse.errors import FaultHandler, InputError, stop
+from hierparse.errors import FaultHandler, InputError, LeftOut, stop
 from hierparse.files.inputs import numbering_repeats
 from hierparse.reading.tables import find_column, lacking
 from hierparse.treebank.documents import UNNAMED, Document, label_of, one_line
 
 _ROWS_TO_INSPECT = 100
+# What remains of an emoji where a program has shortened a text in UTF-16.
+_HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
 class Text(NamedTuple):
@@ -45,10 +48,10 @@ class RowReader:
         others = {key: value for key, value in row.items() if key not in (text_key, id_key)}
         document = self.document(None if id_key is None else row[id_key], others)
         if text_key is None:
-            raise InputError(source, line, lacking(self._text_column, map(str, row)))
+            raise LeftOut(source, line, lacking(self._text_column, map(str, row)))
         if isinstance(text := row[text_key], list | tuple | dict | bytes):
-            raise InputError(source, line, f"the value of {text_key!r} is not a string")
-        return Text(_as_text(text), document, line or 1)
+            raise LeftOut(source, line, f"the value of {text_key!r} is not a string")
+        return Text(_HALF_A_CHARACTER.sub("\ufffd", _as_text(text)), document, line or 1)
 
     def document(self, given_id: Any, metadata: Mapping[str, Any]) -> Document:
         """The document of the next row."""
@@ -80,7 +83,7 @@ def texts_of_table(
     id_column: str | None,
     on_fault: FaultHandler = stop,
 ) -> Iterator[Text]:
-    """A column that none of the first rows has is a mistake in the option, and always stops."""
+    """A column that none of the first rows has is a fault of the whole table."""
     start = list(itertools.islice(rows := iter(rows), _ROWS_TO_INSPECT))
     columns = dict.fromkeys(column for _, row in start for column in row)
     for name in (text_column, *filter(None, [id_column])):

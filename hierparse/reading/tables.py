@@ -1,25 +1,26 @@
-"""The rows of CSV, TSV and JSON Lines, as spreadsheets and programs save them."""
+"""The rows of CSV and TSV, as spreadsheets and programs save them, under their header."""
 
 import csv
 import itertools
-import json
 import logging
+import re
 import unicodedata
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from hierparse.errors import FaultHandler, InputError
+from hierparse.errors import FaultHandler, InputError, LeftOut, list_lines
 from hierparse.files.inputs import numbering_repeats
 from hierparse.files.reading import MAX_LINE_CHARACTERS, NumberedLines, with_start
+from hierparse.reading.cells import NO_DELIMITER, Record, read_records
+from hierparse.reading.json_rows import NumberedRows, json_rows
 
 TABLE_FORMATS = ("csv", "tsv", "jsonl")
+DELIMITERS = ",;\t|"
 
-NumberedRows = Iterator[tuple[int, dict[str, Any]]]
-
-_DELIMITERS = ",;\t|"
-_NO_DELIMITER = "\x1f"  # a table of one column may have commas without quotes
+# Unless it is told otherwise, R's `write.table` puts spaces between quoted cells.
+_NAMES_BETWEEN_SPACES = re.compile(r'"[^",;\t|]*"( "[^",;\t|]*")+\s*$')
+_ROW_NAME_AND_TEXT = re.compile(r'"[^"]*"([ ,;\t|])"')
 _BAD_QUOTES = (
     f"a quoted cell is not closed, is over {MAX_LINE_CHARACTERS:,} characters, "
     "or holds a quotation mark that is not doubled"
@@ -34,7 +35,7 @@ def read_rows(
     The header is found by its `needed` column.
     """
     if kind == "jsonl":
-        return _json_rows(lines, source, on_fault)
+        return json_rows(lines, source, on_fault)
     return _delimited_rows(lines, source, needed, on_fault)
 
 
@@ -55,25 +56,10 @@ def _folded(name: str) -> str:
     return unicodedata.normalize("NFC", " ".join(str(name).split())).casefold()
 
 
-def _json_rows(lines: NumberedLines, source: str, on_fault: FaultHandler) -> NumberedRows:
-    for number, line in lines:
-        if not line.strip():
-            continue
-        try:
-            row = json.loads(line)
-        except (ValueError, RecursionError) as error:
-            cause = f"this line is not JSON ({getattr(error, 'msg', 'it is too large')})"
-            on_fault(InputError(source, number, f"{cause}; write one object on each line"))
-            continue
-        if not isinstance(row, dict):
-            on_fault(InputError(source, number, "this is no object; write one on each line"))
-        elif row:
-            yield number, row
-
-
 class _Row(NamedTuple):
     """One of the first rows, as it is with this delimiter."""
 
+    first_line: int
     last_line: int
     delimiter: str
     cells: list[str]
@@ -92,32 +78,72 @@ class _Row(NamedTuple):
 def _delimited_rows(
     lines: NumberedLines, source: str, needed: str | None, on_fault: FaultHandler
 ) -> NumberedRows:
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
     start, lines = with_start(lines)
     if not any(line.strip() for _, line in start):
         return
     header = _find_header([line for _, line in start], source, needed)
-    width, has_warned = len(header.cells), False
+    if title := [n for n, line in start[: header.first_line - 1] if any(map(str.isalnum, line))]:
+        logging.getLogger("hierparse").warning(
+            f"{source}: skipped what stands above the header ({list_lines(title)})."
+        )
+    written = header.cells
+    header = _with_row_names(header, start, needed) or header
     names = numbering_repeats(
         _name(cell) or f"column {place}" for place, cell in enumerate(header.cells, start=1)
     )
     body = itertools.islice(lines, header.last_line, None)
-    for number, cells in _records(body, source, header, on_fault):
-        # Tables that were joined repeat their header.
-        if not any(map(str.strip, cells)) or (cells == header.cells and width > 1):
+    for record in read_records(body, header.delimiter, len(names), header.is_spaced):
+        cells = record.cells
+        is_blank = cells is not None and not any(map(str.strip, cells))
+        if is_blank or (cells == written and len(written) > 1):  # joined tables repeat the header
             continue
-        misfit = f"this row has {len(cells)} cells and the header has {width}"
-        if any(map(str.strip, cells[width:])):
-            advice = f"quote a text that holds {header.delimiter!r}"
-            on_fault(InputError(source, number, f"{misfit}; {advice}"))
-            continue
-        if len(cells) < header.names and not has_warned:
-            has_warned = True
-            logging.getLogger("hierparse").warning(
-                f"{source}:{number}: {misfit}. Short rows are read as ending in empty cells, "
-                "so a text with a line break must be quoted."
-            )
-        yield number, dict(zip(names, [*cells, *[""] * width], strict=False))
+        if cause := _row_fault(record, header):
+            on_fault(LeftOut(source, record.first_line, cause))
+        elif cells:
+            yield record.first_line, dict(zip(names, [*cells, *[""] * len(names)], strict=False))
+
+
+def _row_fault(record: Record, header: _Row) -> str | None:
+    first, last, cells = record
+    row = "this row" if first == last else f"this row, which ends on line {last},"
+    if cells is None:
+        return _BAD_QUOTES if first == last else f"in {row} {_BAD_QUOTES}"
+    width = len(header.cells)
+    misfit = f"{row} has {len(cells)} cell{'s' * (len(cells) > 1)} and the header has {width}"
+    if any(map(str.strip, cells[width:])):
+        return f"{misfit}; quote a text that holds {header.delimiter!r}, and name every column"
+    if any(map(str.strip, header.cells[len(cells) :])):
+        return f"{misfit}; quote a text that has a line break, and leave no empty cell out"
+    return None
+
+
+def _with_row_names(
+    header: _Row, start: Sequence[tuple[int, str]], needed: str | None
+) -> _Row | None:
+    """The header with a first column for R's row names, if the rows have those.
+
+    Rows also have a cell too many if each ends in a delimiter, or if its text has a comma.
+    """
+    body = [(number, line) for number, line in start[header.last_line :] if line.strip()]
+    is_quoted = start[header.first_line - 1][1].startswith('"')
+    if len(header.cells) == 1:
+        named = _ROW_NAME_AND_TEXT.match(body[0][1]) if body and is_quoted else None
+        if named is None:
+            return None
+        header = header._replace(delimiter=named[1])
+    width = len(header.cells) + 1
+    records = list(read_records(body, header.delimiter, width))
+    rows = [r.cells for r in records if r.cells is not None and len(r.cells) == width]
+    if 2 * len(rows) <= len(records) or len({cells[0] for cells in rows}) < len(rows):
+        return None
+    is_text_a_number = find_column([_name(header.cells[0])], needed or "") and all(
+        cells[0].isdecimal() for cells in rows
+    )
+    has_extra_cell = not all(line.rstrip("\r\n ").endswith(header.delimiter) for _, line in body)
+    cannot_be_text = header.delimiter == "\t" or (is_quoted and body[0][1].startswith('"'))
+    if is_text_a_number or (has_extra_cell and cannot_be_text):
+        return header._replace(cells=["", *header.cells])
+    return None
 
 
 def _name(cell: str) -> str:
@@ -126,22 +152,26 @@ def _name(cell: str) -> str:
 
 def _find_header(start: Sequence[str], source: str, needed: str | None) -> _Row:
     """The widest row that names the column and can be a header. What is above it is a title."""
-    readings = [list(_rows_with(delimiter, start)) for delimiter in _DELIMITERS]
+    delimiters = " " if _NAMES_BETWEEN_SPACES.match(start[0]) else DELIMITERS
+    readings = [list(_rows_with(delimiter, start)) for delimiter in delimiters]
     headers = sorted(
         (row for rows in readings for row in _possible_headers(rows)),
         key=lambda row: (-row.names, row.last_line),
     )
     for row in headers:
         if needed is not None and find_column(map(_name, row.cells), needed):
-            return row if len(row.cells) > 1 else row._replace(delimiter=_NO_DELIMITER)
-    likeliest = next(iter(headers), _Row(1, "", []))
+            return row if len(row.cells) > 1 else row._replace(delimiter=NO_DELIMITER)
+    likeliest = next(iter(headers), _Row(1, 1, "", []))
     raise InputError(source, likeliest.last_line, lacking(needed, map(_name, likeliest.cells)))
 
 
 def _rows_with(delimiter: str, lines: Sequence[str]) -> Iterator[_Row]:
-    reader = csv.reader(lines, delimiter=delimiter)
+    reader, first_line = csv.reader(lines, delimiter=delimiter), 1
     with suppress(csv.Error):
-        yield from (_Row(reader.line_num, delimiter, cells) for cells in reader if any(cells))
+        for cells in reader:
+            if any(cells):
+                yield _Row(first_line, reader.line_num, delimiter, cells)
+            first_line = reader.line_num + 1
 
 
 def _possible_headers(rows: list[_Row]) -> Iterator[_Row]:
@@ -157,40 +187,3 @@ def _possible_headers(rows: list[_Row]) -> Iterator[_Row]:
         has_cells_below = 2 * sum(len(later.cells) > 1 for later in below) >= len(below)
         if not is_data and (len(row.cells) == 1 or has_cells_below):
             yield row
-
-
-def _records(
-    lines: Iterator[tuple[int, str]], source: str, header: _Row, on_fault: FaultHandler
-) -> Iterator[tuple[int, list[str]]]:
-    """Spreadsheets quote the cells of TSV and programs do not, so there a quote may be text."""
-    used: list[tuple[int, str]] = []
-    put_back: deque[tuple[int, str]] = deque()
-
-    def next_line() -> str | None:
-        if numbered := put_back.popleft() if put_back else next(lines, None):
-            used.append(numbered)
-        return numbered[1] if numbered else None
-
-    def has_all_cells(numbered: tuple[int, str]) -> bool:
-        return numbered[1].count(header.delimiter) == len(header.cells) - 1 > 0
-
-    may_be_unquoted = header.delimiter in ("\t", _NO_DELIMITER)
-    dialect: Any = {"delimiter": header.delimiter, "skipinitialspace": header.is_spaced}
-    while True:
-        used.clear()
-        try:
-            cells = next(csv.reader(iter(next_line, None), strict=True, **dialect))
-        except StopIteration:
-            return
-        except csv.Error:
-            cells = None
-        (number, first), *later = used
-        joins_rows = later and has_all_cells(used[0]) and any(map(has_all_cells, later))
-        if cells is not None and not (may_be_unquoted and joins_rows):
-            yield number, cells
-            continue
-        put_back.extendleft(reversed(later))
-        if may_be_unquoted:
-            yield number, first.rstrip("\r\n").split(header.delimiter)
-        else:
-            on_fault(InputError(source, number, _BAD_QUOTES))

@@ -4,8 +4,10 @@ import asyncio
 import functools
 import logging
 import traceback
+from bisect import bisect
 from collections.abc import Awaitable, Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
+from typing import BinaryIO, cast
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
@@ -17,18 +19,21 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from hierparse import __version__
-from hierparse.errors import HierparseError
+from hierparse.errors import HierparseError, Unavailable
 from hierparse.inference.streaming import cpu_threads
 from hierparse.languages.names import language_name
 from hierparse.service import udpipe
+from hierparse.service.answers import Answer, Content
 from hierparse.service.batches import Client, SharedBatches
 from hierparse.service.bodies import EarlyAnswer, read_body, read_parameters
 from hierparse.service.documents import STATIC, parse_documents
-from hierparse.service.guard import Guard
+from hierparse.service.guard import ANY, Guard
 from hierparse.service.models import Offers
 
 MAX_REQUESTS = 64  # that are arriving, waiting or being parsed
 
+# Requests of each size have workers of their own, so that a short one waits for no long one.
+_LANE_BYTES = (2 << 10, 64 << 10)
 _CLIENT_LEFT = 499
 _TEMPLATES = STATIC.parents[1] / "writing/templates"
 _FILES = {
@@ -49,7 +54,8 @@ Endpoint = Callable[[Request], Awaitable[Response]]
 
 class Service:
     def __init__(self, offers: Offers) -> None:
-        self._offers, self._batches = offers, SharedBatches(cpu_threads())
+        self._offers = offers
+        self._lanes = [SharedBatches(cpu_threads()) for _ in range(len(_LANE_BYTES) + 1)]
         self._threads, self._requests = ThreadPoolExecutor(MAX_REQUESTS), 0
 
     def app(self, hosts: Collection[str], origins: Collection[str]) -> Starlette:
@@ -63,20 +69,28 @@ class Service:
         ]
         middleware = [Middleware(_with_one_slash), Middleware(Guard, hosts=hosts, origins=origins)]
         if origins:
-            methods = ["GET", "POST"]
-            middleware += [
-                Middleware(CORSMiddleware, allow_origins=list(origins), allow_methods=methods)
-            ]
+            sharing = Middleware(
+                CORSMiddleware,
+                allow_origins=list(origins),
+                allow_methods=["GET", "POST"],
+                allow_headers=["Authorization"],  # for the password that a proxy asks for
+                allow_credentials=ANY not in origins,
+            )
+            middleware.append(sharing)
         return Starlette(routes=routes, middleware=middleware)
+
+    def is_working(self) -> bool:
+        return self._requests > 0
 
     def _process(self, request: Request, body: bytes, client: Client) -> Response:
         content_type = request.headers.get("content-type", "")
         parameters = read_parameters(request.scope["query_string"], content_type, body)
-        return JSONResponse(udpipe.process(self._offers, parameters, client))
+        return _answer_with(
+            lambda content: udpipe.process(self._offers, parameters, client, content)
+        )
 
     def _parse(self, request: Request, body: bytes, client: Client) -> Response:
-        content, media_type = parse_documents(self._offers, body, client)
-        return Response(content, media_type=media_type)
+        return _answer_with(lambda content: parse_documents(self._offers, body, client, content))
 
     async def _models(self, request: Request) -> Response:
         return JSONResponse(udpipe.list_models(self._offers))
@@ -107,7 +121,7 @@ class Service:
         return endpoint
 
     async def _answer(self, work: Work, request: Request, body: bytes) -> Response:
-        client = Client(self._batches)
+        client = Client(self._lanes[bisect(_LANE_BYTES, len(body) + len(request.url.query))])
         # Once the body is read, the only message left to come is that the client has gone.
         leaving = asyncio.ensure_future(request.receive())
         leaving.add_done_callback(lambda _: client.has_left.set())
@@ -117,6 +131,16 @@ class Service:
         finally:
             leaving.cancel()
             client.shutdown()
+
+
+def _answer_with(write: Callable[[BinaryIO], str]) -> Answer:
+    """`write` writes the content, and returns its media type."""
+    content = Content()
+    try:
+        return Answer(content, write(cast(BinaryIO, content)))
+    except BaseException:
+        content.close()
+        raise
 
 
 def _with_one_slash(app: ASGIApp) -> ASGIApp:
@@ -133,6 +157,10 @@ def _with_errors_as_text(work: Work, request: Request, body: bytes, client: Clie
         return work(request, body, client)
     except HTTPException as error:
         return PlainTextResponse(f"{error.detail}\n", error.status_code)
+    except Unavailable as error:
+        logging.getLogger("hierparse").error(error)
+        cause = "the service cannot load this language's model now; its log says why"
+        return PlainTextResponse(f"{cause}\n", 503, {"Retry-After": "60"})
     except HierparseError as error:
         return PlainTextResponse(f"{error}\n".encode(errors="backslashreplace"), 400)
     except Exception as error:

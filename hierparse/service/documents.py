@@ -1,19 +1,21 @@
 """`/parse`: documents in, and their words out, as `static/openapi.json` describes."""
 
-import io
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import jsonschema
 
 from hierparse.annotation.options import Options
 from hierparse.errors import HierparseError
 from hierparse.files.reading import lines_of
+from hierparse.inference.streaming import Item
 from hierparse.reading.formats import Reading
 from hierparse.reading.rows import RowReader
+from hierparse.service.answers import require_room
 from hierparse.service.batches import Client
 from hierparse.service.models import Offers
 from hierparse.treebank.documents import Document
@@ -38,30 +40,31 @@ _REQUEST = jsonschema.Draft202012Validator(
 )
 
 
-def parse_documents(offers: Offers, body: bytes, client: Client) -> tuple[bytes, str]:
-    """The answer and its media type."""
+def parse_documents(offers: Offers, body: bytes, client: Client, answer: BinaryIO) -> str:
+    """Writes the answer, and returns its media type."""
     request = _read_request(body)
     given, output = request["documents"], request.get("output", "json")
     sample = given[0]["text"] if given else ""
     offer = offers.choose(request.get("model"), request.get("language"), sample)
-    model, documents = offer.served, list(_as_documents(given))
+    model = offer.served
     reading = Reading(offsets=True, choice=model.languages.choice(offer.language))
     passages = (
         reading.read_lines(lines_of(entry["text"]), f"document {number}", "text", document)
-        for number, (entry, document) in enumerate(zip(given, documents, strict=True), start=1)
+        for number, (entry, document) in enumerate(_as_documents(given), start=1)
     )
     options = Options(confidence=request.get("confidence", "parser" in model.steps))
-    annotated = model.annotate(client, model.split(client, joined(passages)), options)
+    split = model.split(client, joined(passages))
+    if output in ("jsonl", "xlsx"):
+        split = _with_room_for_metadata(split)
+    annotated = model.annotate(client, split, options)
+    sentences = (item for item in annotated if isinstance(item, Sentence))
     if output == "json":
-        parts = map(_as_json, given, documents, separated(annotated))
-        answer = f'{{"model": {json.dumps(offer.id)}, "documents": [{", ".join(parts)}]}}'
-        return answer.encode(), _MEDIA_TYPES[output]
-    sentences, stream = (item for item in annotated if isinstance(item, Sentence)), io.BytesIO()
-    if output == "html":
-        write_page(stream, sentences, "Parses", with_tables=True)
+        answer.writelines(map(str.encode, _as_json(offer.id, given, separated(annotated))))
+    elif output == "html":
+        write_page(answer, sentences, "Parses", with_tables=True)
     else:
-        write_to(stream, sentences, output, "")
-    return stream.getvalue(), _MEDIA_TYPES[output]
+        write_to(answer, sentences, output, "")
+    return _MEDIA_TYPES[output]
 
 
 def _read_request(body: bytes) -> dict[str, Any]:
@@ -76,21 +79,39 @@ def _read_request(body: bytes) -> dict[str, Any]:
     return request
 
 
-def _as_documents(given: list[dict[str, Any]]) -> Iterator[Document]:
+def _as_documents(given: list[dict[str, Any]]) -> Iterator[tuple[dict[str, Any], Document]]:
     with closing(RowReader("text", "id")) as rows:
         for entry in given:
-            yield rows.document(entry.get("id"), entry.get("metadata", {}))
+            yield entry, rows.document(entry.get("id"), entry.get("metadata", {}))
 
 
-def _as_json(given: dict[str, Any], document: Document, sentences: Iterable[Sentence]) -> str:
+def _with_room_for_metadata(items: Iterable[Item]) -> Iterator[Item]:
+    """A table repeats a document's metadata for each word. That is counted before it is done."""
+    size = 0
+    for item in items:
+        if isinstance(item, Sentence) and item.document:
+            each = sum(len(key) + len(value) for key, value in item.document.metadata.items())
+            require_room(size := size + len(item) * each)
+        yield item
+
+
+def _as_json(
+    model: str, given: list[dict[str, Any]], documents: Iterable[Iterable[Sentence]]
+) -> Iterator[str]:
     """A sentence at a time, as the words of a long text would fill the memory as dictionaries."""
-    about = {"id": given.get("id", document.id), "metadata": given.get("metadata", {})}
-    written = ", ".join(json.dumps(_sentence(sentence)) for sentence in sentences)
-    return f'{json.dumps(about).removesuffix("}")}, "sentences": [{written}]}}'
+    yield f'{{"model": {json.dumps(model)}, "documents": ['
+    for place, (entry, sentences) in enumerate(zip(given, documents, strict=True)):
+        about = {"id": entry.get("id", str(place + 1)), "metadata": entry.get("metadata", {})}
+        yield ", " * bool(place) + json.dumps(about).removesuffix("}") + ', "sentences": ['
+        for number, sentence in enumerate(sentences):
+            yield ", " * bool(number) + json.dumps(_sentence(sentence))
+        yield "]}"
+    yield "]}"
 
 
 def _sentence(sentence: Sentence) -> dict[str, Any]:
-    columns, comments = columns_of(sentence, 1), dict(map(split_comment, sentence.comments))
+    columns = columns_of(replace(sentence, document=None), 1)
+    comments = dict(map(split_comment, sentence.comments))
     names = [name for name in _OF_WORD if name in columns]
     rows = zip(*(columns[name] for name in names), strict=True)
     return {

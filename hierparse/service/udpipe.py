@@ -2,10 +2,11 @@
 
 import io
 import itertools
+import json
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, BinaryIO
 
 from hierparse.annotation.options import PLAIN
 from hierparse.errors import HierparseError
@@ -43,7 +44,8 @@ def list_models(offers: Offers) -> dict[str, Any]:
     return {"models": listed, "default_model": offers.listed[0].id}
 
 
-def process(offers: Offers, parameters: Mapping[str, str], client: Client) -> dict[str, Any]:
+def process(offers: Offers, parameters: Mapping[str, str], client: Client, answer: BinaryIO) -> str:
+    """Writes the answer, and returns its media type."""
     _require_known("parameter", parameters, _PARAMETERS)
     if _DATA not in parameters:
         raise HierparseError("the parameter 'data' is missing")
@@ -61,7 +63,10 @@ def process(offers: Offers, parameters: Mapping[str, str], client: Client) -> di
     else:
         sentences = _read(offer, text, parameters.get("input"))
     result = _WRITERS[output](_annotate(offer, sentences, steps, client), has_option)
-    return {"model": offer.id, "acknowledgements": [], "result": "".join(result)}
+    answer.write(f'{{"model":{json.dumps(offer.id)},"acknowledgements":[],"result":"'.encode())
+    answer.writelines(json.dumps(part, ensure_ascii=False)[1:-1].encode() for part in result)
+    answer.write(b'"}')
+    return "application/json"
 
 
 def _tokenize(offer: Offer, text: str, given: str, client: Client) -> Iterator[Sentence]:

@@ -2,21 +2,23 @@
 
 import itertools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from hierparse.files import NumberedLines
 from hierparse.treebank.documents import opens_paragraph
-from hierparse.treebank.layout import Cells
-from hierparse.treebank.remarks import with_attribute
-from hierparse.treebank.running_text import tokens_of
-from hierparse.treebank.sentence import FORM, ID, MISC, Sentence
+from hierparse.treebank.layout import BLANK, Cells
+from hierparse.treebank.remarks import with_attribute, with_comments
+from hierparse.treebank.running_text import running_text, tokens_of
+from hierparse.treebank.sentence import FORM, ID, MAX_SENTENCE_WORDS, MISC, Sentence
 from hierparse.treebank.token_lines import split_tokens
 
 _SPACE_IN_WORD = "\xa0"
 _ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n", "|": r"\p", "\\": "\\\\"}
 _UNESCAPES = {escape: character for character, escape in _ESCAPES.items()}
-_TO_ESCAPE, _ESCAPED = re.compile(r"[\s|\\\ufeff]"), re.compile(r"\\[strnp\\]|\\u[0-9A-F]{4}")
+_ESCAPED = re.compile(r"\\[strnp\\]")
+# Other spaces stand as they are, but some programs would end the line at one of these.
+_TO_ESCAPES = str.maketrans(_ESCAPES | dict.fromkeys("\v\f\x1c\x1d\x1e\x85\u2028\u2029", r"\n"))
 
 
 def read_horizontal(lines: NumberedLines, source: str) -> Iterator[Sentence]:
@@ -25,19 +27,24 @@ def read_horizontal(lines: NumberedLines, source: str) -> Iterator[Sentence]:
     return with_paragraphs(_numbered(spaced, source))
 
 
-def with_paragraphs(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-    """Each sentence was a line, and one that follows a blank line opens a paragraph."""
-    last_line = None
+def with_paragraphs(
+    sentences: Iterable[Sentence], lines_of: Callable[[Sentence], int] = lambda _: 1
+) -> Iterator[Sentence]:
+    """A blank line after a sentence's own lines ends a paragraph."""
+    next_line = None
     for sentence in sentences:
-        opens, last_line = last_line and sentence.line > last_line + 1, sentence.line
+        opens, next_line = (
+            next_line and sentence.line > next_line,
+            sentence.line + lines_of(sentence),
+        )
         yield replace(sentence, comments=["# newpar", *sentence.comments]) if opens else sentence
 
 
 def read_vertical(lines: NumberedLines, source: str) -> Iterator[Sentence]:
     runs = itertools.groupby(lines, lambda numbered: bool(numbered[1].strip()))
-    blocks = (list(run) for is_filled, run in runs if is_filled)
-    words = ((b[0][0], [line.partition("\t")[0].strip() for _, line in b]) for b in blocks)
-    return _numbered(words, source)
+    blocks = (list(itertools.islice(run, MAX_SENTENCE_WORDS + 1)) for filled, run in runs if filled)
+    words = ((b[0][0], [line.strip().partition("\t")[0].strip() for _, line in b]) for b in blocks)
+    return with_paragraphs(_numbered(words, source), lambda sentence: len(sentence) + 1)
 
 
 def write_horizontal(sentences: Iterable[Sentence], paragraphs: bool) -> Iterator[str]:
@@ -96,26 +103,22 @@ def _spaced(sentence: Sentence, text: str, is_first: bool, next_start: int) -> S
             "SpacesBefore=": text[:start] if is_first and token is tokens[0] else "",
             "SpacesInToken=": "" if text[start:end] == token[FORM] else text[start:end],
         }
+        misc = token[MISC].replace("SpaceAfter=No", BLANK) if end < stop else token[MISC]
         for name, value in values.items():
-            if value:
-                misc = changed.get(token[ID], token[MISC])
-                changed[token[ID]] = with_attribute(misc, name, _TO_ESCAPE.sub(_escape, value))
+            misc = with_attribute(misc, name, value.translate(_TO_ESCAPES)) if value else misc
+        if misc != token[MISC]:
+            changed[token[ID]] = misc
     if not changed:
         return sentence
     rows = [[*row[:MISC], changed.get(row[ID], row[MISC])] for row in sentence.rows]
-    return replace(sentence, cells=Cells.of(rows))
-
-
-def _escape(match: re.Match[str]) -> str:
-    return _ESCAPES.get(match[0], f"\\u{ord(match[0]):04X}")
+    spaced = replace(sentence, cells=Cells.of(rows))
+    # Lines that were joined without a space, as in Chinese, now have one between them.
+    comments = with_comments(sentence.comments, {"text": running_text([spaced]).rstrip("\n")})
+    return replace(spaced, comments=comments)
 
 
 def _unescaped(value: str) -> str:
-    def character(match: re.Match[str]) -> str:
-        found = _UNESCAPES.get(match[0]) or chr(int(match[0][2:], 16))
-        return match[0] if "\ud800" <= found <= "\udfff" else found
-
-    return _ESCAPED.sub(character, value)
+    return _ESCAPED.sub(lambda match: _UNESCAPES[match[0]], value)
 
 
 def _numbered(sentences: Iterable[tuple[int, list[str]]], source: str) -> Iterator[Sentence]:

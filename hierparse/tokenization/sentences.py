@@ -1,6 +1,7 @@
 """Builds CoNLL-U sentences from the tokens of one passage after another."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from hierparse.errors import FaultHandler, InputError
 from hierparse.languages.choice import NO_LANGUAGE, LanguageChoice
@@ -34,10 +35,10 @@ class SentenceBuilder:
         on_fault: FaultHandler,
         offsets: bool,
         splits: bool,
-        language: str = ANY_LANGUAGE,
+        language: str | None = ANY_LANGUAGE,
         choice: LanguageChoice = NO_LANGUAGE,
     ) -> None:
-        self.language, self._choice = language, choice
+        self.language, self._own_language, self._choice = language or ANY_LANGUAGE, language, choice
         self._source, self._origins, self._on_fault = source, origins, on_fault
         self._document, self._count = document, sentences_done
         self._offsets, self._splits = offsets, splits
@@ -121,8 +122,8 @@ class SentenceBuilder:
         )
         if cause := _fault(sentence, text):
             self._on_fault(InputError(self._source, line, cause))
-            return Sentence.unread(sentence.lines())
-        return self._choice.mark(sentence, self.language)
+            return replace(sentence, is_passed_over=True)
+        return self._choice.mark(sentence, self._own_language)
 
     def _rows(self, tokens: list[Token]) -> list[Row]:
         text = self._text

@@ -69,7 +69,7 @@ def raw_passages(
 ) -> Iterator[RawPassage]:
     """A document's passages after the part that is `done`. `line` is its start in a table."""
     origins, skipped_characters = origins or Origins(), done.characters
-    language, lines = choice.of_document(lines, itemgetter(1), source, line)
+    language, lines = choice.of_document(lines, itemgetter(1), source, line, on_fault)
     options = on_fault, offsets, not line_is_sentence, language, choice
     builder = SentenceBuilder(source, origins, document, done.sentences, *options)
     for passage in cut_passages(normalize(lines, source, origins, line_is_sentence)):

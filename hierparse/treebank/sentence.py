@@ -63,6 +63,8 @@ class Sentence:
     language: str = field(default=ANY_LANGUAGE, compare=False)
     # Comments name it only on its first sentence.
     document: Document | None = field(default=None, compare=False)
+    # After a fault that did not stop the run. It is written out, and no model is given it.
+    is_passed_over: bool = field(default=False, compare=False)
 
     @classmethod
     def from_rows(

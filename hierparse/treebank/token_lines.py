@@ -4,6 +4,7 @@ import itertools
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from hierparse.errors import FaultHandler, InputError, stop
 from hierparse.files import NumberedLines
@@ -53,6 +54,6 @@ def parse_tokens(
             )
             if cause := column_fault("words", words, words):
                 on_fault(InputError(source, number, cause))
-                sentence = Sentence.unread(sentence.lines())
+                sentence = replace(sentence, is_passed_over=True)
             yield sentence
         offset += len(line)

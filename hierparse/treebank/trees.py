@@ -32,6 +32,12 @@ def written_heads(sentence: Sentence) -> list[int]:
     return heads
 
 
+def require_heads_in_range(sentence: Sentence) -> None:
+    """Each head must be a word's number, 0 or `_`."""
+    for fault in _range_faults(sentence, read_heads(sentence), partial=True):
+        raise fault
+
+
 def has_heads(sentence: Sentence) -> bool:
     return any(head != BLANK for head in sentence.column("head"))
 

@@ -22,7 +22,11 @@ OUTPUT_FORMATS = ("conllu", "tokens", "xlsx", "jsonl", "html")
 
 _BY_ENDING = {"xlsx": "xlsx", "jsonl": "jsonl", "ndjson": "jsonl", "html": "html", "htm": "html"}
 # Whoever names one of these does not expect CoNLL-U in it.
-_NOT_WRITTEN = ("csv", "xls", "ods", "json")
+_NOT_WRITTEN = """
+    csv tsv tab json xls xlsm xlsb ods parquet feather arrow pkl pickle rds rdata sav dta db sqlite
+    doc docx odt rtf pdf epub ppt pptx tex md markdown xml tei xhtml yaml yml
+    svg png jpg jpeg gif eps zip tar tgz 7z rar zst lz4
+""".split()
 
 
 class TooLarge(HierparseError):
@@ -34,8 +38,12 @@ class TooLarge(HierparseError):
 
 
 def output_format_of(path: PathLike, named: str | None = None) -> str:
-    if named is None and ending(path) in _NOT_WRITTEN:
-        cause = "a table is written as .xlsx for people, or as .jsonl for programs"
+    endings = ending(path), Path(path).suffix[1:].lower()
+    if named is None and (unknown := set(endings).intersection(_NOT_WRITTEN)):
+        cause = (
+            f"hierparse writes no .{min(unknown)}. A table is written as .xlsx for people or as "
+            ".jsonl for programs, trees as .html, and CoNLL-U as .conllu or .conllu.gz"
+        )
         raise InputError(path, None, cause)
     return named or _BY_ENDING.get(ending(path), "conllu")
 
@@ -68,12 +76,14 @@ def write_to(
 ) -> None:
     if output_format == "conllu":
         stream.writelines(map(str.encode, as_conllu(sentences)))
-    elif output_format == "tokens":
+        return
+    sentences = _warning_of_unread(sentences)
+    if output_format == "tokens":
         stream.writelines(token_line(s.column("form")).encode() for s in sentences if len(s))
     elif output_format == "jsonl":
-        stream.writelines(map(_json_lines, word_columns(sentences)))
+        stream.writelines(_json_lines(word_columns(sentences)))
     elif output_format == "xlsx":
-        stream.write(_workbook(iter(sentences)))
+        stream.write(_workbook(sentences))
     else:
         write_page(stream, sentences, title)
 
@@ -91,9 +101,22 @@ def write_page(
     stream.writelines(map(str.encode, render_parses(held, title, with_tables)))
 
 
-def _json_lines(columns: Columns) -> bytes:
-    rows = (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
-    return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows).encode()
+def _warning_of_unread(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    count = 0
+    for sentence in sentences:
+        count += not len(sentence)
+        yield sentence
+    if count:
+        logging.getLogger("hierparse").warning(
+            f"Sentences that could not be read have a place only in CoNLL-U: {count:,} left out."
+        )
+
+
+def _json_lines(sentences: Iterable[Columns]) -> Iterator[bytes]:
+    for columns in sentences:
+        for row in zip(*columns.values(), strict=True):
+            word = dict(zip(columns, row, strict=True))
+            yield (json.dumps(word, ensure_ascii=False) + "\n").encode()
 
 
 def _workbook(sentences: Iterator[Sentence]) -> bytes:

@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import tempfile
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -19,8 +20,14 @@ _NUMBERS = ("id", "head", "start", "end", "confidence", "rank")
 
 
 def as_workbook(names: Sequence[str], sentences: Iterable[Columns]) -> bytes:
-    stream = io.BytesIO()
-    book = xlsxwriter.Workbook(stream, {"constant_memory": True, "use_zip64": True})
+    # XlsxWriter keeps the words in temporary files, and removes those only if it finishes.
+    with tempfile.TemporaryDirectory() as folder:
+        return _as_workbook(names, sentences, folder)
+
+
+def _as_workbook(names: Sequence[str], sentences: Iterable[Columns], folder: str) -> bytes:
+    stream, options = io.BytesIO(), {"constant_memory": True, "use_zip64": True, "tmpdir": folder}
+    book = xlsxwriter.Workbook(stream, options)
     book.set_properties({"created": datetime.datetime(2000, 1, 1)})  # equal tables, equal files
     sheet = book.add_worksheet("words")
     # Without this format, Excel makes a date of 1/2 as soon as someone edits the cell.

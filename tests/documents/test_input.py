@@ -3,6 +3,7 @@ import gzip
 import io
 import json
 import random
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -11,7 +12,7 @@ import conllu
 import pytest
 
 from hierparse.errors import InputError
-from hierparse.inference import corpus, resumable
+from hierparse.inference import corpus_files, resumable
 from hierparse.inference.corpus import parse_corpus
 from hierparse.migrations import output_name_of_0_2
 from hierparse.reading.tables import read_rows
@@ -155,7 +156,7 @@ def test_a_table_of_one_column_needs_no_quotes():
         ("t.txt", "Yes.", "--encoding base64", "'base64' is not an encoding"),
         ("t.HTML", "<p>Yes.</p>", "", "pandoc"),
         ("t.pdf", "%PDF", "", "pdftotext"),
-        *((f"t.{kind}", "Yes.", "", "convert it with") for kind in "xml docx srt json".split()),
+        *((f"t.{kind}", "Yes.", "", "convert it with") for kind in "xml docx srt png".split()),
     ],
 )  # fmt: skip
 def test_what_cannot_be_read_says_what_to_do(name, content, options, message, save, command):
@@ -234,7 +235,7 @@ def test_conllu_plus_keeps_its_ending(was_begun_by_0_2, save, command, monkeypat
     save("in/a.cupt", "# global.columns = ID FORM PARSEME:MWE\n1\tYes\t*\n\n")
     if was_begun_by_0_2:
         with monkeypatch.context() as old:
-            old.setattr(corpus, "_target", lambda s, _, to: to / output_name_of_0_2(s.name))
+            old.setattr(corpus_files, "_target", lambda s, _, to: to / output_name_of_0_2(s.name))
             command("parse in --output-dir out")
     command("parse in --output-dir out")
     expected = "a.cupt.conllu" if was_begun_by_0_2 else "a.cupt"
@@ -252,68 +253,9 @@ def test_markdown_that_0_2_began_as_text_is_begun_again(save, english, command, 
     with pytest.raises(KeyboardInterrupt):
         parse_corpus(as_0_2, [], ["a.md"], "out", reader=english)
     (record,) = Path("out/.hierparse").glob("*.json")
-    record.write_text(record.read_text().replace(', "format": 3', ""))
+    record.write_text(re.sub(r', "(format|source_digest)": [^,}]+', "", record.read_text()))
     command("parse a.md --output-dir out")
     assert Path("out/a.conllu").read_text() == command("parse a.md")
-
-
-MARKDOWN = """\
----
-title: Not prose
----
-# The *old* barn
-
-We saw [two owls](http://example.org/owls.html). They **hunt** mice &amp; voles,
-and sleep[^1][^1] in `old
-lofts` by day. ![A picture](owl.png)
-
-```python
-print("no prose")
-```
-
-- [x] Buy seed
-- Mend the 2\\*4
-
-| Bird | Food |
-|---|---|
-| Owl | Mice |
-
-<!-- a note -->
-<p>It <b>rained</b> all day.</p>
-
-> Stay <i>dry</i>.
-
-[^1]: So we were told.
-"""
-
-
-@pytest.mark.parametrize("ending", ["\n", "\r\n"])
-def test_markdown_gives_its_prose_with_offsets_in_the_file(ending, save, english):
-    text = "\ufeff" + MARKDOWN.replace("\n", ending)
-    sentences = list(english.read([save("notes.md", text)], offsets=True))
-    assert [sentence.comments[-1].removeprefix("# text = ") for sentence in sentences] == [
-        "The old barn",
-        "We saw two owls.",
-        "They hunt mice & voles, and sleep in old lofts by day.",
-        "Buy seed",
-        "Mend the 2*4",
-        *"Bird Food Owl Mice".split(),
-        "It rained all day.",
-        "Stay dry.",
-        "So we were told.",
-    ]
-    for sentence in sentences:
-        written = [text[start:end] for start, end in sentence.offsets]
-        unescaped = [form.replace("&amp;", "&").replace("\\", "") for form in written]
-        assert unescaped == sentence.column("form")
-    assert text[: sentences[1].offsets[-1][0]].endswith(".html)")
-    assert sentences[1].line == 6
-
-
-def test_a_paragraph_between_two_rules_is_no_front_matter(save, english):
-    save("a.md", "---\n\nDogs bark.\n\n---\n\n<div><![ if x]>Cats purr.</div>")
-    save("b.md", '+++\ntitle = "No"\n+++\nOwls hunt.')
-    assert [s.column("form")[0] for s in english.read(["*.md"])] == ["Dogs", "Cats", "Owls"]
 
 
 def test_a_folder_is_read_without_the_output_that_the_shell_put_there(save):

@@ -5,6 +5,7 @@ import pytest
 from udtools import udeval
 
 from hierparse.commands import main
+from hierparse.errors import InputError
 from hierparse.evaluation.alignment import Alignment
 from hierparse.evaluation.metrics import METRICS, WORD_METRICS
 from hierparse.evaluation.scores import evaluate, mark
@@ -137,3 +138,13 @@ def test_different_words_are_named(edit, message, tmp_path, capsys):
     assert main(["evaluate", str(DEV), str(tmp_path / "other")]) == 1
     error = capsys.readouterr().err
     assert message in error and f"{DEV}:" in error
+
+
+def test_what_the_gold_file_leaves_unannotated_is_not_scored():
+    predicted = [sentence("a b c", upos="X X X", head="0 1 1", deprel="root dep dep")]
+    gold = [sentence("a b c", upos="X _ SYM", head="0 _ 1", deprel="root _ _")]
+    scores = evaluate(gold, predicted)
+    assert [scores[metric] for metric in ("UPOS", "UAS", "LAS")] == [50, 100, 100]
+    assert evaluate([sentence("a b c")], predicted)["Exact"] is None
+    with pytest.raises(InputError, match="the head '4' is not a number from 0 to 3"):
+        evaluate([sentence("a b c", head="0 4 1")], predicted)

@@ -6,7 +6,6 @@ import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from unittest import mock
 
-import huggingface_hub
 import numpy as np
 import pytest
 import torch
@@ -17,7 +16,7 @@ from hierparse import Parser
 from hierparse.data import PieceIndexer
 from hierparse.encoder import weights
 from hierparse.encoder.runtime import Encoder
-from hierparse.errors import InputError
+from hierparse.errors import Unavailable
 from hierparse.export.transformer_graph import transformer_graph
 from hierparse.inference.archives import export_archive
 from hierparse.token_embedders import TransformerEmbedder
@@ -123,10 +122,12 @@ def test_the_cache_is_enough_and_another_encoder_is_refused(
     assert list(Parser.load(export).annotate(gold)) == expected
     shutil.rmtree(cache)
     gc.collect()  # or an earlier parser would still lend its open encoder
-    with pytest.raises(InputError, match="cannot be downloaded .* name that in HIERPARSE_ENCODER"):
+    with pytest.raises(Unavailable, match="cannot be downloaded .* name that in HIERPARSE_ENCODER"):
         Parser.load(export)
     monkeypatch.setenv("HIERPARSE_ENCODER", str(make_transformer(tmp_path / "other")))
-    with pytest.raises(InputError, match="other: it is not the .*bert that this model was trained"):
+    with pytest.raises(
+        Unavailable, match="other: it is not the .*bert that this model was trained"
+    ):
         Parser.load(export)
     monkeypatch.setenv("HIERPARSE_ENCODER", str(moved))
     assert list(Parser.load(export).annotate(gold)) == expected
@@ -143,19 +144,9 @@ def test_a_killed_or_concurrent_first_use_leaves_one_whole_cache(folder, cache, 
     assert all(np.array_equal(found[0], other) for other in found) and len(caplog.messages) == 1
     (kept,) = (path for path in cache.iterdir() if path.is_dir())
     (kept / "pieces.npy").write_bytes(b"")
-    with pytest.raises(InputError, match=f"{kept.name}: this copy .* delete the folder"):
+    with pytest.raises(Unavailable, match=f"{kept.name}: this copy .* run again"):
         Encoder(settings, graph)
-
-
-def test_a_download_is_announced_with_its_size_and_made_once(folder, monkeypatch, caplog):
-    _, (settings, graph) = built(folder)
-    settings["borrowed"] |= {"source": "someone/encoder", "megabytes": 1116, "revision": "abc"}
-    hub = mock.Mock(side_effect=lambda source, name, revision: str(folder / name))
-    monkeypatch.setattr(huggingface_hub, "hf_hub_download", hub)
-    for _ in range(2):
-        Encoder(settings, graph)
-    assert [call.kwargs["revision"] for call in hub.call_args_list] == ["abc", "abc"]
-    assert "Downloading the encoder someone/encoder (1,116 MB)" in caplog.messages[0]
+    assert np.array_equal(encoded(Encoder(settings, graph), SENTENCES)[0], found[0])
 
 
 def test_a_transformer_alone_exports_in_8_bits(transformer_path, tmp_path):

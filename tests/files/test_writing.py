@@ -13,6 +13,7 @@ from hierparse import files
 from hierparse.errors import InputError
 from hierparse.inference.model_file import write_export
 from hierparse.record import Record
+from hierparse.writing.workbook import as_workbook
 from tests.support import DEV
 
 HIERPARSE = Path(sys.executable).with_name("hierparse")
@@ -93,3 +94,27 @@ def test_a_fault_names_the_output_and_not_the_scratch_file(tmp_path):
 def test_a_closed_standard_stream(arguments, message, tmp_path):
     result = shell(f'"$0" {arguments}', tmp_path)
     assert (result.returncode, result.stdout, result.stderr) == (1, "", message)
+
+
+def test_an_unfinished_file_has_no_more_readers_than_the_one_that_it_replaces(tmp_path):
+    (path := tmp_path / "private").touch(0o600)
+    with files.open_output(path):
+        (part,) = tmp_path.glob(".*.part")
+        assert part.stat().st_mode == path.stat().st_mode
+
+
+def test_unbuffered_output_that_is_cut_short_is_a_failure(tmp_path):
+    script = '"$0" convert "$1" -o whole.xlsx; head -c 99999 /dev/zero >out; ulimit -f 100\n'
+    script += 'PYTHONUNBUFFERED=1 "$0" convert "$1" --output-format xlsx >>out'
+    result = shell(script, tmp_path)
+    assert (result.returncode, result.stderr) == (1, "hierparse: <stdout>: File too large\n")
+
+
+def test_an_interrupted_workbook_leaves_no_temporary_file(tmp_path, monkeypatch):
+    def interrupted():
+        yield {"form": ["Secret"]}
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    pytest.raises(KeyboardInterrupt, as_workbook, ["form"], interrupted())
+    assert not list(tmp_path.iterdir())

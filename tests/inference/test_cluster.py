@@ -1,5 +1,7 @@
 import os
 import signal
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import distributed
 
@@ -47,3 +49,25 @@ def test_local_workers_write_what_one_process_writes(joint_export, tmp_path):
     assert main(["parse", "-m", str(joint_export), str(TRAIN), "-o", str(tmp_path / "one")]) == 0
     assert (tmp_path / "out/train.conllu").read_bytes() == (tmp_path / "one").read_bytes()
     assert result.stderr == ""
+
+
+def test_a_worker_answers_while_its_model_loads(monkeypatch):
+    is_loading, may_finish, load = threading.Event(), threading.Event(), Parser.load
+
+    def slow_load(*models, **options):
+        is_loading.set()
+        assert may_finish.wait(60)
+        return load(*models, **options)
+
+    monkeypatch.setattr(Parser, "load", slow_load)
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp"}
+    with (
+        distributed.LocalCluster(n_workers=1, processes=False, **options) as local,
+        distributed.Client(local) as client,
+        open_cluster(scheduler=local.scheduler_address) as cluster,
+        ThreadPoolExecutor(1) as pool,
+    ):
+        parsed = pool.submit(list, cluster.annotate(read_treebank(TRAIN)))
+        assert is_loading.wait(60) and list(client.run(int).values()) == [0]
+        may_finish.set()
+        assert len(parsed.result()) == 30

@@ -12,7 +12,7 @@ import pytest
 from hierparse import Parser
 from hierparse.languages.catalogue import MODELS
 from hierparse.text.typography import plain
-from tests.support import ONLY_TRAINING, ROOT, STORED, TINY, conllu, sentence, train
+from tests.support import ROOT, STORED, TINY, conllu, only_training, sentence, train
 
 CASES = list(map(json.loads, (ROOT / "fixtures/everyday/cases.jsonl").read_text().splitlines()))
 FRENCH = ROOT / "fixtures/everyday/french.conllu"
@@ -26,7 +26,7 @@ def french(train_once):
     """It has no tokenizer, so the rules split its text."""
     overrides = {
         "trainer.num_epochs": 1,
-        **ONLY_TRAINING,
+        **only_training(),
         "trainer.learning_rate_scheduler.warmup_steps": 5,
         "data_loader.batch_sampler": {"type": "hierparse_cost", "max_words": 80, "min_batches": 60},
     }

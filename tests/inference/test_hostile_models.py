@@ -9,7 +9,6 @@ import tarfile
 import tempfile
 from pathlib import Path
 
-import onnx
 import pytest
 import spacy
 import torch
@@ -26,7 +25,7 @@ from hierparse.errors import HierparseError
 from hierparse.files import model_archive
 from hierparse.record import ARCHIVE_PATH
 from hierparse.token_embedders.bilm.pretrained import read_bilm
-from tests.repacking import members_of, with_json, write_tar, write_zip
+from tests.repacking import members_of, with_json, write_tar
 from tests.support import DEV, STORED, allennlp, train
 
 PARSER, FINE_TUNED = (members_of(STORED / f"{name}.tar.gz") for name in ("lemmas", "fine_tuned"))
@@ -216,16 +215,6 @@ def test_nor_is_it_run_by_a_part_that_asks_transformers_itself(monkeypatch, tmp_
     Path("config.json").write_text(json.dumps({"auto_map": {"AutoConfig": "own.Config"}}))
     with guarded(), pytest.raises(HierparseError, match="code that comes with a transformer"):
         AutoConfig.from_pretrained(tmp_path, trust_remote_code=True)
-
-
-def test_a_graph_reads_no_file_as_its_weights():
-    members = members_of(STORED / "float_export.hierparse")
-    graph = onnx.load_from_string(members["relations.onnx"])
-    onnx.save(graph, "graph", save_as_external_data=True, location="private", size_threshold=256)
-    members["relations.onnx"] = Path("graph").read_bytes()
-    assert Path("private").stat().st_size
-    with pytest.raises(HierparseError, match="cannot be loaded"):
-        Parser.load(write_zip(Path("export"), members))
 
 
 def test_a_users_own_config_and_files_are_not_limited():

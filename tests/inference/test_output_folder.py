@@ -79,6 +79,8 @@ def test_a_changed_input_replaces_its_output_unless_that_was_corrected(capsys):
     write("out/a.conllu", corrected)
     assert parse("a.txt") == 0
     os.utime("a.txt", (0, 0))
+    assert parse("a.txt") == 0
+    write("a.txt", "Mice hide well.\n")
     assert parse("a.txt") == 1 and "a.conllu: it has been changed" in capsys.readouterr().err
     assert Path("out/a.conllu").read_text() == corrected
     Path("out/a.conllu").rename("kept")

@@ -148,3 +148,10 @@ def test_an_error_handler_gets_the_bad_document_and_no_other_is_lost():
 def test_an_unknown_choice_of_tokens_is_refused():
     with pytest.raises(HierparseError, match="'spacy' or 'model'"):
         pipeline(tokens="mine")
+
+
+@pytest.mark.parametrize("text", ["", " ", "\n\n "])
+def test_white_space_has_no_noun_chunks(text):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("hierparse")
+    assert list(nlp(text).noun_chunks) == []

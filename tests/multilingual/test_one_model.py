@@ -18,12 +18,12 @@ from hierparse.inference.model_file import open_model
 from hierparse.treebank.conll import read_treebank
 from tests.support import (
     FRENCH,
-    ONLY_TRAINING,
     ROOT,
     TRAIN,
     allennlp,
     assert_valid,
     metrics_of,
+    only_training,
     record_of,
     train,
 )
@@ -183,7 +183,7 @@ def test_what_cannot_serve_several_languages_is_refused(treebanks, transformer_p
     reader = {"dataset_reader.type": "hierparse.plugin.MultilingualReader"}
     with pytest.raises(ConfigurationError, match="a SegmentParser cannot have several languages"):
         train("wang_chang/basic.jsonnet", tmp_path / "segments", reader, **files)
-    mixed = {"data_loader": {"batch_size": 1000}, **ONLY_TRAINING}
+    mixed = {"data_loader": {"batch_size": 1000}, **only_training()}
     config = ROOT / "tests/tiny_multilingual.jsonnet"
     with pytest.raises(ConfigurationError, match="a batch must be of one language"):
         train(config, tmp_path / "mixed", mixed, TRANSFORMER=transformer_path, **files)

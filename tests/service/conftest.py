@@ -22,13 +22,13 @@ class Server:
         self.url = first_line.split()[-1].rstrip("/")
         self.port = urlsplit(self.url).port
 
-    def send(self, path, body=None, headers=FORM):
+    def send(self, path, body=None, headers=FORM, method=None):
         connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=120)
-        connection.request("GET" if body is None else "POST", path, body, headers)
+        connection.request(method or ("GET" if body is None else "POST"), path, body, headers)
         return connection
 
-    def ask(self, path, body=None, headers=FORM):
-        connection = self.send(path, body, headers)
+    def ask(self, path, body=None, headers=FORM, method=None):
+        connection = self.send(path, body, headers, method)
         response = connection.getresponse()
         response.text = response.read().decode()
         connection.close()

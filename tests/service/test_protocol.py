@@ -1,5 +1,6 @@
 import json
 import random
+import re
 import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -99,6 +100,7 @@ def test_each_step_fills_only_its_own_columns(server):
          "Go on.\nWe can't.\n"),
         ("a\nb\n\nc", "input=horizontal&output=horizontal=paragraphs", "a\nb\n\nc\n"),
         ("a\nb\n\nc", "tokenizer=presegmented&output=horizontal=paragraphs", "a\nb\n\nc\n"),
+        ("a\n\n\tb\tX\nc\n\n\nd", "input=vertical&output=horizontal=paragraphs", "a\nb c\n\nd\n"),
         ("", "tokenizer&tagger&parser", ""),
     ],
 )  # fmt: skip
@@ -127,6 +129,14 @@ def test_any_spacing_comes_back_exactly(server):
         text = "".join(generator.choices(pieces, k=8) + ["a"] + generator.choices(pieces, k=8))
         result = server.result(text, "tokenizer&model=en")
         assert server.result(result, "output=plaintext&model=en") == text
+
+
+def test_spacing_is_written_as_udpipe_and_ud_have_it(server, tmp_path):
+    assert "SpacesAfter=\xa0\n" in server.result("Owls\xa0hunt", "tokenizer")
+    result = server.result("Owls saw 学生\n老师 and a well-\n(known) bat\u2028there.")
+    assert "SpacesAfter=\\n" in result and not re.search("SpaceAfter=No.*SpacesAfter", result)
+    (tmp_path / "out.conllu").write_text(result, "utf-8")
+    assert_valid(tmp_path / "out.conllu")
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,10 @@
 import json
+import re
 import signal
 import threading
 import time
 from concurrent.futures import CancelledError
+from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import urlopen
 
@@ -49,6 +51,13 @@ def test_a_site_and_a_host_can_be_allowed(serve):
         response = server.ask(ASK, headers={"Origin": site, "Host": "parser.example"})
         assert (response.status, response.headers["Access-Control-Allow-Origin"]) == (200, site)
         assert server.ask(ASK, headers={"Origin": "https://other.example"}).status == 403
+        asked = {
+            "Access-Control-Request-Method": "POST",
+            "Access-Control-Request-Headers": "authorization",
+        }
+        assert (
+            server.ask("/parse", headers={"Origin": site, **asked}, method="OPTIONS").status == 200
+        )
 
 
 def test_a_large_body_is_refused_before_it_is_sent(server):
@@ -78,6 +87,35 @@ def test_sigterm_finishes_what_was_accepted_and_the_log_has_no_text(serve):
         server.process.send_signal(signal.SIGTERM)
         assert len(conllu.parse(json.load(long.getresponse())["result"])) == 4000
         assert (server.process.wait(60), server.process.stderr.read()) == (0, "")
+
+
+def with_metadata(characters, words):
+    document = {"text": "Owls hunt. " * (words // 3), "metadata": {"note": "a" * characters}}
+    return json.dumps({"documents": [document], "output": "jsonl", "confidence": False})
+
+
+@pytest.mark.skipif(not Path("/proc/self/status").exists(), reason="needs Linux")
+def test_a_long_answer_takes_little_memory_and_an_unread_one_does_not_delay_the_end(serve):
+    def peak():
+        status = Path(f"/proc/{server.process.pid}/status").read_text()
+        return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) >> 10
+
+    with serve() as server:
+        assert server.ask("/parse", with_metadata(1, 3_000)).status == 200
+        before = peak()
+        response = server.send("/parse", with_metadata(50_000, 3_000)).getresponse()
+        assert response.length > 150_000_000 and peak() - before < 75
+        assert server.ask("/parse", with_metadata(1_000_000, 3_000)).status == 413
+        server.process.send_signal(signal.SIGTERM)
+        assert (server.process.wait(30), server.process.stderr.read()) == (0, "")
+
+
+def test_a_model_that_cannot_be_fetched_is_not_the_clients_fault(serve, tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_HOME", str(tmp_path))
+    with serve() as server:  # the tests are offline
+        response = server.ask(f"{ASK}&parser&model=de")
+        assert response.status == 503 and "Retry-After" in response.headers
+        assert any("cannot be downloaded" in line for line in server.process.stderr)
 
 
 def test_a_port_in_use_is_named(server, capsys):

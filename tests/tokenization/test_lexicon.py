@@ -6,6 +6,7 @@ import spacy
 from hierparse import Parser
 from hierparse.commands import main
 from hierparse.errors import HierparseError, InputError
+from hierparse.reading.lexicons import read_lexicon
 from hierparse.tokenization.lexicon import Lexicon
 from hierparse.treebank.conll import read_treebank
 
@@ -31,11 +32,36 @@ def path(tmp_path):
 def test_a_file_as_people_save_it_is_the_same_lexicon(path, encoding):
     saved = path.with_name("saved.tsv")
     saved.write_bytes("".join(f"{line} \t\r\n" for line in LINES).encode(encoding))
-    assert Lexicon.read(saved).digest() == Lexicon.read(path).digest()
+    assert read_lexicon(saved).digest() == read_lexicon(path).digest()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Wham!,wham!,PROPN\nad hoc,_,ADJ\ncan,,",
+        'Form;Lemma;UPOS\n"Wham!";"wham!";propn\n"ad hoc";;adj\n"can"',
+        "upos, word, lemma\nPROPN, Wham!, wham!\nADJ, ad hoc\n, can",
+        "Wham! wham! PROPN\nad hoc _ ADJ\ncan",
+        'Wham!    wham!  PROPN\n"ad hoc" ADJ\ncan',
+        '"Wham!"\twham!\tPROPN\nad hoc\tADJ\ncan',
+    ],
+)
+def test_a_table_in_any_dialect_is_the_same_lexicon(text, path):
+    path.write_text(text)
+    entries = {"Wham!": {"lemma": "wham!", "upos": "PROPN"}, "ad hoc": {"upos": "ADJ"}, "can": {}}
+    assert read_lexicon(path).digest() == Lexicon(entries).digest()
+
+
+@pytest.mark.parametrize(
+    "form", ["Washington, D.C.", "1,000", "TL;DR", "Malcolm X", '5" disk', "word"]
+)
+def test_a_form_may_hold_a_delimiter(form, path):
+    path.write_text(form)
+    assert read_lexicon(path).digest() == Lexicon({form: {}}).digest()
 
 
 def test_values_are_found_in_the_plain_view(path):
-    lexicon = pickle.loads(pickle.dumps(Lexicon.read(path)))
+    lexicon = pickle.loads(pickle.dumps(read_lexicon(path)))
     forms = ["Wham！", "o'er", "wham!", "can"]
     assert lexicon.values(forms, "lemma") == ["Wham", None, None, None]
     assert lexicon.values(forms, "upos") == ["PROPN", "ADP", None, None]
@@ -52,6 +78,7 @@ def test_the_longest_whole_form_is_found():
         ("a\tb\tNOUN\tc", "has 4 columns"),
         ("\tb", "has no form"),
         ("a\tNOUN\tb", "'b' is not a UPOS"),
+        ("New York PROPN", "spaces do not show where the form ends"),
         ("x\tz", "gives this form the lemma 'y'"),
     ],
 )

@@ -19,12 +19,12 @@ from hierparse.tokenization.trained.runtime import TrainedTokenizer
 from hierparse.treebank.conll import read_treebank
 from tests.support import (
     DEV,
-    ONLY_TRAINING,
     ROOT,
     STORED,
     TRAIN,
     conllu,
     metrics_of,
+    only_training,
     read,
     record_of,
     train,
@@ -187,13 +187,13 @@ def test_a_model_that_is_tuned_on_another_language_does_not_keep_the_old_one(tmp
         ("fr", french, "fr"),
         ("new", unheard_of, None),
     ]:
-        archive = fine_tune("", tmp_path / name, UNCHANGED | ONLY_TRAINING, treebank)
+        archive = fine_tune("", tmp_path / name, UNCHANGED | only_training(), treebank)
         assert describe(archive).get("language") == language
 
 
 def test_a_new_lemma_takes_the_place_of_the_old_one(tmp_path):
     treebank = conllu("1 The this DET _ _ 2 det", "2 dogs dog NOUN _ _ 0 root")
-    archive = fine_tune("", tmp_path / "run", UNCHANGED | ONLY_TRAINING, treebank)
+    archive = fine_tune("", tmp_path / "run", UNCHANGED | only_training(), treebank)
     (words,) = Parser.load(archive).parse([["The", "dogs", "saw", "the", "cats"]])
     assert [word["lemma"] for word in words] == ["this", "dog", "see", "this", "cat"]
 

@@ -13,7 +13,7 @@ _INNER_RELATIONS = ("amod", "clf", "compound", "det", "fixed", "flat", "nummod")
 def noun_chunks(doclike: Doc | Span) -> Iterator[tuple[int, int, int]]:
     """Base noun phrases by UD's relations. spaCy's own look for `dobj` and `pobj`."""
     doc = doclike.doc
-    if not doc.has_annotation("DEP"):
+    if not doc.has_annotation("DEP") and doc.text.strip():
         raise ValueError(Errors.E029)
     label, end = doc.vocab.strings.add("NP"), 0
     first, stop = (doclike[0].i, doclike[-1].i + 1) if len(doclike) else (0, 0)

@@ -1,0 +1,82 @@
+"""A piece that is repeated through 10 KB is what makes a pattern or a reader take too long."""
+
+import contextlib
+import importlib
+import os
+import pkgutil
+import random
+import re
+import signal
+
+import pytest
+import regex
+
+import hierparse
+from hierparse.errors import InputError
+from hierparse.reading.file_kinds import INPUT_FORMATS
+from hierparse.reading.lexicons import read_lexicon
+
+SIZE = 10_000
+ROUNDS = int(os.environ.get("HIERPARSE_FUZZ_ROUNDS", 12))
+PACKAGES = "annotation files languages reading text tokenization treebank writing".split()
+COMMON = ["a", "A", "1", " ", "\n", "\t", ".", "é", "学"]
+MARKUP = [*COMMON, *"#-*_`~[]()<>!|\\\"',;:=&@/{}", "[^", "](", "<a ", "<!--", "---\n", "1\t", "> "]
+
+pytestmark = pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs Unix")
+
+
+@contextlib.contextmanager
+def at_most(seconds, text):
+    """The cap is on processor time, so that other work on the machine does not count."""
+
+    def give_up(*_):
+        pytest.fail(f"this takes over {seconds} s: {text[:40]!r}...{text[-10:]!r}")
+
+    earlier = signal.signal(signal.SIGVTALRM, give_up)
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, earlier)
+
+
+def pumped(pieces, generator):
+    start, repeated, end = (
+        "".join(generator.choices(pieces, k=generator.randint(1, 3))) for _ in "abc"
+    )
+    return start + repeated * (SIZE // len(repeated)) + end
+
+
+def our_patterns():
+    for package in PACKAGES:
+        path = importlib.import_module(f"hierparse.{package}").__path__
+        for module in pkgutil.walk_packages(path, f"{hierparse.__name__}.{package}."):
+            values = vars(importlib.import_module(module.name)).values()
+            yield from (v for v in values if isinstance(v, re.Pattern | regex.Pattern))
+
+
+def test_no_pattern_grows_much_faster_than_its_text():
+    patterns = {pattern.pattern: pattern for pattern in our_patterns()}
+    patterns = {source: its for source, its in patterns.items() if isinstance(source, str)}
+    assert len(patterns) > 80
+    for source, pattern in sorted(patterns.items()):
+        generator = random.Random(source)
+        own = [character for character in source if not character.isalnum()][:200]
+        for _ in range(ROUNDS):
+            with at_most(5, text := pumped(COMMON * (len(own) // 9 + 1) + own, generator)):
+                pattern.fullmatch(text), pattern.search(text)
+
+
+@pytest.mark.parametrize("kind", [*INPUT_FORMATS, None, "lexicon"])
+def test_each_reader_finishes_or_refuses(kind, save, english):
+    generator = random.Random(kind or "")
+    header = {"csv": "id,text\n", "tsv": "id\ttext\n", "jsonl": ""}.get(kind)
+    options = {} if header is None else {"text_column": "text"}
+    for _ in range(ROUNDS):
+        save("file", text := (header or "") + pumped(MARKUP, generator))
+        with at_most(5, text), contextlib.suppress(InputError):
+            if kind == "lexicon":
+                read_lexicon("file")
+            else:
+                list(english.read(["file"], kind, "en", lambda _: None, offsets=True, **options))
