@@ -16,7 +16,7 @@ uv pip freeze --quiet --python "$scratch" --exclude-editable >"$scratch/floors.t
 uv pip install --quiet --python "$scratch" --constraint "$scratch/floors.txt" \
     onnx openpyxl pandas pytest udtools
 export OMP_NUM_THREADS=1
-pytest -q -p no:cacheprovider -k "not dask and not browser and not a_row_in_the_catalogue" \
+pytest -q -p no:cacheprovider -k "not dask and not the_page and not a_row_in_the_catalogue" \
     tests/{documents,encoder} tests/service/test_{protocol,safety}.py \
     tests/inference/test_{bundled,hostile_exports}.py tests/multilingual/test_detection.py
 # This downloads the real encoder, unless it is in the cache.

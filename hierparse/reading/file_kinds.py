@@ -37,7 +37,7 @@ _CONLL_LINE = re.compile(
 )
 _ROW_WITH_SPACES = re.compile(rf"{_ID}(\s+\S+){{6,}}\s+_\s+_\s*$")
 # A word may have a space in it, but hardly two, nor a stop after it.
-_ROW_OF_TEXT = re.compile(rf"{_ID}\t(\S+ \S+ \S[^\t]*|\S+ [^\W\d_]+[.!?])\s*$")
+_ROW_OF_TEXT = re.compile(rf"{_ID}\t(\S+ \S+ \S[^\t]*(\t\s*)?|\S+ [^\W\d_]+[.!?]\s*)$")
 _ROW = re.compile(rf"{_ID}\t")
 _ROW_OF_ONE_WORD = re.compile(rf"{_ID}\t[^\t ]+(\t|\s*$)")
 _JSON_OBJECT = re.compile(r'\s*\{\s*"([^"\\]|\\.)*"\s*:')

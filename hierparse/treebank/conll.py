@@ -33,7 +33,7 @@ MAX_SENTENCE_CHARACTERS = 5_000_000
 # Of a file that has two columns and no header. It is written out as ordinary CoNLL-U.
 ID_AND_FORM = Layout(("ID", "FORM"))
 
-_ID_AND_FORM_LINE = re.compile(r"\d+([-.]\d+)?\t[^\t]+\s*")
+_ID_AND_FORM_LINE = re.compile(r"\d+([-.]\d+)?\t[^\t]+(\t\s*)?")
 
 
 class Block(NamedTuple):

@@ -16,11 +16,21 @@ from hierparse.errors import InputError
 from hierparse.reading.file_kinds import INPUT_FORMATS
 from hierparse.reading.lexicons import read_lexicon
 
-SIZE = 10_000
 ROUNDS = int(os.environ.get("HIERPARSE_FUZZ_ROUNDS", 12))
 PACKAGES = "annotation files languages reading text tokenization treebank writing".split()
 COMMON = ["a", "A", "1", " ", "\n", "\t", ".", "é", "学"]
-MARKUP = [*COMMON, *"#-*_`~[]()<>!|\\\"',;:=&@/{}", "[^", "](", "<a ", "<!--", "---\n", "1\t", "> "]
+MARKUP = [
+    *COMMON,
+    *"#-*_`~[]()<>!|\\\"',;:=&@/{}",
+    *"?。…«\u0301\u200d😀",
+    "[^",
+    "](",
+    "<a ",
+    "<!--",
+    "---\n",
+    "1\t",
+    "> ",
+]
 
 pytestmark = pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs Unix")
 
@@ -41,11 +51,11 @@ def at_most(seconds, text):
         signal.signal(signal.SIGVTALRM, earlier)
 
 
-def pumped(pieces, generator):
+def pumped(pieces, generator, size=10_000):
     start, repeated, end = (
         "".join(generator.choices(pieces, k=generator.randint(1, 3))) for _ in "abc"
     )
-    return start + repeated * (SIZE // len(repeated)) + end
+    return start + repeated * (size // len(repeated)) + end
 
 
 def our_patterns():
@@ -56,16 +66,17 @@ def our_patterns():
             yield from (v for v in values if isinstance(v, re.Pattern | regex.Pattern))
 
 
-def test_no_pattern_grows_much_faster_than_its_text():
+def test_no_pattern_takes_more_than_quadratic_time():
     patterns = {pattern.pattern: pattern for pattern in our_patterns()}
     patterns = {source: its for source, its in patterns.items() if isinstance(source, str)}
     assert len(patterns) > 80
     for source, pattern in sorted(patterns.items()):
-        generator = random.Random(source)
-        own = [character for character in source if not character.isalnum()][:200]
-        for _ in range(ROUNDS):
-            with at_most(5, text := pumped(COMMON * (len(own) // 9 + 1) + own, generator)):
-                pattern.fullmatch(text), pattern.search(text)
+        generator = random.Random(ascii(source))
+        pieces = sorted({*COMMON, *(character for character in source if not character.isalnum())})
+        mixed = (pumped(pieces, generator, 1_500) for _ in range(ROUNDS))
+        for text in (*(piece * 1_500 for piece in pieces), *mixed):
+            with at_most(1, text):
+                pattern.findall(text)
 
 
 @pytest.mark.parametrize("kind", [*INPUT_FORMATS, None, "lexicon"])

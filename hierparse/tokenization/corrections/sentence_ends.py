@@ -26,7 +26,7 @@ _STOP_AFTER_NUMBER = regex.compile(
 # Scripts without capitals give it less to go by. Their own stops mean nothing but an end, unless
 # they are in brackets. An Arabic abbreviation with a full stop is shorter than this word.
 _STOP_IN_CASELESS_TEXT = regex.compile(
-    r"(?:[。।؟?!]+(?<=[\p{Lo}\p{Lm}]\p{M}*[。।؟?!]+)|\.(?<=\p{Arabic}{3}\.)(?= ))"
+    r"(?:[。।؟?!](?<=[\p{Lo}\p{Lm}]\p{M}*.)[。।؟?!]*+|\.(?<=\p{Arabic}{3}\.)(?= ))"
     r"(?= ?[\w「『(])(?<![「『(《][^」』)》]{0,200})"
 )
 

@@ -9,7 +9,7 @@ from hierparse.tokenization.known_words import KnownWords
 
 _CLOSING = r"(?: ?[\"'\p{Pe}--\)\]]){1,2}"
 _SPEECH_END = regex.compile(
-    rf"(?:[?!,]|\.\.\.|--)[?!]*+"
+    rf"(?:(?<![?!])[?!]|,|\.\.\.|--)[?!]*+"
     rf"(?:(?P<quote>{_CLOSING})(?:,? |,? ?--? ?)|(?<=[?!.]) (?P<dash>--? ?)?)",
     regex.V1,
 )
