@@ -19,7 +19,7 @@ RUNTIME = [
     "py3langid>=0.4",  # earlier releases know fewer languages
     "regex>=2023.3.23",
     "safetensors>=0.4",
-    "sentencex>=1.0",
+    "sentencex>=1.0.11",
     "simplemma>=2",
     "tokenizers>=0.12.1,<1",  # 1.0 has another interface, and our transformers cannot use it
     "tqdm>=4.62",
@@ -31,7 +31,7 @@ EXTRAS = {
     "fasttext": ["gensim>=4.3"],
     "pandas": ["pandas>=1.5"],
     "report": ["matplotlib>=3.7", "scikit-learn>=1.2", "scipy>=1.10", "tabulate>=0.9"],
-    "serve": ["httptools>=0.6", "jsonschema>=4", "starlette>=0.27", "uvicorn>=0.29"],
+    "serve": ["httptools>=0.6", "jsonschema>=4.0.1", "starlette>=0.27", "uvicorn>=0.29"],
     # AllenNLP's own pins hold spaCy at 3.3.
     "spacy": ["spacy>=3.7,<4; python_version >= '3.11'", "spacy<4; python_version < '3.11'"],
     "urls": ["cached-path>=1.1.6", "requests>=2.28"],

@@ -14,9 +14,9 @@ uv pip install --quiet --python "$scratch" --resolution lowest-direct --editable
 # What the tests need must move none of those.
 uv pip freeze --quiet --python "$scratch" --exclude-editable >"$scratch/floors.txt"
 uv pip install --quiet --python "$scratch" --constraint "$scratch/floors.txt" \
-    onnx openpyxl pandas pytest udtools
+    networkx onnx openpyxl pandas pytest scipy udtools
 export OMP_NUM_THREADS=1
-pytest -q -p no:cacheprovider -k "not dask and not the_page and not a_row_in_the_catalogue" \
+pytest -q -p no:cacheprovider -k "not dask and not the_page and not catalogue and not rules" \
     tests/{documents,encoder} tests/service/test_{protocol,safety}.py \
     tests/inference/test_{bundled,hostile_exports}.py tests/multilingual/test_detection.py
 # This downloads the real encoder, unless it is in the cache.

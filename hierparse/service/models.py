@@ -3,15 +3,17 @@
 import functools
 import importlib.util
 import re
+import threading
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future
+from dataclasses import replace
 from typing import NamedTuple
 
 from hierparse import files
 from hierparse.annotation.options import Options
 from hierparse.errors import HierparseError, stop
 from hierparse.inference.parser import Parser
-from hierparse.inference.streaming import Item, annotate_stream
+from hierparse.inference.streaming import AnnotateWindow, Item, Outcomes, annotate_stream
 from hierparse.languages.choice import SAMPLE_CHARACTERS
 from hierparse.languages.detection import Detector
 from hierparse.languages.names import (
@@ -29,8 +31,11 @@ from hierparse.treebank.sentence import TAG_COLUMNS, Sentence
 
 STEP_COLUMNS = {"tagger": {"lemma", *TAG_COLUMNS}, "parser": {"head", "deprel"}}
 
-# A small request may have to wait for one window of each large one.
+MAX_CONFIDENCE_WORDS = 1_000
+
+# A request may have to wait for one window of each other request of its size.
 _MAX_WINDOW_WORDS = 3_000
+_LONG_SENTENCE_WORDS, _one_long_sentence = 300, threading.Lock()
 _UDPIPE_ID = re.compile(r"([a-z_]{4,})-([a-z]+)(-ud|(-ud)?-\d.*)?")
 _CODE_OR_NAME = re.compile(r"[\w ]+(-[A-Z]\w+)?")
 
@@ -47,7 +52,7 @@ class Served:
         self.loading: set[str] = set()
         self._loaded: set[str] = set()
         # Jobs share a batch if they have the very same function.
-        self._annotator = functools.cache(parser.window_annotator)
+        self._annotator = functools.cache(self._window_annotator)
 
     def split(
         self, client: Client, items: Iterable[RawPassage | Ready]
@@ -63,6 +68,24 @@ class Served:
         size = min(self.parser.window_words, _MAX_WINDOW_WORDS)
         annotate, ready = self._annotator(options), map(self._load_for, items)
         return annotate_stream(ready, annotate, client, client.workers - 1, size, stop)
+
+    def _window_annotator(self, options: Options) -> AnnotateWindow:
+        """A sentence takes memory by the square of its length, and more so for its confidence."""
+        usual = self.parser.window_annotator(options)
+        plain = self.parser.window_annotator(replace(options, confidence=False))
+
+        def annotate_long(sentence: Sentence) -> Outcomes:
+            with _one_long_sentence:
+                return (usual if len(sentence) <= MAX_CONFIDENCE_WORDS else plain)([sentence])
+
+        def annotate(window: list[Sentence]) -> Outcomes:
+            short = iter(usual([s for s in window if len(s) <= _LONG_SENTENCE_WORDS]))
+            return [
+                annotate_long(s)[0] if len(s) > _LONG_SENTENCE_WORDS else next(short)
+                for s in window
+            ]
+
+        return annotate
 
     def _tokenize(self, passages: list[tuple[Choice, str]]) -> list[list[Token]]:
         return self.parser.tokenizers.tokenize(*zip(*passages, strict=True))

@@ -176,7 +176,7 @@ def test_a_renamed_input_has_one_output_and_that_of_a_deleted_one_is_named(save,
     save("out/b.conllu", "corrected")
     command("parse in --output-dir out")
     assert sorted(path.stem for path in Path("out").glob("*.conllu")) == list("bcdxy")
-    removed, gone = caplog.messages
+    removed, gone = (record.message for record in caplog.records if record.name == "hierparse")
     assert "a.conllu" in removed and gone.endswith(": b.conllu, c.conllu")
 
 

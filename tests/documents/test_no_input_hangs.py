@@ -8,13 +8,16 @@ import random
 import re
 import signal
 
+import numpy as np
 import pytest
 import regex
 
 import hierparse
+from hierparse.annotation.decoding.labelling import settle_labels
 from hierparse.errors import InputError
 from hierparse.reading.file_kinds import INPUT_FORMATS
 from hierparse.reading.lexicons import read_lexicon
+from hierparse.treebank.sentence import MAX_SENTENCE_WORDS
 
 ROUNDS = int(os.environ.get("HIERPARSE_FUZZ_ROUNDS", 12))
 PACKAGES = "annotation files languages reading text tokenization treebank writing".split()
@@ -91,3 +94,19 @@ def test_each_reader_finishes_or_refuses(kind, save, english):
                 read_lexicon("file")
             else:
                 list(english.read(["file"], kind, "en", lambda _: None, offsets=True, **options))
+
+
+def test_the_longest_sentence_is_labelled_even_if_every_word_breaks_the_agreement():
+    def label(words, relations=40):
+        scores, costs = (
+            np.zeros((1, words, relations), np.float32),
+            np.eye(relations, dtype=np.float32),
+        )
+        heads, labels, tags = np.ones((1, words), np.int64), *np.zeros((2, 1, words), np.int64)
+        heads[0, 0] = 0
+        settle_labels(scores, scores, heads, np.array([words]), labels, tags, *[costs] * 4)
+        return labels
+
+    assert label(5).any()  # which compiles it
+    with at_most(5, "a head with 1,999 dependents"):
+        label(MAX_SENTENCE_WORDS)

@@ -131,7 +131,7 @@ def test_a_full_disk_is_named(first_use):
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 20, 1 << 20))
 
-    message = outcome(first_use(preexec_fn=limit))[0].splitlines()[-1]
+    message = outcome(first_use(preexec_fn=limit))[0]
     assert "(File too large); make room" in message and "internet" not in message
 
 

@@ -190,6 +190,14 @@ def test_bad_json_is_told_why(body, named, server):
     assert response.status == 400 and named in response.text
 
 
+def test_a_very_long_sentence_is_parsed_in_its_place_and_gets_no_confidence(server):
+    text = "\n\n".join("old dog " * pairs for pairs in (2, 501, 151, 3))
+    answer = server.get("/parse", json.dumps({"documents": [{"text": text}], "language": "en"}))
+    words = [sentence["words"] for sentence in answer["documents"][0]["sentences"]]
+    found = [(len(its), "confidence" in its[0], its[0]["head"] is not None) for its in words]
+    assert found == [(4, True, True), (1002, False, True), (302, True, True), (6, True, True)]
+
+
 def test_requests_that_arrive_together_get_what_they_would_alone(server, english):
     texts = [" ".join(sentence.column("form")) for sentence in read_treebank(TRAIN)]
 

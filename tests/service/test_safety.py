@@ -91,7 +91,7 @@ def test_sigterm_finishes_what_was_accepted_and_the_log_has_no_text(serve):
 
 def with_metadata(characters, words):
     document = {"text": "Owls hunt. " * (words // 3), "metadata": {"note": "a" * characters}}
-    return json.dumps({"documents": [document], "output": "jsonl", "confidence": False})
+    return json.dumps({"documents": [document], "output": "jsonl", "language": "en"})
 
 
 @pytest.mark.skipif(not Path("/proc/self/status").exists(), reason="needs Linux")

@@ -57,7 +57,7 @@ def kernel(function: Function, meets_nan: bool = False) -> Function:
 
     @functools.wraps(function)
     def run(first: np.ndarray, *others: Any) -> Any:
-        COMPILER.steps_left_in_python -= first.size * first.shape[-1]
+        COMPILER.steps_left_in_python -= first.size * max(first.shape[-2:])
         if COMPILER.steps_left_in_python < 0:
             return COMPILER.compiled(function, meets_nan)(first, *others)
         with np.errstate(all="ignore"):

@@ -6,6 +6,9 @@ import numpy as np
 
 from hierparse.annotation.decoding._compiled import helper, kernel
 
+# Each change looks at every pair of words, so a sentence of hundreds of words gets fewer changes.
+_PAIRS_OF_WORDS = 4_000_000
+
 
 class PairCosts(NamedTuple):
     """Each table of costs has the shape (first label, relation)."""
@@ -38,7 +41,7 @@ def settle_labels(
     totals = np.empty(relation_scores.shape[2], np.float32)
     for k in range(len(lengths)):
         tree, labels = heads[k, : lengths[k]], relations[k]
-        for _ in range(len(tree) + 1):
+        for _ in range(min(len(tree), _PAIRS_OF_WORDS // max(len(tree), 1) ** 2) + 1):
             gain, changed, new_label, new_tag = 1e-3, -1, 0, 0
             for word in range(len(tree)):
                 label, tag = labels[word], upos[k, word]
