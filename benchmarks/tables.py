@@ -22,10 +22,19 @@ PAGES = [
     ROOT / "hierparse/bundled/MODEL_CARD.md",
 ]
 
-DECIMALS = {"processor_minutes": 0}
+DECIMALS = {"processor_minutes": 0, "perplexity": 0}
 DECIMALS |= {"hierparse": 0, "peer": 0, "ratio": 1}
 
 TREES = {"UAS": "test.UAS", "LAS": "test.LAS"}
+UNKNOWN_TREES = {"unknown UAS": "test.unknown.UAS", "unknown LAS": "test.unknown.LAS"}
+BY_KIND_OF_WORD = {
+    "UPOS": "test.UPOS",
+    "known": "test.known.UPOS",
+    "unknown": "test.unknown.UPOS",
+    "LAS": "test.LAS",
+    "known ": "test.known.LAS",
+    "unknown ": "test.unknown.LAS",
+}
 
 TEXT_ROWS = {treebank: f"text_{name}" for name, treebank in FROM_TEXT.items()}
 TEXT_METRICS = ("Words", "Sentences", "UPOS", "Lemmas", "UFeats", "UAS", "LAS")
@@ -82,6 +91,35 @@ TABLES = {
         {"UPOS": "review.upos", "heads": "review.head", "relations": "review.deprel"}
         | {"all": "review.all"},
     ),
+    "elmo_pairs": (
+        BY_KIND_OF_WORD,
+        {
+            f"{treebank}, {side} ELMo": f"{side}_elmo_{treebank}"
+            for treebank in ("hu_szeged", "en_gum", "en_lines", "en_ewt")
+            for side in ("without", "with")
+        },
+    ),
+    "bilms": (
+        {"perplexity": "dev_during_training.perplexity"},
+        {"`bilm_cpu.jsonnet`": "bilm_characters", "`bilm_cpu_words.jsonnet`": "bilm_words"},
+    ),
+    "table5": (
+        BY_KIND_OF_WORD,
+        {
+            name: f"table5_{name.lower().replace(' ', '_')}"
+            for name in ("word2vec", "fastText", "character CNN", "character ELMo", "word ELMo")
+        },
+    ),
+    "wang_chang_english": (
+        TREES | UNKNOWN_TREES,
+        {
+            "basic": "wang_chang_basic_gum",
+            "+characters": "wang_chang_characters_gum",
+            "+POS": "wang_chang_pos_gum",
+            "+POS+characters": "wang_chang_hierarchical_gum",
+        },
+    ),
+    "decoders": (TREES, {"Eisner": "wang_chang_eisner_hu", "MST": "wang_chang_mst_hu"}),
     "confidence": (
         {"calibration error": "error", "change in LAS with minimum risk": "minimum_risk"},
         {

@@ -3,7 +3,7 @@ local data = import 'data.libsonnet';
 local characters(place) = { ['model.text_field_embedder.token_embedders.tokens.%s.characters.hidden_dim' % place]: 64 };
 
 (import '../../training_config/studies/liu2019.jsonnet') {
-  max_words:: data.words_of_text,
+  max_words:: 1200000,
   treebanks:: { [code]: data.language(code) for code in std.split('de es fr it nl pl pt ru tr zh', ' ') },
   folds:: 2,
   schedule+:: {

@@ -4,5 +4,5 @@ local data = import 'data.libsonnet';
 (import '../../training_config/studies/wang_chang.jsonnet') {
   treebanks:: { en_gum: data.treebank('en_gum') { vectors: data.vectors('en'), folds: 5 } },
   seeds:: [1],
-  overrides:: { 'trainer.num_epochs': 30 },
+  ignore_punctuation: false,
 }
