@@ -13,7 +13,7 @@ from hierparse.files.inputs import Input
 from hierparse.inference.bundled import languages_of
 from hierparse.inference.corpus_files import corpus_targets, tidy_outputs
 from hierparse.inference.corpus_settings import CorpusSettings
-from hierparse.inference.output_records import RECORDS
+from hierparse.inference.output_records import RECORDS, has_others_than
 from hierparse.inference.reader import InputReader
 from hierparse.inference.resumable import ResumableOutput
 from hierparse.languages.catalogue import DEFAULT_LANGUAGE
@@ -77,14 +77,16 @@ def parse_corpus(
         raise HierparseError(f"another run is writing to {folder}") from None
     with lock:
         outputs = [ResumableOutput(*pair, folder, reading) for pair in targets.items()]
-        if settings.claim(folder, any(o.fault or not o.is_finished for o in outputs)):
+        is_only_input = len(inputs) == 1 and not has_others_than(min(targets.values()), folder)
+        has_work_left = any(output.fault or not output.is_finished for output in outputs)
+        if settings.claim(folder, has_work_left, is_only_input):
             outputs = [ResumableOutput(*pair, folder, reading) for pair in targets.items()]
         unfinished = [output for output in outputs if not output.is_finished]
         on_fault = _remembering(on_fault, outputs)
         reading, by_path = replace(reading, on_fault=on_fault), {Path(i.path): i for i in inputs}
 
         def read(output: ResumableOutput) -> Iterator[Unsplit]:
-            return reading.read_file(by_path[output.source], len(inputs) == 1, output.progress())
+            return reading.read_file(by_path[output.source], is_only_input, output.progress())
 
         # One stream over all files keeps every worker busy.
         sentences = reader.split(joined(map(read, unfinished)), tokenizer)

@@ -30,18 +30,24 @@ class CorpusSettings:
     id_column: str | None
     encoding: str | None
 
-    def claim(self, folder: Path, has_work_left: bool) -> bool:
+    def claim(self, folder: Path, has_work_left: bool, has_one_input: bool) -> bool:
         """Refuses a folder with other settings. Returns whether all must be parsed again.
 
         The settings may change while no sentence is written. While an input is unfinished or has a
-        fault, options may be added, since that is how the fault is mended.
+        fault, options may be added, since that is how the fault is mended. An encoding would
+        garble the folder's other texts, so it may be added only if there are none.
         """
         record, weights = folder / RECORDS / "fingerprint", self._weights()
         own = next(self._fingerprints(weights))
         if files.claim(record, own) or (begun := record.read_text()) in self._fingerprints(weights):
             return False
         if has_sentences(folder):
-            earlier = (its for s in self._with_fewer_options() for its in s._fingerprints(weights))
+            fewer = (
+                s
+                for s in self._with_fewer_options()
+                if has_one_input or s.encoding == self.encoding
+            )
+            earlier = (its for settings in fewer for its in settings._fingerprints(weights))
             if not has_work_left or begun not in earlier:
                 cause = (
                     "it was begun with another model or other options; choose a new output folder"

@@ -39,8 +39,10 @@ class OutputRecord(NamedTuple):
 
     def has_source(self) -> bool:
         """In a copy of a project, it is the copy of the input that counts."""
-        likely = [place for place in self.places_of_source() if place.parent.is_dir()]
-        return bool(likely) and likely[-1].exists()
+        relative = Path(self.fields.get("relative_source", ""))
+        top = Path(*relative.parts[: relative.parts.count("..") + 1])
+        has_moved_along = bool(relative.parts) and (self.folder / top).exists()
+        return self.places_of_source()[-1 if has_moved_along else 0].exists()
 
     def own_digests(self) -> list[str]:
         """The target's digest, if the file is as a run left it."""
@@ -66,6 +68,10 @@ def is_own(path: Path, folder: Path) -> bool:
 
 def has_sentences(folder: Path) -> bool:
     return any(not fields or fields["written"][0] for _, fields in _all_records(folder))
+
+
+def has_others_than(target: Path, folder: Path) -> bool:
+    return any(path != _record_path(target, folder) for path in (folder / RECORDS).glob("*.json"))
 
 
 def mark_all_as_stale(folder: Path) -> None:

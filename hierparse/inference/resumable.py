@@ -101,8 +101,8 @@ class ResumableOutput:
             stream.flush()
             self._digests = [*self._digests, digest_of(self._part)]
             self._save(stream)
-        if self.fault and not self.sentences and not self._target.exists():
-            self._part.unlink()  # the input is no text, and is tried again by the next run
+        if self.fault and not self.sentences:
+            self._part.unlink()  # nothing could be read, so an earlier output stays
             return
         self._refuse_replacing_changes()
         self._target.parent.mkdir(parents=True, exist_ok=True)

@@ -3,12 +3,12 @@
 import logging
 import os
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 
 from hierparse import files
 from hierparse.errors import InputError
-from hierparse.files.inputs import Input, ending
+from hierparse.files.inputs import Input, ending, without_endings
 from hierparse.treebank.documents import Document
 
 _SENTENCE_ID = re.compile(r"# sent_id = (\S+)-\d")
@@ -17,7 +17,7 @@ _SENTENCE_ID = re.compile(r"# sent_id = (\S+)-\d")
 def without_earlier_outputs(inputs: Sequence[Input]) -> list[Input]:
     """Such a file would repeat the sentences of a text, and their ids, in the new output."""
     parsed = {given for given in inputs if ending(given.path) == "conllu"}
-    labels = {Document.of_file(given.name).label for given in inputs if given not in parsed}
+    labels = {label for given in inputs if given not in parsed for label in _labels_of(given)}
     kept = []
     for given in inputs:
         if labels and given in parsed and _has_sentences_of(given.path, labels):
@@ -28,6 +28,13 @@ def without_earlier_outputs(inputs: Sequence[Input]) -> list[Input]:
         else:
             kept.append(given)
     return kept
+
+
+def _labels_of(given: Input) -> Iterator[str]:
+    """What began this input's sentence ids in a run on it, or on any folder above it."""
+    for name in (given.name, without_endings(given.name)):
+        parts = name.split("/")
+        yield from (Document.of_file("/".join(parts[k:])).label for k in range(len(parts)))
 
 
 def _has_sentences_of(path: str, labels: Collection[str]) -> bool:

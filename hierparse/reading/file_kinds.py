@@ -27,6 +27,7 @@ _NOT_READ = [
     ("srt vtt ass ssa sub sbv", "a subtitle file", "Subtitle Edit's export to plain text"),
     ("png jpg jpeg gif tif tiff bmp webp heic", "a picture", "`tesseract`, if it shows text"),
 ]
+_MADE_OF_TEXT = ("HTML", "XML", "a subtitle file")
 
 _ID = r"\s*\d+([-.]\d+)?"
 # Loose on purpose: broken CoNLL-U must reach the CoNLL-U reader and be refused there.
@@ -47,10 +48,9 @@ def format_by_ending(path: str) -> str | None:
     found = ending(path)
     for endings, kind, converter in _NOT_READ:
         if found in endings.split():
-            cause = (
-                f"this is {kind} by its ending; convert it with {converter}. "
-                "--input-format text reads every input as it is"
-            )
+            cause = f"this is {kind} by its ending; convert it with {converter}"
+            if kind in _MADE_OF_TEXT:
+                cause += ". --input-format text reads every input as it is"
             raise InputError(path, None, cause)
     return _BY_ENDING.get(found)
 

@@ -52,7 +52,7 @@ class Reading:
                 if len(inputs) == 1:
                     raise
                 if self.on_fault is stop:
-                    cause = f"{fault.cause}, and --keep-going leaves this one out"
+                    cause = f"{fault.cause}. --keep-going leaves this one out"
                     raise InputError(path, None, cause) from None
         has_table = kinds.intersection(TABLE_FORMATS)
         if (self.text_column or self.id_column) and inputs and not has_table:

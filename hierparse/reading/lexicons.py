@@ -51,19 +51,27 @@ def _delimiter(lines: Sequence[str], is_csv: bool) -> str:
     """A form may hold any of the delimiters, so the lines must show that one separates cells."""
     if any("\t" in line for line in lines):
         return "\t"
-    for delimiter in DELIMITERS:
-        rows = [_tidy_cells(split_line(line, delimiter)) for line in lines]
-        rows = [cells for cells in rows if len(cells) > 1]
-        if any(_as_header(cells) or _ends_in_a_value(cells) for cells in rows):
-            return delimiter
-        # This is unlike `Washington, D.C.` and `1,000`, and one `TL;DR` proves nothing.
-        between = re.compile(rf"{re.escape(delimiter)}{'' if is_csv else '(?![ 0-9])'}")
-        count = min(len(rows), sum(bool(between.search(line)) for line in lines))
-        if 2 * count > len(lines) and (count > 1 or delimiter == "," or is_csv):
-            return delimiter
-        if is_csv and lines and all(line.endswith(delimiter) for line in lines):
-            return delimiter
-    return "\t"
+    separating = (mark for mark in DELIMITERS if _separates_cells(mark, lines, is_csv))
+    return next(separating, "\t")
+
+
+def _separates_cells(delimiter: str, lines: Sequence[str], is_csv: bool) -> bool:
+    split = [split_line(line, delimiter) for line in lines]
+    rows = [_tidy_cells(cells) for cells in split if len(cells) > 1 and cells[0].strip()]
+    if any(_as_header(cells) or (len(cells) > 2 and _ends_in_a_value(cells)) for cells in rows):
+        return True
+    pairs = [cells for cells in rows if len(cells) == 2]
+    if 2 * sum(a.casefold() == b.casefold() or _is_tag(b) for a, b in pairs) >= max(len(lines), 1):
+        return True
+    # The commas of `Washington, D.C.` and `1,000` are not tight.
+    tight = sum(any(re.match(r"(?![ \d])", cell) for cell in cells[1:]) for cells in split)
+    if is_csv and delimiter == ",":
+        return tight > 0
+    return len(rows) == len(lines) >= (1 if is_csv else 2) and 2 * tight > len(lines)
+
+
+def _is_tag(cell: str) -> bool:
+    return cell in _UNIVERSAL_TAGS and cell != "X"  # as in `Malcolm X`
 
 
 def _ends_in_a_value(cells: Sequence[str]) -> bool:
@@ -80,13 +88,12 @@ def _between_spaces(line: str) -> list[str] | None:
     """The cells of a line such as `ad hoc _ ADJ`, or None if all of it is a form."""
     *words, last = _tidy_cells(split_line(line.strip(), " ")) or [""]
     words = list(filter(None, words))
-    is_tag = last in _UNIVERSAL_TAGS and last != "X"  # as in `Malcolm X`
     half = len(words) // 2
     form, lemma = " ".join(words[:half]), " ".join(words[half:])
     is_repeated = bool(form) and form.casefold() == lemma.casefold()
     has_no_lemma = len(words) > 1 and words[-1] == BLANK
     if not words or not (
-        is_tag or ((is_repeated or has_no_lemma) and _ends_in_a_value([*words, last]))
+        _is_tag(last) or ((is_repeated or has_no_lemma) and _ends_in_a_value([*words, last]))
     ):
         return None
     if has_no_lemma:
@@ -109,7 +116,7 @@ def _as_header(cells: Sequence[str]) -> list[str] | None:
 def _add(entries: dict[str, Entry], cells: list[str], columns: Sequence[str]) -> None:
     if len(cells) > len(columns):
         raise ValueError(f"the line has {len(cells)} columns; {_LAYOUT}")
-    is_tag = len(cells) == 2 and cells[1] in _UNIVERSAL_TAGS and cells[0].upper() != cells[1]
+    is_tag = len(cells) == 2 and _is_tag(cells[1]) and cells[0].upper() != cells[1]
     if is_tag and columns is _COLUMNS:
         columns = ("form", "upos")
     entry = dict(zip(columns, cells, strict=False))
@@ -118,7 +125,7 @@ def _add(entries: dict[str, Entry], cells: list[str], columns: Sequence[str]) ->
     earlier = entries.setdefault(_tidy(plain(form)), {})
     for column, given in entry.items():
         value = given.upper() if column == "upos" else given
-        if value in ("", BLANK):
+        if value in ("", BLANK) or (value == "NA" != form.upper()):  # as R writes no value
             continue
         if column == "upos" and value not in _UNIVERSAL_TAGS:
             raise ValueError(f"{given!r} is not a UPOS; write one of {' '.join(_UNIVERSAL_TAGS)}")

@@ -157,8 +157,7 @@ class Prose:
             parts = (f"{kind} ({list_lines(its)})" for kind, its in self._skipped_lines.items())
             amount = f"{self._skipped_words:,} word{'s' * (self._skipped_words > 1)}"
             logging.getLogger("hierparse").warning(
-                f"{self._source}: skipped {amount} as {', '.join(parts)}. "
-                "--input-format text skips nothing."
+                f"{self._source}: skipped {amount} as {', '.join(parts)}."
             )
 
 

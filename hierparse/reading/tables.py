@@ -87,7 +87,11 @@ def _delimited_rows(
             f"{source}: skipped what stands above the header ({list_lines(title)})."
         )
     written = header.cells
-    header = _with_row_names(header, start, needed) or header
+    if named := _with_row_names(header, start, needed):
+        header = named
+        logging.getLogger("hierparse").warning(
+            f"{source}: the header is one cell short, so the first column is read as R's row names."
+        )
     names = numbering_repeats(
         _name(cell) or f"column {place}" for place, cell in enumerate(header.cells, start=1)
     )
@@ -122,7 +126,8 @@ def _with_row_names(
 ) -> _Row | None:
     """The header with a first column for R's row names, if the rows have those.
 
-    Rows also have a cell too many if each ends in a delimiter, or if its text has a comma.
+    Rows also have a cell too many if each ends in a delimiter, if its text has a comma, or if the
+    last column has no name. So the text must be where row names would put it.
     """
     body = [(number, line) for number, line in start[header.last_line :] if line.strip()]
     is_quoted = start[header.first_line - 1][1].startswith('"')
@@ -136,12 +141,15 @@ def _with_row_names(
     rows = [r.cells for r in records if r.cells is not None and len(r.cells) == width]
     if 2 * len(rows) <= len(records) or len({cells[0] for cells in rows}) < len(rows):
         return None
-    is_text_a_number = find_column([_name(header.cells[0])], needed or "") and all(
-        cells[0].isdecimal() for cells in rows
+    names = [_name(cell) for cell in header.cells]
+    place = names.index(find_column(names, needed or "") or names[0])
+    letters, letters_after_name = (
+        sum(sum(map(str.isalpha, cells[column])) for cells in rows) for column in (place, place + 1)
     )
-    has_extra_cell = not all(line.rstrip("\r\n ").endswith(header.delimiter) for _, line in body)
+    ended = sum(line.rstrip("\r\n ").endswith(header.delimiter) for _, line in body)
+    has_extra_cell = 2 * ended < len(body) or not letters
     cannot_be_text = header.delimiter == "\t" or (is_quoted and body[0][1].startswith('"'))
-    if is_text_a_number or (has_extra_cell and cannot_be_text):
+    if cannot_be_text and has_extra_cell and letters_after_name > letters:
         return header._replace(cells=["", *header.cells])
     return None
 

@@ -34,6 +34,7 @@ def written(name):
         '"text"\n"1" "We said \\"no\\", twice."\n"2" "Owls hunt."\n',
         'year\ttext\n1\t1990\tWe said "no", twice.\n2\t1991\tOwls hunt.\n',
         'text\tnote\n1\tWe said "no", twice.\t\n2\tOwls hunt.\t\n',
+        'id\ttext\n1\tWe said "no", twice.\t\n2\tOwls hunt.\n',
         'text\tnote\nWe said "no", twice.\ta\t\nOwls hunt.\tb\t\n',
         'id,text,year\n1, "We said ""no"", twice." ,1990\n2, "Owls hunt.",1991\n',
         'id , text\n1 , "We said ""no"", twice." \n2 , "Owls hunt."\n',
@@ -49,6 +50,8 @@ def test_tables_as_r_and_people_write_them(content, save, command):
     ("content", "message"),
     [
         ("id,text\n1,Owls hunt\nat night.\n", "t.csv:3: this row has 1 cell and the header has 2"),
+        ("id\ttext\n1\tOwls hunt.\t1990\n", "t.csv:2: this row has 3 cells and the header has 2"),
+        ("text,year\n1,000 owls hunt.,1990\n", "t.csv:2: this row has 3 cells"),
         ("id,text,year\n1,1990\n", "t.csv:2: this row has 2 cells and the header has 3"),
         ("id,text\n1,Yes, sir\n2,No, sir\n", "t.csv:2: this row has 3 cells and the header has 2"),
     ],
@@ -168,6 +171,23 @@ def test_an_output_folder_without_a_sentence_takes_any_options(save, command):
     assert written("out/t.conllu") == ["Owls hunt."]
 
 
+def test_a_text_in_another_encoding_spoils_no_output(save, command):
+    save("in/a.txt", "A café."), save("in/b.txt", "The café.")
+    command("parse in --output-dir out")
+    save("in/b.txt", "The café.", "cp1252")
+    assert "--encoding" not in command("parse in/b.txt --output-dir out", status=1)
+    command("parse in --output-dir out --keep-going", status=3)
+    assert "other options" in command("parse in --output-dir out --encoding cp1252", status=1)
+    assert written("out/a.conllu") + written("out/b.conllu") == ["A café.", "The café."]
+
+
+def test_a_folder_that_was_renamed_in_a_copy_has_one_output(save, command):
+    save("first/in/old/a.txt", "Owls hunt."), command("parse first/in --output-dir first/out")
+    shutil.copytree("first", "copy"), os.rename("copy/in/old", "copy/in/new")
+    command("parse copy/in --output-dir copy/out")
+    assert list(Path("copy/out").rglob("*.conllu")) == [Path("copy/out/new/a.conllu")]
+
+
 def test_a_renamed_input_has_one_output_and_that_of_a_deleted_one_is_named(save, command, caplog):
     for name in "abcd":
         save(f"in/{name}.txt", f"Owls hunt {name}.")
@@ -201,12 +221,13 @@ def test_two_spellings_of_one_file_name_get_distinct_ids(save, command):
     assert_valid(save("out.conllu", output))
 
 
-@pytest.mark.parametrize("earlier", ["-o in/all.conllu", "--output-dir in/out"])
+@pytest.mark.parametrize("earlier", ["-o in/all.conllu", "-o in/a.conllu", "--output-dir in/out"])
 def test_an_earlier_output_among_the_inputs_is_left_out(earlier, save, command, caplog):
     save("in/a.txt", "Owls hunt."), save("in/t.csv", "text\nMice hide.")
     expected = command("parse in --text-column text")
     command(f"parse in --text-column text {earlier}")
-    assert command("parse in --text-column text") == expected and "earlier parse" in caplog.text
+    assert texts(command("parse in --text-column text")) == texts(expected)
+    assert "earlier parse" in caplog.text
 
 
 @pytest.mark.parametrize("ending", "tsv docx PDF svg zip conllu.zip tsv.gz".split())

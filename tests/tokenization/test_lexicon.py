@@ -53,11 +53,27 @@ def test_a_table_in_any_dialect_is_the_same_lexicon(text, path):
 
 
 @pytest.mark.parametrize(
-    "form", ["Washington, D.C.", "1,000", "TL;DR", "Malcolm X", '5" disk', "word"]
+    "forms",
+    [
+        ["Washington, D.C.", "Twitter, X", "ad hoc"],
+        ["1,000", "2,000"],
+        ["N,N-dimethylformamide"],
+        ["TL;DR", ";_;", ";)"],
+        ["Malcolm X", '5" disk', "word"],
+    ],
 )
-def test_a_form_may_hold_a_delimiter(form, path):
-    path.write_text(form)
-    assert read_lexicon(path).digest() == Lexicon({form: {}}).digest()
+def test_a_form_may_hold_a_delimiter(forms, path):
+    path.write_text("\n".join(forms))
+    assert read_lexicon(path).digest() == Lexicon({form: {} for form in forms}).digest()
+
+
+@pytest.mark.parametrize("delimiter", ",;")
+def test_a_spreadsheet_may_have_few_lemmas(delimiter, tmp_path):
+    (path := tmp_path / "mine.csv").write_text(
+        "ad hoc,\nNew York,NA\nWham!,wham".replace(",", delimiter)
+    )
+    entries = {"ad hoc": {}, "New York": {}, "Wham!": {"lemma": "wham"}}
+    assert read_lexicon(path).digest() == Lexicon(entries).digest()
 
 
 def test_values_are_found_in_the_plain_view(path):
