@@ -63,13 +63,13 @@ def open_output(path: PathLike) -> Iterator[TextIO]:
     if path == STANDARD_STREAM:
         with naming("<stdout>"):
             _require_open(sys.stdout)
+            if isinstance(sys.stdout, io.TextIOWrapper):
+                sys.stdout.reconfigure(encoding="utf-8", newline="\n")
             if isinstance(getattr(sys.stdout, "buffer", None), io.RawIOBase):
                 # Under `python -u`, a write that is cut short would go unnoticed.
                 with open(sys.stdout.fileno(), "w", 1, "utf-8", newline="\n", closefd=False) as out:
                     yield out
                 return
-            if isinstance(sys.stdout, io.TextIOWrapper):
-                sys.stdout.reconfigure(encoding="utf-8", newline="\n")
             yield sys.stdout
             sys.stdout.flush()
         return
