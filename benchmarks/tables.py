@@ -273,6 +273,12 @@ CELL_BY_CELL["memory"] = (
         "the service afterwards, with the detector loaded": ["memory.service.with_detector"],
     },
 )
+_COSTLY_REQUESTS = json.loads((RESULTS / "service_limits.json").read_text())["memory"]
+CELL_BY_CELL["service_limits"] = (
+    ["measured"],
+    {f"{name} (MB)": [f"service_limits.memory.{name}.megabytes"] for name in _COSTLY_REQUESTS}
+    | {"the longest wait (s)": ["service_limits.longest_wait_seconds"]},
+)
 
 LANGUAGE_METRICS = {metric: metric for metric in TEXT_METRICS if metric != "UAS"}
 PEERS = ("Stanza", "UDPipe 2", "UDPipe 1")
