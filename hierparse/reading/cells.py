@@ -1,6 +1,7 @@
 """Splits the lines of CSV and TSV into cells, however spreadsheets and programs quote them."""
 
 import csv
+import itertools
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -16,11 +17,15 @@ csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
 
 
 class Record(NamedTuple):
-    """A row's first and last line, and its cells, or None if its quotation marks make no sense."""
+    """A row's first and last line, and its cells, or None if its quotation marks make no sense.
+
+    `may_go_on` marks a line of TSV that could also be the start of a row of several lines.
+    """
 
     first_line: int
     last_line: int
     cells: list[str] | None
+    may_go_on: bool = False
 
 
 def read_records(
@@ -59,8 +64,12 @@ class _Records:
     def __iter__(self) -> Iterator[Record]:
         while next(self._peek(), None) is not None:
             cells, count = self._next_row()
+            may_go_on = False
+            if self._has_stray_quote(count):
+                may_go_on = self._fits(cells)
+                cells, count = _unquoted(self._ahead[0][1], self._delimiter), 1
             numbers = [self._ahead.popleft()[0] for _ in range(count)]
-            yield Record(numbers[0], numbers[-1], cells)
+            yield Record(numbers[0], numbers[-1], cells, may_go_on)
 
     def _next_row(self) -> tuple[list[str] | None, int]:
         """The cells of the row ahead, and how many lines it has."""
@@ -80,14 +89,9 @@ class _Records:
             lines, delimiter=self._delimiter, skipinitialspace=skips_spaces, strict=True
         )
         try:
-            cells = next(reader)
+            return next(reader), reader.line_num
         except csv.Error:
             return None, 1
-        if self._may_be_unquoted and reader.line_num > 1:
-            first, *later = (self._has_all_cells(self._ahead[k][1]) for k in range(reader.line_num))
-            if first and any(later):  # a stray quotation mark has joined rows
-                return None, 1
-        return cells, reader.line_num
 
     def _peek(self) -> Iterator[str]:
         """The lines from the start of the row on, which stay to be read again."""
@@ -104,8 +108,13 @@ class _Records:
     def _fits(self, cells: list[str] | None) -> bool:
         return cells is not None and self._width in (None, len(cells))
 
-    def _has_all_cells(self, line: str) -> bool:
-        return line.count(self._delimiter) + 1 == self._width != 1
+    def _has_stray_quote(self, count: int) -> bool:
+        """Whether a quotation mark has joined this many lines of TSV, which are rows themselves."""
+        if not self._may_be_unquoted or count == 1:
+            return False
+        lines = itertools.islice(self._peek(), count)
+        first, *later = (line.count(self._delimiter) + 1 == self._width != 1 for line in lines)
+        return first and any(later)
 
     def _in_standard_quotes(self, line: str) -> str:
         """R and databases write `\\"` for `""`, and people leave a space after a quoted cell."""

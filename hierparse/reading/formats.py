@@ -158,7 +158,7 @@ class Reading:
     def _read_table(
         self, lines: NumberedLines, source: str, kind: str, table: Document, done: DonePart
     ) -> Iterator[Unsplit]:
-        rows = read_rows(lines, source, kind, self.text_column, self.on_fault)
+        rows = read_rows(lines, source, kind, self.text_column)
         texts = texts_of_table(rows, source, table, self.text_column, self.id_column, self.on_fault)
         written, blank = 0, array("q")
         for text in texts:

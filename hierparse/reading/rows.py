@@ -5,13 +5,14 @@ import json
 import math
 import re
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import closing
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from hierparse.errors import FaultHandler, InputError, LeftOut, stop
 from hierparse.files.inputs import numbering_repeats
+from hierparse.reading.json_rows import NumberedRows
 from hierparse.reading.tables import find_column, lacking
 from hierparse.treebank.documents import UNNAMED, Document, label_of, one_line
 
@@ -43,7 +44,10 @@ class RowReader:
     def close(self) -> None:
         self._ids.close()
 
-    def read(self, row: Mapping[str, Any], source: str, line: int | None) -> Text:
+    def read(self, row: Mapping[str, Any] | LeftOut, source: str, line: int | None) -> Text:
+        if isinstance(row, LeftOut):
+            self._rows += 1
+            raise row
         text_key, id_key = (_column(tuple(row), n) for n in (self._text_column, self._id_column))
         others = {key: value for key, value in row.items() if key not in (text_key, id_key)}
         document = self.document(None if id_key is None else row[id_key], others)
@@ -76,7 +80,7 @@ class RowReader:
 
 
 def texts_of_table(
-    rows: Iterable[tuple[int, Mapping[str, Any]]],
+    rows: NumberedRows,
     source: str,
     table: Document,
     text_column: str | None,
@@ -84,11 +88,12 @@ def texts_of_table(
     on_fault: FaultHandler = stop,
 ) -> Iterator[Text]:
     """A column that none of the first rows has is a fault of the whole table."""
-    start = list(itertools.islice(rows := iter(rows), _ROWS_TO_INSPECT))
-    columns = dict.fromkeys(column for _, row in start for column in row)
+    start = list(itertools.islice(rows, _ROWS_TO_INSPECT))
+    readable = [(line, row) for line, row in start if not isinstance(row, LeftOut)]
+    columns = dict.fromkeys(column for _, row in readable for column in row)
     for name in (text_column, *filter(None, [id_column])):
-        if start and _column(tuple(columns), name) is None:
-            raise InputError(source, start[0][0], lacking(name, columns))
+        if readable and _column(tuple(columns), name) is None:
+            raise InputError(source, readable[0][0], lacking(name, columns))
     with closing(RowReader(text_column, id_column, table)) as reader:
         for line, row in itertools.chain(start, rows):
             try:

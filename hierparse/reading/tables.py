@@ -5,11 +5,12 @@ import itertools
 import logging
 import re
 import unicodedata
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from hierparse.errors import FaultHandler, InputError, LeftOut, list_lines
+from hierparse.errors import InputError, LeftOut, list_lines
 from hierparse.files.inputs import numbering_repeats
 from hierparse.files.reading import MAX_LINE_CHARACTERS, NumberedLines, with_start
 from hierparse.reading.cells import NO_DELIMITER, Record, read_records
@@ -27,16 +28,14 @@ _BAD_QUOTES = (
 )
 
 
-def read_rows(
-    lines: NumberedLines, source: str, kind: str, needed: str | None, on_fault: FaultHandler
-) -> NumberedRows:
+def read_rows(lines: NumberedLines, source: str, kind: str, needed: str | None) -> NumberedRows:
     """Each row that is not empty, with its first line. The lines must have their endings.
 
     The header is found by its `needed` column.
     """
     if kind == "jsonl":
-        return json_rows(lines, source, on_fault)
-    return _delimited_rows(lines, source, needed, on_fault)
+        return json_rows(lines, source)
+    return _delimited_rows(lines, source, needed)
 
 
 def find_column(columns: Iterable[str], wanted: str) -> str | None:
@@ -75,9 +74,7 @@ class _Row(NamedTuple):
         return len(self.cells) > 1 and all(cell.startswith(" ") for cell in self.cells[1:])
 
 
-def _delimited_rows(
-    lines: NumberedLines, source: str, needed: str | None, on_fault: FaultHandler
-) -> NumberedRows:
+def _delimited_rows(lines: NumberedLines, source: str, needed: str | None) -> NumberedRows:
     start, lines = with_start(lines)
     if not any(line.strip() for _, line in start):
         return
@@ -96,19 +93,28 @@ def _delimited_rows(
         _name(cell) or f"column {place}" for place, cell in enumerate(header.cells, start=1)
     )
     body = itertools.islice(lines, header.last_line, None)
+    ambiguous = array("q")
     for record in read_records(body, header.delimiter, len(names), header.is_spaced):
         cells = record.cells
+        if record.may_go_on:
+            ambiguous.append(record.first_line)
         is_blank = cells is not None and not any(map(str.strip, cells))
         if is_blank or (cells == written and len(written) > 1):  # joined tables repeat the header
             continue
         if cause := _row_fault(record, header):
-            on_fault(LeftOut(source, record.first_line, cause))
+            yield record.first_line, LeftOut(source, record.first_line, cause)
         elif cells:
             yield record.first_line, dict(zip(names, [*cells, *[""] * len(names)], strict=False))
+    if ambiguous:
+        logging.getLogger("hierparse").warning(
+            f"{source}: read a quotation mark as text ({list_lines(ambiguous)}), since the lines "
+            "up to the closing mark are whole rows. If it opens one cell that holds line breaks "
+            "and tabs, save the table as CSV."
+        )
 
 
 def _row_fault(record: Record, header: _Row) -> str | None:
-    first, last, cells = record
+    first, last, cells, _ = record
     row = "this row" if first == last else f"this row, which ends on line {last},"
     if cells is None:
         return _BAD_QUOTES if first == last else f"in {row} {_BAD_QUOTES}"

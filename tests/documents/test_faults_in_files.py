@@ -93,6 +93,35 @@ def test_a_bad_row_is_reported_once_and_invents_no_document(row, save, command):
     assert written("out") == ["Owls hunt.", "Mice hide."]
 
 
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("t.csv", "text,year\nOwls hunt.,1\nYes, sir,2\nMice hide.,3\n"),
+        ("t.jsonl", '{"text": "Owls hunt."}\n{"text": \n{"text": "Mice hide."}\n'),
+        ("t.json", '[{"text": "Owls hunt."}, 2, {"text": "Mice hide."}]'),
+    ],
+)
+def test_the_rows_after_a_bad_one_keep_their_numbers(name, content, save, command):
+    command(f"parse {save(name, content)} --text-column text --keep-going -o out", status=3)
+    assert re.findall("# newdoc id = (.*)", Path("out").read_text()) == ["t:1", "t:3"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "is_ambiguous"),
+    [
+        ('1\t"Owls hunt.\n2\tMice hide."\n', True),
+        ('1\t"Owls hunt.\n2\t"Mice" hide.\n', False),
+        ('1\t"Owls hunt.\nMice hide."\n', False),
+    ],
+)
+def test_lines_of_tsv_that_may_be_one_row_or_two_are_named(
+    rows, is_ambiguous, save, command, caplog
+):
+    output = command(f"parse {save('t.tsv', f'id	text{chr(10)}{rows}')} --text-column text")
+    assert "\thunt\t" in output and "\thide\t" in output
+    assert ("quotation mark as text (line 2)" in caplog.text) == is_ambiguous
+
+
 @pytest.mark.parametrize("options", ["", "--input-format tokens"])
 def test_a_foreign_row_is_passed_through_into_every_format(options, save, command):
     save("t.csv", f'id,text\n1,Owls hunt\n2,"{GERMAN}"\n')

@@ -117,7 +117,7 @@ def test_json_lines_and_dictionaries_give_the_same(save, command, english):
 
 def cells(text, source="t"):
     lines = enumerate(io.StringIO(text, newline=""), start=1)
-    return [list(row.values()) for _, row in read_rows(lines, source, "csv", "text", pytest.fail)]
+    return [list(row.values()) for _, row in read_rows(lines, source, "csv", "text")]
 
 
 @pytest.mark.parametrize("delimiter", ",;\t")
@@ -178,7 +178,7 @@ def test_a_bad_row_can_be_passed_over(save, command):
     assert comments(Path("out.conllu").read_text(), "text") == ["Yes."]
     save("t.jsonl", '{"text": "No\\u0000"}\n[]\n{"text": "Yes."}')
     command("parse t.jsonl --text-column text --keep-going -o out.conllu", status=3)
-    assert comments(Path("out.conllu").read_text(), "newdoc id") == ["t:2"]
+    assert comments(Path("out.conllu").read_text(), "newdoc id") == ["t:3"]
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r", "\u2028", "\x85", "\x0c", "\x00"])
