@@ -20,7 +20,7 @@ def page():
         browser = playwright.chromium.launch(
             executable_path=program, chromium_sandbox=not is_root, args=_OFFLINE
         )
-        tab, faults = browser.new_page(), []
+        tab, faults = browser.new_page(has_touch=True), []
         tab.on("pageerror", faults.append)
         tab.on("console", lambda m: "Security Policy" in m.text and faults.append(m.text))
         yield tab

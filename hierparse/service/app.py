@@ -14,7 +14,13 @@ from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
+from starlette.responses import (
+    FileResponse,
+    HTMLResponse,
+    JSONResponse,
+    PlainTextResponse,
+    Response,
+)
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
@@ -25,10 +31,11 @@ from hierparse.languages.names import language_name
 from hierparse.service import udpipe
 from hierparse.service.answers import Answer, Content
 from hierparse.service.batches import Client, SharedBatches
-from hierparse.service.bodies import EarlyAnswer, read_body, read_parameters
+from hierparse.service.bodies import MAX_BODY_BYTES, EarlyAnswer, read_body, read_parameters
 from hierparse.service.documents import STATIC, parse_documents
 from hierparse.service.guard import ANY, Guard
 from hierparse.service.models import Offers
+from hierparse.service.page import MAX_COMPRESSED_BYTES, PageRequests, write_workbook
 
 MAX_REQUESTS = 64  # that are arriving, waiting or being parsed
 
@@ -36,10 +43,10 @@ MAX_REQUESTS = 64  # that are arriving, waiting or being parsed
 _LANE_BYTES = (2 << 10, 64 << 10)
 _CLIENT_LEFT = 499
 _TEMPLATES = STATIC.parents[1] / "writing/templates"
+_OF_VIEWER = ("tree.css", "viewer.css", "glossary.js", "search.js", "viewer.js")
 _FILES = {
-    "/": STATIC / "index.html",
     **{f"/{name}": STATIC / name for name in ("page.js", "page.css", "openapi.json")},
-    **{f"/{name}": _TEMPLATES / name for name in ("tree.css", "parses.css")},
+    **{f"/{name}": _TEMPLATES / name for name in _OF_VIEWER},
 }
 _PAGE_HEADERS = {
     # The answer that the page takes its trees from has styles of its own.
@@ -54,17 +61,22 @@ Endpoint = Callable[[Request], Awaitable[Response]]
 
 class Service:
     def __init__(self, offers: Offers) -> None:
-        self._offers = offers
+        self._offers, self._page = offers, PageRequests(offers)
         self._lanes = [SharedBatches(cpu_threads()) for _ in range(len(_LANE_BYTES) + 1)]
         self._threads, self._requests = ThreadPoolExecutor(MAX_REQUESTS), 0
 
     def app(self, hosts: Collection[str], origins: Collection[str]) -> Starlette:
+        workbook = self._queued(self._page_workbook, MAX_COMPRESSED_BYTES)
         routes = [
             Route("/process", self._queued(self._process), methods=["GET", "POST"]),
             Route("/parse", self._queued(self._parse), methods=["POST"]),
             Route("/models", self._models, methods=["GET", "POST"]),
             Route("/languages", self._languages),
             Route("/health", self._health),
+            Route("/", self._index),
+            Route("/page/parse", self._queued(self._page_parse), methods=["POST"]),
+            Route("/page/workbook", workbook, methods=["POST"]),
+            Route("/page/progress", self._page_progress),
             *(Route(path, _file) for path in _FILES),
         ]
         middleware = [Middleware(_with_one_slash), Middleware(Guard, hosts=hosts, origins=origins)]
@@ -92,6 +104,18 @@ class Service:
     def _parse(self, request: Request, body: bytes, client: Client) -> Response:
         return _answer_with(lambda content: parse_documents(self._offers, body, client, content))
 
+    def _page_parse(self, request: Request, body: bytes, client: Client) -> Response:
+        return _answer_with(functools.partial(self._page.parse, request.query_params, body, client))
+
+    def _page_workbook(self, request: Request, body: bytes, client: Client) -> Response:
+        return _answer_with(functools.partial(write_workbook, body))
+
+    async def _page_progress(self, request: Request) -> Response:
+        return JSONResponse(self._page.progress(request.query_params.get("ticket", "")))
+
+    async def _index(self, request: Request) -> Response:
+        return HTMLResponse(self._page.index(), headers=_PAGE_HEADERS)
+
     async def _models(self, request: Request) -> Response:
         return JSONResponse(udpipe.list_models(self._offers))
 
@@ -103,14 +127,14 @@ class Service:
         state = {"version": __version__, "requests": self._requests, "loading": loading}
         return JSONResponse({"status": "ok", **state})
 
-    def _queued(self, work: Work) -> Endpoint:
+    def _queued(self, work: Work, max_bytes: int = MAX_BODY_BYTES) -> Endpoint:
         async def endpoint(request: Request) -> Response:
             if self._requests >= MAX_REQUESTS:
                 cause = f"the service is busy with {MAX_REQUESTS} requests; try again shortly"
                 return EarlyAnswer(f"{cause}\n", 503, {"Retry-After": "1"})
             self._requests += 1
             try:
-                return await self._answer(work, request, await read_body(request))
+                return await self._answer(work, request, await read_body(request, max_bytes))
             except HTTPException as error:
                 return EarlyAnswer(f"{error.detail}\n", error.status_code)
             except ClientDisconnect:

@@ -15,7 +15,6 @@ MAX_BODY_BYTES = 4 << 20
 BODY_SECONDS = 60
 
 _MAX_PARAMETERS, _DISCARD_SECONDS = 50, 5
-_TOO_LARGE = f"the request is over the limit of {MAX_BODY_BYTES >> 20} MiB; send it in parts"
 
 
 class EarlyAnswer(PlainTextResponse):
@@ -34,16 +33,17 @@ class EarlyAnswer(PlainTextResponse):
         await send({"type": "http.response.body"})
 
 
-async def read_body(request: Request) -> bytes:
-    if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
-        raise HTTPException(413, _TOO_LARGE)
+async def read_body(request: Request, limit: int) -> bytes:
+    too_large = f"the request is over the limit of {limit >> 20} MiB; send it in parts"
+    if int(request.headers.get("content-length", 0)) > limit:
+        raise HTTPException(413, too_large)
 
     async def read() -> bytes:
         body = bytearray()
         async for chunk in request.stream():
             body += chunk
-            if len(body) > MAX_BODY_BYTES:
-                raise HTTPException(413, _TOO_LARGE)
+            if len(body) > limit:
+                raise HTTPException(413, too_large)
         return bytes(body)
 
     try:

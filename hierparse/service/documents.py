@@ -21,13 +21,14 @@ from hierparse.service.models import Offers
 from hierparse.treebank.documents import Document
 from hierparse.treebank.remarks import split_comment
 from hierparse.treebank.sentence import COLUMNS, Sentence
-from hierparse.treebank.streams import joined, separated
+from hierparse.treebank.streams import Boundary, joined, separated
 from hierparse.writing.outputs import write_page, write_to
+from hierparse.writing.page import MAX_WORDS
 from hierparse.writing.word_table import columns_of
 
 STATIC = Path(__file__).with_name("static")
 
-_MEDIA_TYPES = {
+MEDIA_TYPES = {
     "json": "application/json",
     "jsonl": "application/jsonl",
     "conllu": "text/plain; charset=utf-8",
@@ -53,9 +54,11 @@ def parse_documents(offers: Offers, body: bytes, client: Client, answer: BinaryI
         for number, (entry, document) in enumerate(_as_documents(given), start=1)
     )
     options = Options(confidence=request.get("confidence", "parser" in model.steps))
-    split = model.split(client, joined(passages))
+    split: Iterable[Sentence | Boundary] = model.split(client, joined(passages))
     if output in ("jsonl", "xlsx"):
-        split = _with_room_for_metadata(split)
+        split = with_room_for_metadata(split)
+    elif output == "html":
+        split = within_a_page(split)
     annotated = model.annotate(client, split, options)
     sentences = (item for item in annotated if isinstance(item, Sentence))
     if output == "json":
@@ -64,7 +67,7 @@ def parse_documents(offers: Offers, body: bytes, client: Client, answer: BinaryI
         write_page(answer, sentences, "Parses", with_tables=True)
     else:
         write_to(answer, sentences, output, "")
-    return _MEDIA_TYPES[output]
+    return MEDIA_TYPES[output]
 
 
 def _read_request(body: bytes) -> dict[str, Any]:
@@ -85,7 +88,7 @@ def _as_documents(given: list[dict[str, Any]]) -> Iterator[tuple[dict[str, Any],
             yield entry, rows.document(entry.get("id"), entry.get("metadata", {}))
 
 
-def _with_room_for_metadata(items: Iterable[Item]) -> Iterator[Item]:
+def with_room_for_metadata(items: Iterable[Item]) -> Iterator[Item]:
     """A table repeats a document's metadata for each word. That is counted before it is done."""
     size = 0
     for item in items:
@@ -93,6 +96,23 @@ def _with_room_for_metadata(items: Iterable[Item]) -> Iterator[Item]:
             each = sum(len(key) + len(value) for key, value in item.document.metadata.items())
             require_room(size := size + len(item) * each)
         yield item
+
+
+def within_a_page(items: Iterable[Item]) -> list[Item]:
+    """Counts all the words before any is parsed."""
+    held, words = [], 0
+    for item in items:
+        require_page_room(words := words + (len(item) if isinstance(item, Sentence) else 0))
+        held.append(item)
+    return held
+
+
+def require_page_room(words: int) -> None:
+    if words > MAX_WORDS:
+        raise HierparseError(
+            f"a page holds up to {MAX_WORDS:,} words, and the text has more. "
+            "Parse it in parts, or use the command hierparse parse."
+        )
 
 
 def _as_json(

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from hierparse.writing.direction import direction_of
 from hierparse.writing.templating import template
 
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -20,13 +21,8 @@ def draw_sentence(
 ) -> str:
     """A word whose head is None has no arc."""
     tree = {"words": words, "upos": tags, "head": heads, "deprel": relations}
-    layout = lay_out_alone(tree, is_right_to_left("".join(words)))
+    layout = lay_out_alone(tree, direction_of(words))
     return NOT_XML.sub("\ufffd", template("sentence.svg").render(tree, layout=layout))
-
-
-def is_right_to_left(text: str) -> bool:
-    directions = [unicodedata.bidirectional(character) for character in text]
-    return directions.count("R") + directions.count("AL") > directions.count("L")
 
 
 def lay_out(sentence: Mapping[str, Any]) -> dict[str, Any]:
@@ -44,7 +40,8 @@ def lay_out(sentence: Mapping[str, Any]) -> dict[str, Any]:
     for tree, slots in ((gold, gold_slots), (predicted, predicted_slots)):
         for word, slot in enumerate(slots):
             rooms[slot] = max(rooms[slot], _room(tree, word))
-    middles = _middles(rooms)
+    direction = direction_of(gold["words"])
+    middles = _middles(rooms, direction)
     centres = [middles[slot] for slot in gold_slots]
     predicted_centres = [middles[slot] for slot in predicted_slots]
 
@@ -58,14 +55,15 @@ def lay_out(sentence: Mapping[str, Any]) -> dict[str, Any]:
         "bottom": bottom,
         "centres": centres,
         "predicted_centres": predicted_centres,
+        "direction": direction,
         "arcs": _arcs(gold, centres, top, -1) + _arcs(predicted, predicted_centres, bottom, 1),
     }
 
 
-def lay_out_alone(tree: Mapping[str, Any], right_to_left: bool) -> dict[str, Any]:
+def lay_out_alone(tree: Mapping[str, Any], direction: str) -> dict[str, Any]:
     """Pixel positions for one tree above its tags, its words, and any `notes` on each word."""
     rooms = [_room(tree, word) for word in range(len(tree["words"]))]
-    centres = [sum(rooms) - x if right_to_left else x for x in _middles(rooms)]
+    centres = _middles(rooms, direction)
     top = (max(_levels(tree["head"]), default=0) + 0.6) * _LEVEL_HEIGHT
     arcs = _arcs({"wrong": [False] * len(rooms), **tree}, centres, top, -1)
     notes = max(map(len, tree.get("notes", ())), default=0)
@@ -74,7 +72,7 @@ def lay_out_alone(tree: Mapping[str, Any], right_to_left: bool) -> dict[str, Any
         "height": top + 2.5 * _LINE_HEIGHT + notes * _NOTE_HEIGHT,
         "top": top,
         "centres": centres,
-        "direction": "rtl" if right_to_left else "ltr",
+        "direction": direction,
         "arcs": [arc for arc, head in zip(arcs, tree["head"], strict=True) if head is not None],
     }
 
@@ -86,12 +84,14 @@ def _room(tree: Mapping[str, Any], word: int) -> float:
     return 16 + max(8.5 * _columns(tree["words"][word]), 6.5 * labels, round(notes))
 
 
-def _middles(rooms: Sequence[float]) -> list[float]:
-    return [end - room / 2 for end, room in zip(itertools.accumulate(rooms), rooms, strict=True)]
+def _middles(rooms: Sequence[float], direction: str) -> list[float]:
+    ends = list(itertools.accumulate(rooms))
+    middles = [end - room / 2 for end, room in zip(ends, rooms, strict=True)]
+    return [ends[-1] - middle for middle in middles] if direction == "rtl" else middles
 
 
 def _slots(gold_words: int, places: Sequence[int]) -> tuple[list[int], list[int]]:
-    """The order from left to right. Predicted words stand under their gold word, and after it."""
+    """The order of reading. Predicted words stand under their gold word, and after it."""
     gold: list[int] = []
     predicted: list[int] = []
     free = 0
@@ -144,4 +144,6 @@ def _levels(heads: Sequence[int | None]) -> list[int]:
 
 
 def _columns(text: str) -> int:
+    if text.isascii():
+        return len(text)
     return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)

@@ -4,23 +4,30 @@ import itertools
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from hierparse.languages.names import UNSPECIFIED, code_of_treebank
 from hierparse.treebank.documents import UNNAMED
 from hierparse.treebank.remarks import split_comment
-from hierparse.treebank.sentence import Sentence, with_alternatives
-from hierparse.writing.arc_diagram import NOT_XML, is_right_to_left, lay_out_alone
+from hierparse.treebank.sentence import COLUMNS, FORM, ID, Sentence, with_alternatives
+from hierparse.writing.arc_diagram import NOT_XML, lay_out_alone
+from hierparse.writing.direction import direction_of
 from hierparse.writing.templating import template
 from hierparse.writing.word_table import columns_of
 
 MAX_WORDS = 100_000  # a browser takes seconds to open more
 DOUBTFUL = 0.7  # a confidence below this marks an arc
 
+_MOST_OPEN_TABLES = 10
+
 
 def render_parses(sentences: Iterable[Sentence], title: str, with_tables: bool) -> Iterator[str]:
+    """`with_tables` opens the tables of a short text. The reader can open any other."""
     trees = list(filter(len, with_alternatives(sentences)))
     groups = itertools.groupby(enumerate(trees, start=1), lambda pair: pair[1].document or UNNAMED)
-    documents = ((document, itertools.starmap(_shown, group)) for document, group in groups)
     page = template("parses.html").generate(
-        title=title, documents=documents, count=len(trees), with_tables=with_tables
+        title=title,
+        documents=((document, itertools.starmap(_shown, group)) for document, group in groups),
+        with_tables=with_tables and len(trees) <= _MOST_OPEN_TABLES,
+        doubtful=DOUBTFUL,
     )
     return (NOT_XML.sub("\ufffd", part) for part in page)
 
@@ -36,13 +43,31 @@ def _shown(number: int, sentence: Sentence) -> dict[str, Any]:
         "deprel": [relation or "" for relation in columns["deprel"]],
         "wrong": [value is not None and value < DOUBTFUL for value in confidences],
         "notes": [
-            [lemma or "", *(feats or "").split("|")]
+            [lemma or "", *(feats.split("|") if feats else ())]
             for lemma, feats in zip(columns["lemma"], columns["feats"], strict=True)
         ],
     }
+    comments = dict(map(split_comment, sentence.comments))
+    language = code_of_treebank(sentence.language or comments.get("language", ""))
+    language = "" if language == UNSPECIFIED else language
     return tree | {
         "id": columns["sentence"][0],
-        "text": dict(map(split_comment, sentence.comments)).get("text") or " ".join(forms),
-        "columns": columns | {"confidence": confidences},
-        "layout": lay_out_alone(tree, is_right_to_left("".join(forms))),
+        "text": comments.get("text") or " ".join(forms),
+        "language": language,
+        "data": {"columns": _of_words(columns), "tokens": _multiword_tokens(sentence)},
+        "layout": lay_out_alone(tree, direction_of(forms, language)),
     }
+
+
+def _of_words(columns: dict[str, list[Any]]) -> dict[str, list[Any]]:
+    """What the page's script searches, and shows as a table. Metadata come before `id`."""
+    return {
+        name: ["" if value is None else value for value in columns[name]]
+        for name in itertools.dropwhile("id".__ne__, columns)
+        if (name in COLUMNS or "confidence" in name) and set(columns[name]) != {None}
+    }
+
+
+def _multiword_tokens(sentence: Sentence) -> list[tuple[int, int, str]]:
+    ranges = ((row[ID].partition("-"), row[FORM]) for _, row in sentence.cells.others)
+    return [(int(first), int(last), form) for (first, _, last), form in ranges if last]

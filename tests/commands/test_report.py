@@ -1,4 +1,5 @@
 import json
+import re
 from html.parser import HTMLParser
 
 import pytest
@@ -44,6 +45,15 @@ def test_treebank_text_stays_text(tmp_path):
     # Only the legends of the plots draw the systems' names.
     assert page.drawn >= {kind + t for kind in ("", "tag", "rel") for t in TEXTS} | {*names[1:]}
     assert page.drawn >= set(split)
+
+
+def test_an_arabic_tree_runs_from_the_right(tmp_path):
+    words, paths = "اشتريت Samsung Galaxy أمس", [tmp_path / n for n in ("gold", "wrong", "r.html")]
+    for path, heads in zip(paths, ("0 1 2 1", "0 1 1 3"), strict=False):
+        write_treebank([sentence(words, head=heads, deprel="root obj flat obl")], path)
+    assert main(list(map(str, ["report", *paths[:2], "--train", TRAIN, "-o", paths[2]]))) == 0
+    drawn = re.findall(r'class="word" x="(.*?)".*?>(.*?)<', paths[2].read_text("utf-8"))
+    assert [word for _, word in sorted(drawn, key=lambda p: -float(p[0]))] == words.split()
 
 
 def test_it_loads_neither_torch_nor_allennlp(tmp_path):

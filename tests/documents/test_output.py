@@ -130,7 +130,7 @@ def test_the_page_can_be_searched(texts, command, page):  # noqa: F811
     page.goto(Path("page.html").absolute().as_uri())
     assert page.locator("h2").all_text_contents() == ["a", "b"]
     assert "Tense=Past" in page.locator("g", has_text="sang").text_content()
-    for query, count in {"woman": 2, "man": 1, "sing": 1, "ADJ 1990": 1, "oma": 2, "": 3}.items():
+    for query, count in {"woman": 2, "man": 1, "sing": 1, "upos:ADJ year:1990": 1, "": 3}.items():
         page.get_by_label("Search").fill(query)
         assert page.locator("article:visible").count() == count, query
 
