@@ -30,6 +30,7 @@ EXTRAS = {
     "dask": ["dask[distributed]>=2023.10"],
     "fasttext": ["gensim>=4.3"],
     "pandas": ["pandas>=1.5"],
+    "parquet": ["pyarrow>=14"],
     "report": ["matplotlib>=3.7", "scikit-learn>=1.2", "scipy>=1.10", "tabulate>=0.9"],
     "serve": ["httptools>=0.6", "jsonschema>=4.0.1", "starlette>=0.27", "uvicorn>=0.29"],
     # AllenNLP's own pins hold spaCy at 3.3.
@@ -96,7 +97,7 @@ setup(
         "hierparse": ["py.typed", "bundled/*"],
         "hierparse.evaluation.report": ["templates/*"],
         "hierparse.writing": ["templates/*"],
-        "hierparse.service": ["static/*"],
+        "hierparse.service": ["static/*", "templates/*"],
         "hierparse.training_config": ["*sonnet", "*/*sonnet"],
     },
     install_requires=RUNTIME,

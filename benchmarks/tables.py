@@ -18,6 +18,7 @@ PAGES = [
     ROOT / "docs/paper-results.md",
     ROOT / "docs/languages.md",
     ROOT / "docs/raw-text.md",
+    ROOT / "docs/enhanced.md",
     ROOT / "docs/speed.md",
     ROOT / "hierparse/bundled/MODEL_CARD.md",
 ]
@@ -126,6 +127,15 @@ TABLES = {
             "the bundled English model": "confidence.English",
             "`default.jsonnet` on hu_szeged": "confidence.Hungarian",
         },
+    ),
+    "tag_confidence": (
+        {"UPOS": "upos", "features": "feats", "lemmas": "lemma"},
+        {f"`{code}`": f"tag_confidence.{code}" for code in "en ar de fi fr hi ko ru tr zh".split()},
+    ),
+    "enhanced": (
+        {"ELAS from gold trees": "gold_trees", "ELAS from raw text": "raw_text"}
+        | {"LAS from raw text": "LAS"},
+        {f"`{code}`": f"enhanced.{code}" for code in "en cs lv nl sv".split()},
     ),
     "decoder_speed": (
         {"hierparse": "hierparse", "peer": "peer", "ratio": "ratio"},

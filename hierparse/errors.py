@@ -42,6 +42,14 @@ class LeftOut(InputError):
         return left_out
 
 
+class UnknownLanguage(HierparseError):
+    """No model at hand parses this `language`, which is a code or else the name as it was given."""
+
+    def __init__(self, cause: str, language: str = "") -> None:
+        super().__init__(cause)
+        self.language = language
+
+
 class Unavailable(HierparseError):
     """A model cannot be fetched or kept. The input is not at fault, and a later try may work."""
 

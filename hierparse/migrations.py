@@ -21,6 +21,15 @@ _CALIBRATION, _EMBEDDER_ENDING = "temperature_labels", "_settings_labels"
 # A model of format 1 or 2 may know each of these as one character: a dash, and an ellipsis.
 LONG_MARKS = ("--", "...")
 
+# Format 3 had no confidence in tags. The English model of that format is known by its calibration,
+# and these weights were fitted on its dev set. `fingerprint_of_0_3` needs its file unchanged.
+_ENGLISH_CALIBRATION = {"arcs": 0.9835, "relations": 0.8036, "slope": 1.0577, "shift": -0.1893}
+ENGLISH_TAG_WEIGHTS = {
+    "upos": [-1.33, 1.46, 0.09, 0.51, 0.13, 0.05],
+    "feats": [-2.35, 0.08, 0.59, 0.55, 0.51, 0.21],
+    "lemma": [-2.51, 0.85, 0.12, 1.85, 1.49, 1.55],
+}
+
 
 def record_of_export(settings: Settings) -> Settings:
     """The fields of a record, from the `model.json` of an export of format 1."""
@@ -126,6 +135,11 @@ def labels_of_archive(model: Settings, vocabulary: Path) -> dict[str, list[str]]
     paths = {column: vocabulary / f"{column}_labels.txt" for column in columns}
     labels = {c: p.read_text("utf-8").split("\n")[:-1] for c, p in paths.items() if p.exists()}
     return {column: values for column, values in labels.items() if set(values) - {"_"}}
+
+
+def calibration_of_format_3(calibration: Settings | None) -> Settings | None:
+    is_english = calibration == _ENGLISH_CALIBRATION
+    return _ENGLISH_CALIBRATION | {"tags": ENGLISH_TAG_WEIGHTS} if is_english else calibration
 
 
 def is_output_as_written(output: Path, size: int, record: Path) -> bool:

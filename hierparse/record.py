@@ -10,7 +10,7 @@ from typing import Any
 from hierparse import migrations
 from hierparse.errors import HierparseError
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 
 Settings = dict[str, Any]
 
@@ -113,6 +113,8 @@ class Record:
             fields = migrations.record_of_export(fields)
         elif version == 2:
             fields["codecs"] = list(map(migrations.codec_of_format_2, fields["codecs"]))
+        elif version == 3:
+            fields["calibration"] = migrations.calibration_of_format_3(fields.get("calibration"))
         return cls(**fields)
 
     @classmethod

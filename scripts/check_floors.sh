@@ -10,7 +10,7 @@ trap 'rm -rf "$scratch"' EXIT
 "${1:?a Python}" -m venv "$scratch"
 PATH=$scratch/bin:$PATH
 pip install --quiet uv
-uv pip install --quiet --python "$scratch" --resolution lowest-direct --editable '.[serve]'
+uv pip install --quiet --python "$scratch" --resolution lowest-direct --editable '.[parquet,serve]'
 # What the tests need must move none of those.
 uv pip freeze --quiet --python "$scratch" --exclude-editable >"$scratch/floors.txt"
 uv pip install --quiet --python "$scratch" --constraint "$scratch/floors.txt" \

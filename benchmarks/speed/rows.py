@@ -36,11 +36,15 @@ def main(data: Path, folder: Path) -> None:
         "text": usage_of("hierparse", "parse", folder / "text.txt"),
         "rows": usage_of("hierparse", "parse", folder / "rows.csv", *columns),
     }
+    for name in ("tenth", "rows"):
+        table, output = folder / f"{name}.csv", folder / "words.parquet"
+        usages[f"{name}_to_parquet"] = usage_of("hierparse", "parse", table, *columns, "-o", output)
     seconds = {name: round(used.ru_utime + used.ru_stime, 1) for name, used in usages.items()}
     result = {
         "processor_seconds": seconds,
         "megabytes": {name: used.ru_maxrss // 1024 for name, used in usages.items()},
         "ratio": round(seconds["text"] / seconds["rows"], 2),
+        "parquet_ratio": round(seconds["rows_to_parquet"] / seconds["rows"], 2),
     }
     save_result("speed_rows", {"commit": commit(), "hardware": hardware()} | result)
 

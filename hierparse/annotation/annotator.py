@@ -8,12 +8,15 @@ from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any, Protocol
 
-from hierparse.annotation import kept
+import numpy as np
+
+from hierparse.annotation import kept, tag_confidence
 from hierparse.annotation.agreement import Agreement
 from hierparse.annotation.codecs import codec_from_settings
 from hierparse.annotation.codecs.codec import Codec
 from hierparse.annotation.codecs.labels import LabelSet, RelationSet, annotated_values
 from hierparse.annotation.codecs.lemmas import LemmaRules, looked_up_lemmas
+from hierparse.annotation.enhanced import with_enhanced_graph
 from hierparse.annotation.featuriser import input_column
 from hierparse.annotation.labeller import AgreeingLabeller, AgreementCosts, Labeller
 from hierparse.annotation.network_scores import Scores, Temperatures
@@ -21,12 +24,14 @@ from hierparse.annotation.options import PLAIN, Options
 from hierparse.annotation.tag_choice import Given, TagChoice, TagSets
 from hierparse.annotation.tree_finder import Tree, TreeFinder
 from hierparse.errors import HierparseError
+from hierparse.languages.choice import Languages
 from hierparse.languages.dictionaries import dictionary_of
 from hierparse.languages.names import language_code
 from hierparse.record import Record
 from hierparse.treebank.layout import BLANK
 from hierparse.treebank.sentence import TAG_COLUMNS, Ranking, Sentence
 from hierparse.treebank.streams import made_ahead
+from hierparse.treebank.trees import has_tree
 
 # For each column, one sentence's values. They may run on into the padding.
 Columns = Mapping[str, list[str]]
@@ -116,7 +121,35 @@ class Annotator:
         if trees is None:
             return [self._fill(*pair, options) for pair in zip(sentences, columns, strict=True)]
         rows = zip(sentences, columns, trees, strict=True)
-        return [self._with_trees(*row, options) for row in rows]
+        results = [self._with_trees(*row, options) for row in rows]
+        if options.confidence:
+            for k, result in enumerate(results):
+                sure = self._tag_confidences(sentences[k], self.clues(result, scores, k), options)
+                others = tuple(replace(tree, tag_confidences=sure) for tree in result.alternatives)
+                results[k] = replace(result, tag_confidences=sure, alternatives=others)
+        return results
+
+    def clues(self, annotated: Sentence, scores: Scores, place: int) -> np.ndarray:
+        """What the confidence of tags goes by, for the sentence at this place of the batch."""
+        of_sentence = {column: its[place] for column, its in scores.tags.items()}
+        return tag_confidence.clues_of(annotated, self.codecs, of_sentence)
+
+    def _tag_confidences(
+        self, given: Sentence, clues: np.ndarray, options: Options
+    ) -> dict[str, list[float]]:
+        """A value that is kept, or that the lexicon gives, is certain."""
+        confidences = {}
+        for column, weights in (self.temperatures or Temperatures()).tags.items():
+            if column not in self.codecs:  # a fine-tuning may predict less than its start
+                continue
+            shares = tag_confidence.probabilities(clues, weights)
+            if options.keep_annotation:
+                shares[list(map(bool, self.annotated_values(given, column)))] = 1
+            if options.lexicon and column != "feats":
+                listed = options.lexicon.values(input_column(given, "form"), column)
+                shares[[value not in (None, "", BLANK) for value in listed]] = 1
+            confidences[column] = shares.tolist()
+        return confidences
 
     def _find_trees(
         self, sentences: Sequence[Sentence], scores: Scores, tags: TagChoice, options: Options
@@ -220,6 +253,8 @@ def require_probabilities(scorer: Scorer, options: Options) -> None:
     """Refuse a tagger, and warn of a parser that has not been calibrated, if the options care."""
     if options.needs_probabilities and scorer.annotator.relations is None:
         raise HierparseError("confidence, minimum risk and k best need a parser as the last model")
+    if options.enhanced and scorer.annotator.relations is None:
+        raise HierparseError("enhanced dependencies need a parser as the last model")
     if options.needs_probabilities and scorer.annotator.temperatures is None:
         logging.getLogger("hierparse").warning(
             "This model's probabilities are not calibrated; run `hierparse calibrate` on it."
@@ -238,3 +273,16 @@ def annotate_with(
         for position, result in zip(batch, annotated, strict=True):
             results[position] = result
     return results
+
+
+def with_enhanced_graphs(
+    given: Sequence[Sentence], parsed: list[Sentence], options: Options, languages: Languages
+) -> list[Sentence]:
+    """The `parsed` sentences with their graphs, if the options ask for those."""
+
+    def enhanced(before: Sentence, after: Sentence) -> Sentence:
+        if options.keep_annotation and before.has_enhanced_graph and has_tree(before):
+            return after
+        return with_enhanced_graph(after, languages.own_language(after.language) or after.language)
+
+    return list(map(enhanced, given, parsed)) if options.enhanced else parsed

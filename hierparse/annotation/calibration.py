@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hierparse.annotation import kept
-from hierparse.annotation.annotator import Scorer
+from hierparse.annotation import kept, tag_confidence
+from hierparse.annotation.annotator import Annotator, Scorer
 from hierparse.annotation.codecs.codec import on_host
 from hierparse.annotation.decoding import TreeDistribution, decode
-from hierparse.annotation.network_scores import Temperatures, softmax
+from hierparse.annotation.network_scores import Scores, Temperatures, softmax
 from hierparse.errors import HierparseError, needing_extra
+from hierparse.migrations import ENGLISH_TAG_WEIGHTS
 from hierparse.treebank.sentence import Sentence
 from hierparse.treebank.trees import UNANNOTATED, annotated_heads, has_heads
 
@@ -22,11 +23,11 @@ with needing_extra("calibration", "calibrating"):
 
 _MAX_SENTENCES, _MAX_WORDS = 1_000, 200
 _LOWEST, _HIGHEST = 0.02, 20.0
-_STIFFNESS = 10.0
+_STIFFNESS, _STIFFNESS_OF_TAGS = 10.0, 1.0
 
 
 def usable_sentences(dev: Sequence[Sentence]) -> list[Sentence]:
-    """Four numbers need few sentences, and a very long one would take most of the time."""
+    """So few numbers need few sentences, and a very long one would take most of the time."""
     usable = [s for s in dev if has_heads(s) and len(s) <= _MAX_WORDS]
     return random.Random(0).sample(usable, min(len(usable), _MAX_SENTENCES))
 
@@ -48,6 +49,12 @@ class _Outcomes(NamedTuple):
     relation_scores: np.ndarray
 
 
+class _Tagged(NamedTuple):
+    gold: Sentence
+    predicted: Sentence
+    clues: np.ndarray
+
+
 def fit_temperatures(scorer: Scorer, dev: Sequence[Sentence]) -> Temperatures:
     """Minimise the log loss of three claims: the head is right; if so, the relation; both are.
 
@@ -58,7 +65,13 @@ def fit_temperatures(scorer: Scorer, dev: Sequence[Sentence]) -> Temperatures:
         raise HierparseError("only a parser can be calibrated, and this model is a tagger")
     if not (sentences := usable_sentences(dev)):
         raise HierparseError(f"calibration needs sentences of up to {_MAX_WORDS} words with heads")
-    judged = list(_judge(scorer, sentences))
+    annotator = scorer.annotator_of(sentences[0].language)
+    judged: list[tuple[_Arcs, _Outcomes]] = []
+    tagged: list[_Tagged] = []
+    for batch, scores in scorer.score(sentences):
+        gold = [sentences[position] for position in batch]
+        judged += _judge(annotator, gold, scores)
+        tagged += _tag(annotator, gold, scores)
     by_field = zip(*(outcomes for _, outcomes in judged), strict=True)
     words = _Outcomes(*map(np.concatenate, by_field))
 
@@ -70,7 +83,7 @@ def fit_temperatures(scorer: Scorer, dev: Sequence[Sentence]) -> Temperatures:
         return softmax(words.relation_scores / temperature).max(-1)
 
     attached = words.head_is_right & words.has_relation
-    present = scorer.annotator_of(sentences[0].language).temperatures or Temperatures()
+    present = annotator.temperatures or Temperatures()
     fitted = replace(
         present,
         arcs=_fit_temperature(of_heads, words.head_is_right, present.arcs),
@@ -79,33 +92,62 @@ def fit_temperatures(scorer: Scorer, dev: Sequence[Sentence]) -> Temperatures:
             words.relation_is_right[attached],
             present.relations,
         ),
+        tags={
+            column: _fit_tag_weights(annotator, column, tagged, present.tags.get(column, start))
+            for column, start in ENGLISH_TAG_WEIGHTS.items()  # the start of a first fit
+            if column in annotator.codecs
+        },
     )
     of_both = of_heads(fitted.arcs) * of_relations(fitted.relations)
     both_are_right = attached & words.relation_is_right
     return _with_line(fitted, of_both[words.has_relation], both_are_right[words.has_relation])
 
 
-def _judge(scorer: Scorer, sentences: Sequence[Sentence]) -> Iterator[tuple[_Arcs, _Outcomes]]:
-    """Parse the sentences, and compare each with its annotation."""
-    relations = scorer.annotator_of(sentences[0].language).relations
-    for batch, scores in scorer.score(sentences):
-        assert scores.tree is not None and relations is not None
-        gold = [sentences[position] for position in batch]
-        heads = decode(scores.tree.arcs, list(map(len, gold)), scorer.annotator.decoder)
-        heads = heads[:, 1:].clip(min=0)
-        relation_scores = relations.restrict(on_host(scores.tree.relations(heads)), heads)
-        relation_is_right = relation_scores.argmax(-1) == relations.gold_ids(gold)
-        for k, sentence in enumerate(gold):
-            expected, size = np.array(annotated_heads(sentence)), len(sentence) + 1
-            words = np.flatnonzero(expected != UNANNOTATED)
-            arcs = _Arcs(scores.tree.arcs[k, :size, :size].copy(), words + 1, heads[k, words])
-            outcomes = _Outcomes(
-                arcs.heads == expected[words],
-                kept.has_relation(sentence)[words],
-                relation_is_right[k, words],
-                relation_scores[k, words],
-            )
-            yield arcs, outcomes
+def _judge(
+    annotator: Annotator, gold: Sequence[Sentence], scores: Scores
+) -> Iterator[tuple[_Arcs, _Outcomes]]:
+    """Parse a batch, and compare each sentence with its annotation."""
+    relations = annotator.relations
+    assert scores.tree is not None and relations is not None
+    heads = decode(scores.tree.arcs, list(map(len, gold)), annotator.decoder)
+    heads = heads[:, 1:].clip(min=0)
+    relation_scores = relations.restrict(on_host(scores.tree.relations(heads)), heads)
+    relation_is_right = relation_scores.argmax(-1) == relations.gold_ids(gold)
+    for k, sentence in enumerate(gold):
+        expected, size = np.array(annotated_heads(sentence)), len(sentence) + 1
+        words = np.flatnonzero(expected != UNANNOTATED)
+        arcs = _Arcs(scores.tree.arcs[k, :size, :size].copy(), words + 1, heads[k, words])
+        outcomes = _Outcomes(
+            arcs.heads == expected[words],
+            kept.has_relation(sentence)[words],
+            relation_is_right[k, words],
+            relation_scores[k, words],
+        )
+        yield arcs, outcomes
+
+
+def _tag(annotator: Annotator, gold: Sequence[Sentence], scores: Scores) -> Iterator[_Tagged]:
+    for place, predicted in enumerate(annotator.annotate(gold, scores)):
+        yield _Tagged(gold[place], predicted, annotator.clues(predicted, scores, place))
+
+
+def _fit_tag_weights(
+    annotator: Annotator, column: str, tagged: Sequence[_Tagged], present: list[float]
+) -> list[float]:
+    expected = np.array(
+        [v for s in tagged for v in annotator.annotated_values(s.gold, column)], object
+    )
+    found = np.array([value for s in tagged for value in s.predicted.column(column)], object)
+    is_annotated = expected.astype(bool)
+    clues = np.concatenate([sentence.clues for sentence in tagged])[is_annotated]
+    is_right = (expected == found)[is_annotated]
+
+    def loss(weights: np.ndarray) -> float:
+        moved = float(((weights - present) ** 2).sum())
+        claimed = tag_confidence.probabilities(clues, weights.tolist())
+        return _log_loss(claimed, is_right) + _STIFFNESS_OF_TAGS * moved
+
+    return list(optimize.minimize(loss, present).x.round(3).tolist())
 
 
 def _marginals(arcs: _Arcs, decoder: str, temperature: float) -> np.ndarray:

@@ -29,12 +29,16 @@ class Scores:
 
 @dataclass(frozen=True)
 class Temperatures:
-    """What scores are divided by to become probabilities, and a line for their log odds."""
+    """What scores are divided by to become probabilities, and a line for their log odds.
+
+    `tags` has the weights of `tag_confidence` for each column that gets a confidence.
+    """
 
     arcs: float = 1.0
     relations: float = 1.0
     slope: float = 1.0
     shift: float = 0.0
+    tags: dict[str, list[float]] = field(default_factory=dict)
 
     def confidence(self, probabilities: np.ndarray) -> np.ndarray:
         """What is certain, such as kept annotation, stays certain."""

@@ -17,10 +17,11 @@ MAX_WORDS_FOR_K_BEST = {"mst": 600, "eisner": 300}
 class Options:
     """What to do besides finding the best tags and the best tree.
 
-    confidence: write each word's probability of the right head and relation, and their mean.
+    confidence: write how likely each word's arc, UPOS, features and lemma are to be right.
     minimum_risk: choose the tree with the most right heads in expectation.
     keep_annotation: keep the lemmas, tags, heads and relations that the input has.
     k_best: give this many trees for each sentence, if it has as many.
+    enhanced: fill DEPS with the enhanced graph of each tree.
     lexicon: lemmas and UPOS that its words get, unless annotation is kept.
     """
 
@@ -28,6 +29,8 @@ class Options:
     minimum_risk: bool = False
     keep_annotation: bool = False
     k_best: int | None = None
+    # The repr is in the fingerprint of stored output folders, so later options stay out of it.
+    enhanced: bool = field(default=False, repr=False)
     lexicon: Lexicon | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:

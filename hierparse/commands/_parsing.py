@@ -2,6 +2,7 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any
@@ -19,12 +20,14 @@ from hierparse.languages.catalogue import MODELS, find_model
 from hierparse.reading.file_kinds import INPUT_FORMATS
 from hierparse.reading.formats import Reading
 from hierparse.tokenization.choice import TOKENIZERS
+from hierparse.treebank.documents import opens_document
 from hierparse.treebank.sentence import Sentence
 
 if TYPE_CHECKING:
     from hierparse.inference.cluster import Cluster
 
-_OF_FILES = ("input_format", "text_column", "id_column", "encoding")
+_LANGUAGE = "# language = "
+_OF_FILES = ("input_format", "text_column", "id_column", "encoding", "language_column")
 
 
 def add_parsing_arguments(parser: ArgumentParser) -> None:
@@ -52,6 +55,7 @@ def add_parsing_arguments(parser: ArgumentParser) -> None:
     )
     add("--text-column", metavar="NAME", help="the column of a table that holds each document")
     add("--id-column", metavar="NAME", help="the column with its id; the others are metadata")
+    add("--language-column", metavar="NAME", help="the column that names each row's language")
     add("--encoding", help="that of input that is not UTF-8, such as cp1252")
     add(
         "--tokenizer",
@@ -61,8 +65,9 @@ def add_parsing_arguments(parser: ArgumentParser) -> None:
     )
     add(
         "--language",
-        help="the text's language: an ISO 639 code, an English name, or `auto` to choose one "
-        "for each document (default: the model's own; without -m, English)",
+        help="the text's language: an ISO 639 code, an English name, `auto` to detect that of "
+        "each document, or a list such as de,fr,en to detect among those "
+        "(default: the model's own; without -m, English)",
     )
     add(
         "--lexicon",
@@ -112,10 +117,23 @@ def loaded(arguments: Namespace) -> Iterator[tuple[Annotate, InputReader]]:
         def annotate(
             sentences: Iterable[Item], on_fault: FaultHandler, **options: Any
         ) -> Iterable[Sentence | Item]:
-            annotated = parser.annotate(sentences, on_fault, **options)
+            annotated = _counting_languages(parser.annotate(sentences, on_fault, **options))
             return tqdm(annotated, unit=" sentences", disable=None, delay=2)
 
         yield annotate, parser
+
+
+def _counting_languages(items: Iterable[Item]) -> Iterator[Item]:
+    """Ends by saying how many documents each language has, if documents have their own."""
+    parsed, unparsed = Counter[str](), Counter[str]()
+    for item in items:
+        if isinstance(item, Sentence) and any(map(opens_document, item.comments)):
+            language = next((c for c in item.comments if c.startswith(_LANGUAGE)), "")
+            (unparsed if item.is_passed_over else parsed)[language.removeprefix(_LANGUAGE)] += 1
+        yield item
+    for title, counts in ("Documents by language", parsed), ("Not parsed", unparsed):
+        if listed := [f"{name} {count:,}" for name, count in counts.most_common() if name]:
+            tqdm.write(f"hierparse: {title}: {', '.join(listed)}.", sys.stderr)
 
 
 def _load(arguments: Namespace) -> "AbstractContextManager[Parser | Cluster]":

@@ -3,10 +3,16 @@ from collections.abc import Iterator
 from typing import cast
 
 from hierparse import files
+from hierparse.annotation.enhanced import with_enhanced_graph
 from hierparse.commands._output import add_output_arguments
+from hierparse.errors import HierparseError
 from hierparse.files.inputs import find_inputs
+from hierparse.languages.catalogue import detector
+from hierparse.languages.choice import LanguageChoice
+from hierparse.languages.names import require_language
 from hierparse.reading.formats import Reading
-from hierparse.treebank.sentence import Sentence
+from hierparse.treebank.remarks import split_comment
+from hierparse.treebank.sentence import ANY_LANGUAGE, Sentence
 from hierparse.writing.outputs import output_format_of, write_sentences
 
 
@@ -15,13 +21,31 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("inputs", metavar="INPUT", nargs="*", help=help_text)
     parser.add_argument("--encoding", help="that of input that is not UTF-8, such as cp1252")
     add_output_arguments(parser, parser)
+    help_text = "fill DEPS with the enhanced dependencies of the trees"
+    parser.add_argument("--enhanced", action="store_true", help=help_text)
+    help_text = "that of the trees, for --enhanced (default: as `# language` says, or detected)"
+    parser.add_argument("--language", help=help_text)
 
 
 def run(arguments: Namespace) -> None:
     output_format = output_format_of(arguments.output, arguments.output_format)
     inputs = find_inputs(arguments.inputs or [files.STANDARD_STREAM])
     files.refuse_overwriting(arguments.output, [path for path, _ in inputs])
-    reading = Reading("conllu", encoding=arguments.encoding)
+    if arguments.language and not arguments.enhanced:
+        raise HierparseError("--language is for --enhanced")
+    named = require_language(arguments.language) if arguments.language else ANY_LANGUAGE
+    choice = LanguageChoice(named, _detected if arguments.enhanced and not named else None)
+    reading = Reading("conllu", choice=choice, encoding=arguments.encoding)
     reading.check(inputs)
     sentences = cast(Iterator[Sentence], reading.read_files(inputs))
+    if arguments.enhanced:
+        sentences = (with_enhanced_graph(s, named or _language_of(s)) for s in sentences)
     write_sentences(sentences, arguments.output, output_format)
+
+
+def _detected(sample: str) -> str:
+    return detector().detect(sample) or ANY_LANGUAGE
+
+
+def _language_of(sentence: Sentence) -> str:
+    return dict(map(split_comment, sentence.comments)).get("language") or sentence.language

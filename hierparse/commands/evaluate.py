@@ -51,9 +51,9 @@ def run(arguments: Namespace) -> None:
         name: scores[name] for name in ("known", "unknown") if name in scores
     }
     rows = [
-        [key, *(group[key] for group in groups.values())]
-        for key in (*METRICS, "Exact", "words")
-        if not arguments.model or scores[key] is not None
+        [key, *(group.get(key) for group in groups.values())]
+        for key in (*METRICS, "ELAS", "Exact", "words")
+        if key in scores and (not arguments.model or scores[key] is not None)
     ]
     print_text(table([["", *groups], *rows]))
 
@@ -63,6 +63,7 @@ def _of_model(gold: Sequence[Sentence], arguments: Namespace, *options: Any) -> 
     from hierparse.inference.scoring import only_predicted, predict
 
     parser = Parser.load(*arguments.model, packages=arguments.include_package or ())
-    predicted = predict(parser, gold, arguments.raw, arguments.language)
+    enhanced = parser.ends_in_a_parser and any(sentence.has_enhanced_graph for sentence in gold)
+    predicted = predict(parser, gold, arguments.raw, arguments.language, enhanced)
     scores = evaluate(gold, predicted, *options)
     return only_predicted(scores, parser.columns(predicted[0].language), arguments.raw)

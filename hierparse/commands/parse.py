@@ -26,6 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--confidence", action="store_true", help="write how likely each word is to be right")
     add("--minimum-risk", action="store_true", help="choose the tree with most heads likely right")
     add("--k-best", type=int, metavar="K", help="write each sentence's K best trees")
+    add("--enhanced", action="store_true", help="fill DEPS with enhanced dependencies")
 
 
 def run(arguments: Namespace) -> int:
@@ -33,7 +34,7 @@ def run(arguments: Namespace) -> int:
     output_format = output_format_of(arguments.output, arguments.output_format)
     if arguments.output_dir and output_format != "conllu":
         raise HierparseError("--output-dir takes CoNLL-U; `hierparse convert` reads that folder")
-    names = "confidence", "minimum_risk", "keep_annotation", "k_best"
+    names = "confidence", "minimum_risk", "keep_annotation", "k_best", "enhanced"
     options = {name: getattr(arguments, name) for name in names}
     Options(**options)  # a bad combination is refused before the slow loading
     reading = reading_options(arguments)

@@ -112,7 +112,11 @@ def reliability(gold: Sequence[Sentence], predicted: Sequence[Sentence]) -> dict
     ]
     if not pairs:
         return None
-    confidence, is_right = np.array(pairs).T
+    return calibration_of(*np.array(pairs).T)
+
+
+def calibration_of(confidence: np.ndarray, is_right: np.ndarray) -> dict[str, Any]:
+    """The result of `reliability`, for any claims."""
     place = np.minimum(confidence * _BINS, _BINS - 1).astype(int)
     bins = [
         {
@@ -122,7 +126,7 @@ def reliability(gold: Sequence[Sentence], predicted: Sequence[Sentence]) -> dict
         }
         for number in np.unique(place)
     ]
-    error = sum(b["words"] * abs(b["confidence"] - b["accuracy"]) for b in bins) / len(pairs)
+    error = sum(b["words"] * abs(b["confidence"] - b["accuracy"]) for b in bins) / len(place)
     return {"error": error, "bins": bins}
 
 

@@ -19,6 +19,7 @@ from hierparse.evaluation.metrics import (
     is_punctuation,
     with_right_function_words,
 )
+from hierparse.evaluation.segmentation import ROOT
 from hierparse.evaluation.significance import Counts
 from hierparse.treebank.layout import BLANK
 from hierparse.treebank.sentence import Sentence
@@ -139,14 +140,17 @@ def evaluate(
 
     With `train`, the keys `known` and `unknown` hold the same for words whose form is and is not
     in it. There `Exact` is over sentences without, and with, an unknown word, and `Tokens` and
-    `Sentences` are None. With `subtypes`, relations are compared whole.
+    `Sentences` are None. With `subtypes`, relations are compared whole. If both sides have
+    enhanced graphs, `ELAS` scores those.
     """
     if not gold:
         raise HierparseError("the gold file has no sentences to score")
     for sentence in gold:
         require_heads_in_range(sentence)
-    marks = mark(Alignment(gold, predicted), ignore_punctuation, subtypes)
+    marks = mark(alignment := Alignment(gold, predicted), ignore_punctuation, subtypes)
     result = _scores(marks, np.ones(len(marks.sentence), bool), np.ones(len(gold), bool))
+    if all(any(sentence.has_enhanced_graph for sentence in side) for side in (gold, predicted)):
+        result["ELAS"] = _enhanced_score(alignment)
     if train is not None:
         known = forms_in(gold, vocabulary(train))
         has_unknown = np.bincount(marks.sentence, ~known, len(gold)) > 0
@@ -154,6 +158,14 @@ def evaluate(
         result["known"] = _scores(marks, known, ~has_unknown) | undefined
         result["unknown"] = _scores(marks, ~known, has_unknown) | undefined
     return result
+
+
+def _enhanced_score(alignment: Alignment) -> float | None:
+    """The F1 of the enhanced arcs between words, with their whole labels."""
+    expected, found = alignment.gold.enhanced_arcs(), alignment.predicted.enhanced_arcs()
+    partner = dict(enumerate(alignment.partners.tolist())) | {ROOT: ROOT}
+    right = sum((partner[word], partner[head], label) in expected for word, head, label in found)
+    return percentage(2 * right, len(expected) + len(found))
 
 
 def copied_columns(gold: Sequence[Sentence], predicted: Sequence[Sentence]) -> list[str]:

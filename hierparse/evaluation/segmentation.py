@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from hierparse.errors import HierparseError, InputError
-from hierparse.treebank.sentence import COLUMNS, FORM, HEAD, ID, Sentence
+from hierparse.treebank.layout import Row
+from hierparse.treebank.sentence import COLUMNS, DEPS, FORM, HEAD, ID, Sentence
 
 # In place of a word's number.
 ROOT, NO_WORD = -1, -2
@@ -53,12 +54,26 @@ class Segmentation:
     @cached_property
     def heads(self) -> np.ndarray:
         """The number of each word's head: `ROOT`, or `NO_WORD` if HEAD names none."""
-        heads: list[int] = []
-        for sentence in self.sentences:
-            numbers = {word[ID]: n for n, word in enumerate(sentence.words, len(heads))}
-            numbers["0"] = ROOT
-            heads += [numbers.get(word[HEAD], NO_WORD) for word in sentence.words]
+        heads = [numbers.get(word[HEAD], NO_WORD) for word, numbers in self._with_numbers()]
         return np.array(heads, dtype=np.int64)
+
+    def enhanced_arcs(self) -> set[tuple[int, int, str]]:
+        """The word, head and label of each arc in DEPS, other than those of empty nodes."""
+        return {
+            (numbers[word[ID]], numbers[head], label)
+            for word, numbers in self._with_numbers()
+            for head, _, label in (arc.partition(":") for arc in word[DEPS].split("|"))
+            if head in numbers
+        }
+
+    def _with_numbers(self) -> Iterator[tuple[Row, dict[str, int]]]:
+        """Each word, with the numbers in the file that its sentence's ids stand for."""
+        words_before = 0
+        for sentence in self.sentences:
+            numbers = {word[ID]: n for n, word in enumerate(sentence.words, words_before)}
+            numbers["0"] = ROOT
+            yield from ((word, numbers) for word in sentence.words)
+            words_before += len(sentence)
 
     @cached_property
     def token_of_word(self) -> np.ndarray:

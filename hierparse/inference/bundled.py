@@ -80,9 +80,7 @@ class BundledLanguages(Languages):
     def by_transfer(self) -> Sequence[str]:
         return catalogue.codes(trained=False)
 
-    def choice(self, language: str | None, tokenizer: str = "model") -> LanguageChoice:
-        if language or self.default:
-            return super().choice(language, tokenizer)
+    def _choice_without_a_name(self, tokenizer: str) -> LanguageChoice:
         return LanguageChoice(tell=self._require_default)
 
     def detect(self, tokenizer: str, sample: str) -> str:

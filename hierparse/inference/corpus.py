@@ -42,6 +42,7 @@ def parse_corpus(
     text_column: str | None = None,
     id_column: str | None = None,
     encoding: str | None = None,
+    language_column: str | None = None,
     **options: Any,
 ) -> list[Path]:
     """Write a CoNLL-U file for each input, in folders like theirs, and return the paths.
@@ -56,6 +57,7 @@ def parse_corpus(
     reader = reader or InputReader(Tokenizers(languages_of(models)))
     choice = reader.tokenizers.languages.choice(language, tokenizer)
     other_options = f"{Options(**options)}" + " offsets" * offsets
+    other_options += " enhanced" * Options(**options).enhanced
     if tokenizer != "model" and reader.tokenizers.has_own():
         other_options += f" {tokenizer}"
     if lexicon := reader.tokenizers.lexicon:
@@ -63,12 +65,12 @@ def parse_corpus(
     own_languages = copy.copy(reader.tokenizers.languages)
     own_languages.default = None
     languages = _name_of_choice(own_languages.choice(None, tokenizer)), _name_of_choice(choice)
-    of_files = input_format, text_column, id_column, encoding
-    settings = CorpusSettings(models, other_options, *languages, *of_files)
+    of_files = text_column, id_column, encoding, language_column
+    settings = CorpusSettings(models, other_options, *languages, input_format, *of_files)
     folder = Path(folder).resolve()
     targets = corpus_targets(patterns, folder)
     inputs = [Input(str(source), _name_of(target, folder)) for source, target in targets.items()]
-    reading = Reading(input_format, on_fault, offsets, choice, text_column, id_column, encoding)
+    reading = Reading(input_format, on_fault, offsets, choice, *of_files)
     reading.check(inputs)
     (folder / RECORDS).mkdir(parents=True, exist_ok=True)
     try:
@@ -115,7 +117,9 @@ def _remembering(on_fault: FaultHandler, outputs: Sequence[ResumableOutput]) -> 
 
 
 def _name_of_choice(choice: LanguageChoice) -> str:
-    return AUTO if choice.is_recorded else choice.named or DEFAULT_LANGUAGE
+    if choice.is_recorded:
+        return ",".join(choice.among) or AUTO
+    return choice.named or DEFAULT_LANGUAGE
 
 
 def _name_of(target: Path, folder: Path) -> str:

@@ -29,6 +29,7 @@ class CorpusSettings:
     text_column: str | None
     id_column: str | None
     encoding: str | None
+    language_column: str | None
 
     def claim(self, folder: Path, has_work_left: bool, has_one_input: bool) -> bool:
         """Refuses a folder with other settings. Returns whether all must be parsed again.
@@ -73,6 +74,8 @@ class CorpusSettings:
         )
         if any(of_files := [self.text_column, self.id_column, self.encoding]):
             options += f" {of_files}"
+        if self.language_column:
+            options += f" {self.language_column!r}"
         digest = hashlib.sha256(options.encode())
         for content in weights:
             digest.update(content)
@@ -81,7 +84,14 @@ class CorpusSettings:
             yield fingerprint_of_0_3(options, MODELS[DEFAULT_MODEL].export)
 
     def _with_fewer_options(self) -> Iterator["CorpusSettings"]:
-        names = "language", "input_format", "text_column", "id_column", "encoding"
+        names = (
+            "language",
+            "input_format",
+            "text_column",
+            "id_column",
+            "encoding",
+            "language_column",
+        )
         for values in itertools.product(*({getattr(self, name), None} for name in names)):
             changes: dict[str, Any] = dict(zip(names, values, strict=True))
             yield replace(self, **changes)

@@ -6,7 +6,12 @@ from typing import Any
 
 from conllu import TokenList
 
-from hierparse.annotation.annotator import Scorer, annotate_with, require_probabilities
+from hierparse.annotation.annotator import (
+    Scorer,
+    annotate_with,
+    require_probabilities,
+    with_enhanced_graphs,
+)
 from hierparse.annotation.options import Options
 from hierparse.errors import FaultHandler, HierparseError, InputError, stop
 from hierparse.files import PathLike
@@ -36,8 +41,8 @@ _BATCHES_AHEAD = 3
 class Parser(InputReader):
     """One trained model, or several that run in order, such as a tokenizer and then a parser.
 
-    The `options` of its methods are `confidence`, `minimum_risk`, `keep_annotation` and `k_best`.
-    It can be pickled, and threads may share it.
+    The `options` of its methods are `confidence`, `minimum_risk`, `keep_annotation`, `k_best` and
+    `enhanced`. It can be pickled, and threads may share it.
     """
 
     def __init__(self, stages: Sequence[Stage], tokenizers: Tokenizers | None = None) -> None:
@@ -55,8 +60,9 @@ class Parser(InputReader):
     ) -> "Parser":
         """Load archives or exports by path or URL, or else the bundled model for the language.
 
-        `language` is an ISO 639 code, an English name or `auto`. A call may name another. With none
-        and no model, text that is clearly not English is refused.
+        `language` is an ISO 639 code, an English name, `auto`, or several to choose among, as in
+        `de,fr`. A call may name another. With none and no model, text that is clearly not English
+        is refused.
         `cuda_device=-1` keeps them off the GPU. `packages` register components of your own.
         `lexicon` is a file of forms that stay one token, each with an optional lemma and UPOS.
         """
@@ -121,7 +127,8 @@ class Parser(InputReader):
     ) -> Iterator[list[TokenList]]:
         """Yield what `parse_text` gives for each text, with batches that span the texts.
 
-        A text may be a dictionary with the key `text`, optionally an `id`, and any metadata.
+        A text may be a dictionary with the key `text`, and optionally an `id`, a `language` and
+        any metadata.
         """
         sentences = self._split_all(texts, language, offsets, tokenizer)
         return map(to_token_lists, separated(self.annotate(sentences, **options)))
@@ -162,6 +169,10 @@ class Parser(InputReader):
             raise HierparseError("this model is only a tokenizer")
         return self._stages[-1].scorer
 
+    @property
+    def ends_in_a_parser(self) -> bool:
+        return bool(self._stages) and self.scorer.annotator.relations is not None
+
     def columns(self, language: str = ANY_LANGUAGE) -> set[str]:
         """The columns that the models predict, for the `language` of a `Sentence`."""
         annotators = (stage.scorer.annotator_of(language) for stage in self._stages)
@@ -177,18 +188,22 @@ class Parser(InputReader):
         if options.lexicon is not None:
             raise HierparseError("the tokenizer needs the lexicon too, so give it to Parser.load")
         if not self._stages:
-            if options.needs_probabilities:
-                raise HierparseError("confidence, minimum risk and k best need a parser")
+            if options.needs_probabilities or options.enhanced:
+                raise HierparseError(
+                    "confidence, minimum risk, k best and enhanced dependencies need a parser"
+                )
             return list
         *earlier, last = (stage.scorer for stage in self._stages)
         require_probabilities(last, options)
         options = replace(options, lexicon=self.tokenizers.lexicon)
         for_earlier = Options(keep_annotation=options.keep_annotation, lexicon=options.lexicon)
 
-        def annotate(sentences: list[Sentence]) -> list[Sentence]:
+        def annotate(given: list[Sentence]) -> list[Sentence]:
+            sentences = given
             for scorer in earlier:
                 sentences = annotate_with(scorer, sentences, for_earlier, ahead)
-            return annotate_with(last, sentences, options, ahead)
+            parsed = annotate_with(last, sentences, options, ahead)
+            return with_enhanced_graphs(given, parsed, options, self.tokenizers.languages)
 
         return isolating_faults(annotate)
 
@@ -206,16 +221,17 @@ def passages_by_text(
         raise InputError("<texts>", None, "this is one text and not several; parse_text takes that")
     if hasattr(texts, "columns"):
         raise InputError("<texts>", None, 'give a table as its rows: table.to_dict("records")')
-    with closing(RowReader("text", "id")) as rows:
+    with closing(RowReader("text", "id", language_column="language")) as rows:
         for number, given in enumerate(texts, start=1):
             source = f"<text {number}>"
             if isinstance(given, Mapping):
-                text, document, _ = rows.read(given, source, None)
+                text, document, _, language = rows.read(given, source, None)
+                its_choice = choice.of_row(language, text, source, None, stop)
             elif isinstance(given, str):
-                text, document = given, Document(str(number))
+                text, document, its_choice = given, Document(str(number)), choice
             else:
                 raise InputError(source, None, "this is not a string or a dictionary")
-            yield _passages(text, source, offsets, choice, document)
+            yield _passages(text, source, offsets, its_choice, document)
 
 
 def _to_sentence(words: Sequence[str] | TokenList, number: int) -> Sentence:

@@ -13,6 +13,7 @@ from hierparse.reading.earlier_outputs import without_earlier_outputs
 from hierparse.reading.formats import Reading
 from hierparse.text.tokens import Token
 from hierparse.tokenization.choice import Choice, Tokenizers, require_tokenizer_name
+from hierparse.tokenization.given_tokens import GivenTokens
 from hierparse.tokenization.splitting import RawPassage, Ready, split_passages
 from hierparse.treebank.sentence import Sentence
 
@@ -38,16 +39,19 @@ class InputReader:
         text_column: str | None = None,
         id_column: str | None = None,
         encoding: str | None = None,
+        language_column: str | None = None,
     ) -> Iterator[Sentence]:
         """Stream the sentences of files, folders, globs and URLs, ready for `annotate`.
 
         `language` is as in `Parser.load`. spaCy's rules for it split raw text if the models have no
         tokenizer, or if `tokenizer` is `rules`. `offsets` writes each token's `TokenRange`.
         Each file of text is a document, and so is each row of a table with a `text_column`.
+        A row's cell in the `language_column` comes before `language`.
         """
         inputs = find_inputs(patterns)
         choice = self.tokenizers.languages.choice(language, tokenizer)
-        reading = Reading(input_format, on_fault, offsets, choice, text_column, id_column, encoding)
+        of_files = text_column, id_column, encoding, language_column
+        reading = Reading(input_format, on_fault, offsets, choice, *of_files)
         reading.check(inputs)
         return self.split(reading.read_files(without_earlier_outputs(inputs)), tokenizer)
 
@@ -56,6 +60,8 @@ class InputReader:
     ) -> Iterator[Sentence | Ready]:
         """Replaces the passages of raw text among the items by their sentences."""
         require_tokenizer_name(tokenizer)
+        if tokenizer == "model":
+            items = map(self._to_expand, items)
         with self._tokenizing() as (start, ahead):
             yield from self.split_with(start, ahead, items, tokenizer)
 
@@ -73,6 +79,14 @@ class InputReader:
             return start([choices[name] for name in languages], texts)
 
         return split_passages(items, submit, ahead)
+
+    def _to_expand(self, item: RawPassage | Ready) -> RawPassage | Ready:
+        """Given tokens go to the model's own tokenizer, which knows their words."""
+        if not isinstance(item, Sentence) or not item.has_given_tokens or item.is_passed_over:
+            return item
+        if not self.tokenizers.has_own(item.language):
+            return item
+        return RawPassage((given := GivenTokens(item)).passage, given)
 
     def _in_default_language(self, items: Iterable[Item]) -> Iterable[Item]:
         """Gives the default language to sentences that were read elsewhere and have none."""

@@ -17,7 +17,11 @@ from hierparse.treebank.sentence import Sentence
 
 
 def predict(
-    parser: Parser, gold: Sequence[Sentence], raw: bool = False, language: str | None = None
+    parser: Parser,
+    gold: Sequence[Sentence],
+    raw: bool = False,
+    language: str | None = None,
+    enhanced: bool = False,
 ) -> list[Sentence]:
     """Parses the gold words, or with `raw` their text. Columns that are not predicted are blank.
 
@@ -28,13 +32,13 @@ def predict(
         words = list(parser.tokenizers.languages.choice(language).mark_all(gold, source))
         return [
             _without(sentence, set(SCORED_COLUMNS) - parser.columns(sentence.language))
-            for sentence in parser.annotate(words)
+            for sentence in parser.annotate(words, enhanced=enhanced)
         ]
     if not has_spacing(gold):
         cause = NO_SPACING.replace("the training data", source)
         raise HierparseError(f"there is no raw text to parse: {cause}")
     (sentences,) = parser.split_texts([running_text(gold)], language)
-    return list(parser.annotate(sentences))
+    return list(parser.annotate(sentences, enhanced=enhanced))
 
 
 def _without(sentence: Sentence, columns: Collection[str]) -> Sentence:
@@ -44,7 +48,11 @@ def _without(sentence: Sentence, columns: Collection[str]) -> Sentence:
 def only_predicted(scores: dict[str, Any], columns: Iterable[str], raw: bool) -> dict[str, Any]:
     """The result of `evaluate`, with None for each metric that would need another column."""
     kept = {name for name, metric in WORD_METRICS.items() if set(metric.columns) <= set(columns)}
-    kept |= {"words", *(["Exact"] if "LAS" in kept else []), *(SEGMENTATION_METRICS if raw else ())}
+    kept |= {
+        "words",
+        *(["Exact", "ELAS"] if "LAS" in kept else []),
+        *(SEGMENTATION_METRICS if raw else ()),
+    }
     return {
         name: only_predicted(value, columns, raw)
         if isinstance(value, dict)

@@ -17,6 +17,7 @@ from hierparse.languages.detection import Detector
 
 FOLDER = Path(__file__).parents[1] / "bundled"
 LANGUAGE_LIST, WORD_LISTS = FOLDER / "languages.json", FOLDER / "common_words.json.xz"
+CASE_LABELS = FOLDER / "case_labels.json"
 
 
 class BundledModel(NamedTuple):

@@ -3,16 +3,17 @@
 import itertools
 import logging
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import TypeVar
 
-from hierparse.errors import FaultHandler, HierparseError, InputError, stop
+from hierparse.errors import FaultHandler, HierparseError, InputError, UnknownLanguage, stop
 from hierparse.languages.catalogue import word_lists
 from hierparse.languages.detection import Detector, letter_languages, may_be_in
 from hierparse.languages.names import (
     AUTO,
     UNSPECIFIED,
+    code_of_treebank,
     language_code,
     language_name,
     require_language,
@@ -26,7 +27,9 @@ Item = TypeVar("Item")
 
 SAMPLE_CHARACTERS = 10_000
 
-_DOUBT = 0.002
+_DOUBT, _CERTAINTY = 0.002, 0.99
+# What a table has in the place of a language that nobody knew.
+_NOT_NAMED = ("", "na", "n/a", "null", "none", "und", "unknown", "zxx", UNSPECIFIED, AUTO)
 _MISTAKEN_FOR = {"en": ["pcm"]}  # text-speak looks like Naija
 
 
@@ -35,12 +38,39 @@ class LanguageChoice:
     """`named` is the language of all documents, unless `tell` gives it from a document's start.
 
     With `is_recorded`, each `# newdoc` is a document too, and sentences get their language as a
-    comment.
+    comment. `among` has the languages that `tell` is limited to, and `by_name` gives the choice
+    for a row that names a language. Unless the language `is_parsed`, its text is only passed on.
     """
 
     named: str = ANY_LANGUAGE
     tell: Callable[[str], str] | None = None
     is_recorded: bool = False
+    among: tuple[str, ...] = ()
+    by_name: Callable[[str], "LanguageChoice"] | None = field(default=None, compare=False)
+    is_parsed: bool = True
+
+    def of_row(
+        self, name: str | None, text: str, source: str, line: int | None, on_fault: FaultHandler
+    ) -> "LanguageChoice":
+        """The choice for a row, which may `name` its language. None means that rows name none.
+
+        Where rows differ in their languages, one that no model parses does not stop the others.
+        """
+        if self.by_name is None or (name is None and not self.is_recorded):
+            return self
+        try:
+            if name is not None and name.lower() not in _NOT_NAMED:
+                choice = self.by_name(name)
+            else:
+                choice = self if self.named or self.is_recorded else self.by_name(AUTO)
+            language = choice.tell(text[:SAMPLE_CHARACTERS]) if choice.tell else choice.named
+            return LanguageChoice(language, is_recorded=True)
+        except UnknownLanguage as error:
+            try:
+                on_fault(InputError(source, line, str(error)))
+            except InputError as fault:
+                logging.getLogger("hierparse").warning(f"{fault} ({fault.outcome})")
+            return LanguageChoice(error.language, is_recorded=True, is_parsed=False)
 
     def of_document(
         self,
@@ -52,7 +82,7 @@ class LanguageChoice:
     ) -> tuple[str | None, Iterable[Item]]:
         """Returns the document's language, or None if no model parses it, and all of its items."""
         if self.tell is None:
-            return self.named, items
+            return self.named if self.is_parsed else None, items
         sample, items = _peek(items, text_of)
         try:
             return self.tell(sample), items
@@ -64,7 +94,10 @@ class LanguageChoice:
 
     def mark(self, sentence: Sentence, language: str | None) -> Sentence:
         if language is None:
-            return replace(sentence, is_passed_over=True)
+            comments = with_comments(
+                sentence.comments, {"language": self.named} if self.named else {}
+            )
+            return replace(sentence, comments=comments, is_passed_over=True)
         if self.is_recorded and len(sentence):
             comments = with_comments(sentence.comments, {"language": language or UNSPECIFIED})
             return replace(sentence, language=language, comments=comments)
@@ -153,12 +186,21 @@ class Languages:
         }
 
     def choice(self, language: str | None, tokenizer: str = "model") -> LanguageChoice:
+        """`language` is one language, `auto`, or several with commas between them."""
         name = language or self.default
-        if name is None and not self.has_several():
-            return NO_LANGUAGE
-        if name is None or name.lower() == AUTO:
-            return LanguageChoice(tell=partial(self.detect, tokenizer), is_recorded=True)
-        return LanguageChoice(self.resolve(name, tokenizer))
+        if name is None:
+            choice = self._choice_without_a_name(tokenizer)
+        elif name.lower() == AUTO:
+            choice = LanguageChoice(tell=partial(self.detect, tokenizer), is_recorded=True)
+        elif len(names := name.strip(" ,").split(",")) > 1:
+            among = tuple(self.resolve(each.strip(), tokenizer) for each in names)
+            choice = LanguageChoice(ANY_LANGUAGE, partial(self._detect_among, among), True, among)
+        else:
+            choice = LanguageChoice(self.resolve(name.strip(" ,") or name, tokenizer))
+        return replace(choice, by_name=partial(self.choice, tokenizer=tokenizer))
+
+    def _choice_without_a_name(self, tokenizer: str) -> LanguageChoice:
+        return self.choice(AUTO, tokenizer) if self.has_several() else NO_LANGUAGE
 
     def resolve(self, name: str, tokenizer: str = "model") -> str:
         """The treebank or the code that the models are given for a language, if they parse it."""
@@ -166,9 +208,10 @@ class Languages:
             return self._among_several(name)
         own, code = self.own_language(), language_code(name) or name
         if own and tokenizer != "rules" and require_language(name) not in (own, UNSPECIFIED):
-            raise HierparseError(
+            raise UnknownLanguage(
                 f"this model is of {language_name(own)}, not {language_name(code)}; "
-                "without a model named, the language chooses one"
+                "without a model named, the language chooses one",
+                code,
             )
         return code
 
@@ -183,6 +226,18 @@ class Languages:
                 f"`# language = {UNSPECIFIED}`.",
             )
         return self.resolve(found, tokenizer) if found else ANY_LANGUAGE
+
+    def _detect_among(self, among: Sequence[str], sample: str) -> str:
+        listed = {code_of_treebank(name): name for name in reversed(among)}
+        likely = self.detector.probabilities(sample)
+        first = code_of_treebank(best := next(iter(likely)))
+        if first not in listed and likely[best] > _CERTAINTY:
+            self._announce(
+                f"not {first}",
+                f"A document looks like {language_name(first)}, which is not among the languages "
+                "that you named. Such documents are parsed in the nearest of those.",
+            )
+        return next(filter(None, map(listed.get, map(code_of_treebank, likely))), among[0])
 
     def other_than(self, language: str, sample: str) -> str | None:
         """The language of a text that is clearly not in this one."""
@@ -211,10 +266,11 @@ class Languages:
         if treebank := next((its for its in trained if language_code(its) == code), None):
             return treebank
         if (others := self.by_transfer()) is not None and code not in (*others, UNSPECIFIED):
-            raise HierparseError(
+            raise UnknownLanguage(
                 f"the model has no treebank of {language_name(code)}, and its encoder does not "
                 "know it. `hierparse languages` lists those that it parses, and "
-                "finetune.jsonnet teaches it another"
+                "finetune.jsonnet teaches it another",
+                code,
             )
         self._announce(
             code,

@@ -85,7 +85,7 @@ class Detector:
         scores = by_letters + by_words + self._prior
         odds = np.exp(scores - scores.max())
         shares = (odds / odds.sum()).tolist()
-        return {self._names[k]: shares[k] for k in np.argsort(-odds, kind="stable").tolist()}
+        return {self._names[k]: shares[k] for k in np.argsort(-scores, kind="stable").tolist()}
 
     def _by_letters(self, text: str) -> np.ndarray:
         import py3langid

@@ -3,7 +3,7 @@
 import functools
 import re
 
-from hierparse.errors import HierparseError
+from hierparse.errors import UnknownLanguage
 
 AUTO, ENGLISH = "auto", "en"
 UNSPECIFIED = "xx"  # a language that is not known, as in spaCy
@@ -62,9 +62,10 @@ def language_code(name: str) -> str | None:
 
 def require_language(name: str) -> str:
     if (code := language_code(name)) is None:
-        raise HierparseError(
+        raise UnknownLanguage(
             f"{name!r} is neither the ISO 639 code nor the English name of a language; "
-            "`hierparse languages` lists some"
+            "`hierparse languages` lists some",
+            name,
         )
     return code
 

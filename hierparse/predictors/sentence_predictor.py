@@ -5,7 +5,11 @@ from allennlp.common.util import JsonDict
 from allennlp.data import Instance
 from allennlp.predictors import Predictor
 
-from hierparse.annotation.annotator import annotate_with, require_probabilities
+from hierparse.annotation.annotator import (
+    annotate_with,
+    require_probabilities,
+    with_enhanced_graphs,
+)
 from hierparse.annotation.codecs import CODECS
 from hierparse.annotation.options import Options
 from hierparse.data.treebank_reader import TreebankReader
@@ -34,7 +38,7 @@ class SentencePredictor(JsonLinesPredictor):
     tokenizer: `rules` uses them even if it has one.
     offsets: give the start and end in `sentence` of each word's token.
     lexicon: a file of forms that stay one token, each with an optional lemma and UPOS.
-    options: `confidence`, `minimum_risk`, `keep_annotation` and `k_best`; see `Options`.
+    options: `confidence`, `minimum_risk`, `keep_annotation`, `k_best` and `enhanced`.
     """
 
     def __init__(
@@ -65,7 +69,8 @@ class SentencePredictor(JsonLinesPredictor):
         return self.predict_json({"sentence": sentence})
 
     def annotate(self, sentences: Sequence[Sentence]) -> list[Sentence]:
-        return annotate_with(self.scorer, sentences, self.options)
+        parsed = annotate_with(self.scorer, sentences, self.options)
+        return with_enhanced_graphs(sentences, parsed, self.options, self._tokenizers.languages)
 
     def predict_instance(self, instance: Instance) -> JsonDict:
         return self.predict_batch_instance([instance])[0]
@@ -106,6 +111,8 @@ class SentencePredictor(JsonLinesPredictor):
         for column in self._model.columns:
             values = sentence.column(column)
             result[column] = list(map(int, values)) if column == "head" else values
+        if self.options.enhanced:
+            result["deps"] = sentence.column("deps")
         if self._choice.is_recorded:
             result["language"] = sentence.language
         if self.offsets:
@@ -113,6 +120,8 @@ class SentencePredictor(JsonLinesPredictor):
             result["offsets"] = list(map(list, spans)) if spans else [None] * len(sentence)
         if self.options.confidence:
             result["confidence"] = [round(value, 4) for value in sentence.confidences]
+            for column, its in sentence.tag_confidences.items():
+                result[f"{column}_confidence"] = [round(value, 4) for value in its]
         if sentence.ranking:
             result["score"] = round(sentence.ranking.log_probability, 4)
         if sentence.alternatives:

@@ -37,6 +37,7 @@ class Reading:
     text_column: str | None = None
     id_column: str | None = None
     encoding: str | None = None
+    language_column: str | None = None
 
     def check(self, inputs: Sequence[Input]) -> None:
         """Refuses what the names already show, before any work is done."""
@@ -55,7 +56,11 @@ class Reading:
                     cause = f"{fault.cause}. --keep-going leaves this one out"
                     raise InputError(path, None, cause) from None
         has_table = kinds.intersection(TABLE_FORMATS)
-        if (self.text_column or self.id_column) and inputs and not has_table:
+        if (
+            (self.text_column or self.id_column or self.language_column)
+            and inputs
+            and not has_table
+        ):
             cause = "columns are for a table; if this is one, add --input-format csv, tsv or jsonl"
             raise InputError(files.source_name(inputs[0].path), None, cause)
 
@@ -159,11 +164,15 @@ class Reading:
         self, lines: NumberedLines, source: str, kind: str, table: Document, done: DonePart
     ) -> Iterator[Unsplit]:
         rows = read_rows(lines, source, kind, self.text_column)
-        texts = texts_of_table(rows, source, table, self.text_column, self.id_column, self.on_fault)
+        columns = self.text_column, self.id_column, self.language_column
+        texts = texts_of_table(rows, source, table, *columns, kind == "jsonl", self.on_fault)
         written, blank = 0, array("q")
         for text in texts:
+            name = text.language or ("" if self.language_column else None)
+            choice = self.choice.of_row(name, text.text, source, text.line, self.on_fault)
+            reading = self if choice is self.choice else replace(self, choice=choice)
             try:
-                items = list(self.read_text(text, source))
+                items = list(reading.read_text(text, source))
             except InputError as fault:
                 self.on_fault(LeftOut.for_fault(fault))
                 continue
@@ -173,7 +182,7 @@ class Reading:
                 continue
             if written >= done.documents:
                 is_begun = written == done.documents and done.sentences
-                yield from self.read_text(text, source, done) if is_begun else items
+                yield from reading.read_text(text, source, done) if is_begun else items
             written += 1
         if blank:
             logging.getLogger("hierparse").warning(

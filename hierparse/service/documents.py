@@ -24,7 +24,7 @@ from hierparse.treebank.sentence import COLUMNS, Sentence
 from hierparse.treebank.streams import Boundary, joined, separated
 from hierparse.writing.outputs import write_page, write_to
 from hierparse.writing.page import MAX_WORDS
-from hierparse.writing.word_table import columns_of
+from hierparse.writing.word_table import CONFIDENCES, columns_of
 
 STATIC = Path(__file__).with_name("static")
 
@@ -35,7 +35,7 @@ MEDIA_TYPES = {
     "html": "text/html; charset=utf-8",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
-_OF_WORD = (*COLUMNS, "start", "end", "confidence")
+_OF_WORD = (*COLUMNS, "start", "end", *CONFIDENCES)
 _REQUEST = jsonschema.Draft202012Validator(
     json.loads((STATIC / "openapi.json").read_bytes())["components"]["schemas"]["Request"]
 )

@@ -133,10 +133,8 @@ class SentenceBuilder:
             form = text[start:end]
             misc = BLANK if text[end] == " " else "SpaceAfter=No"
             if _is_multiword(form, words):
-                rows.append([f"{count + 1}-{count + len(words)}", form, *_UNANNOTATED, misc])
-                for word in words:
-                    count += 1
-                    rows.append([str(count), word, *_UNANNOTATED, BLANK])
+                rows += token_rows(count + 1, form, words, misc)
+                count += len(words)
             else:
                 count += 1
                 rows.append([str(count), form, *_UNANNOTATED, misc])
@@ -160,6 +158,13 @@ class SentenceBuilder:
                 spellings.update(enumerate(given, position))
             position += count
         return spellings
+
+
+def token_rows(first: int, form: str, words: tuple[str, ...], misc: str) -> list[Row]:
+    """The row of a token that starts at the word `first`, and then those of its `words`."""
+    number = f"{first}-{first + len(words) - 1}" if words else str(first)
+    of_words = ([str(k), word, *_UNANNOTATED, BLANK] for k, word in enumerate(words, first))
+    return [[number, form, *_UNANNOTATED, misc], *of_words]
 
 
 def _is_multiword(form: str, words: tuple[str, ...]) -> bool:

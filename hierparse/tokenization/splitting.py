@@ -16,6 +16,7 @@ from hierparse.text.normalization import (
     normalize,
 )
 from hierparse.text.tokens import Token, Tokenizer
+from hierparse.tokenization.given_tokens import GivenTokens
 from hierparse.tokenization.sentences import SentenceBuilder
 from hierparse.treebank.documents import UNNAMED, Document
 from hierparse.treebank.sentence import Sentence
@@ -32,7 +33,7 @@ class RawPassage(NamedTuple):
     """A passage that awaits its tokens, and the builder of its input's sentences."""
 
     passage: Passage
-    builder: SentenceBuilder
+    builder: SentenceBuilder | GivenTokens
 
 
 Unsplit = Sentence | RawPassage

@@ -10,6 +10,8 @@ from hierparse.treebank.remarks import split_comment
 
 NEWDOC, META = "newdoc", "meta::"
 
+# As programs write one. A leading zero or a plus marks a code, such as `007`.
+_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,18})(\.[0-9]+)?(e[-+][0-9]{2})?")
 _CONTROL = re.compile("[\x00-\x1f\x7f]")
 # A `sent_id` has no space or slash, and the other three keep two labels from coming out the same.
 _NOT_IN_A_LABEL = re.compile(r"[\s\x00-\x1f\x7f/:~%]")
@@ -17,11 +19,15 @@ _NOT_IN_A_LABEL = re.compile(r"[\s\x00-\x1f\x7f/:~%]")
 
 @dataclass(frozen=True)
 class Document:
-    """`label` starts the ids of its sentences. Without one, no comment names the document."""
+    """`label` starts the ids of its sentences. Without one, no comment names the document.
+
+    `strings` names the metadata that are known to be text, even if they look like numbers.
+    """
 
     id: str = ""
     metadata: Mapping[str, str] = field(default_factory=dict)
     label: str = ""
+    strings: frozenset[str] = field(default=frozenset(), compare=False)
 
     @classmethod
     def of_file(cls, name: str) -> "Document":
@@ -43,12 +49,24 @@ class Document:
             comments.append("# newpar")
         return [*comments, f"# sent_id = {self.label}{self.label and '-'}{number}"]
 
+    def type_of(self, key: str) -> type:
+        """Whether this entry of the metadata is an `int`, a `float` or a `str`."""
+        if key in self.strings or not is_number(value := self.metadata[key]):
+            return str
+        return int if value.lstrip("-").isdigit() else float
+
     def header(self) -> Iterator[str]:
         yield f"# {NEWDOC} id = {self.id}"
         yield from (f"# {META}{key} = {value}" for key, value in self.metadata.items() if value)
 
 
 UNNAMED = Document()
+
+
+def is_number(text: str) -> bool:
+    """Whether it is written as a number that 64 bits can hold."""
+    found = _NUMBER.fullmatch(text)
+    return found is not None and int(found[1]) < 2**63
 
 
 def opens_document(comment: str) -> bool:

@@ -8,6 +8,9 @@ from hierparse.text.offsets import Span
 from hierparse.treebank.layout import BLANK, Row
 
 CONFIDENCE = "Confidence="
+# By column, the attribute that says how likely the word's value is to be right.
+TAG_CONFIDENCES = {column: f"Confidence{column.title()}=" for column in ("upos", "feats", "lemma")}
+_CONFIDENCES = (CONFIDENCE, *TAG_CONFIDENCES.values())
 _NUMBER = re.compile(r"-?(\d+(\.\d+)?(e-?\d+)?|inf)")
 _TOKEN_RANGE = re.compile(r"(?<![^|])TokenRange=(\d{1,15}):(\d{1,15})(?![^|])")
 # Comments that start something, hold for the whole file, or must be unique in it.
@@ -30,8 +33,9 @@ def with_token_ranges(rows: Sequence[Row], offsets: Sequence[Span]) -> list[Row]
     return written
 
 
-def with_confidence(misc: str, confidence: float) -> str:
-    return with_attribute(misc, CONFIDENCE, f"{confidence:.4f}")
+def with_confidences(misc: Sequence[str], name: str, confidences: Sequence[float]) -> list[str]:
+    pairs = zip(misc, confidences, strict=True)
+    return [with_attribute(its, name, f"{confidence:.4f}") for its, confidence in pairs]
 
 
 def without_confidence(misc: str) -> str:
@@ -44,9 +48,9 @@ def token_range(misc: str) -> Span | None:
     return (int(match[1]), int(match[2])) if match else None
 
 
-def confidence(misc: str) -> float | None:
-    found = filter(_is_confidence, misc.split("|") if CONFIDENCE in misc else ())
-    return next(filter(math.isfinite, (float(a.removeprefix(CONFIDENCE)) for a in found)), None)
+def confidence(misc: str, name: str = CONFIDENCE) -> float | None:
+    found = (a for a in misc.split("|") if a.startswith(name) and _is_confidence(a))
+    return next(filter(math.isfinite, (float(a.removeprefix(name)) for a in found)), None)
 
 
 def without_numbers(misc: str) -> str:
@@ -95,5 +99,6 @@ def with_attribute(misc: str, name: str, value: str) -> str:
 
 
 def _is_confidence(attribute: str) -> bool:
-    value = attribute.removeprefix(CONFIDENCE)
-    return value != attribute and _NUMBER.fullmatch(value) is not None
+    return attribute.startswith(_CONFIDENCES) and bool(
+        _NUMBER.fullmatch(attribute.partition("=")[2])
+    )

@@ -55,7 +55,8 @@ class Sentence:
     extras: Sequence[Row] = ()
     unannotated: tuple[str, ...] = field(default=(), compare=False)  # columns that its file lacks
     offsets: Sequence[Span] = ()  # of each word's token in the input text
-    confidences: Sequence[float] = ()
+    confidences: Sequence[float] = ()  # of each word's head and relation
+    tag_confidences: Mapping[str, Sequence[float]] = field(default_factory=dict)  # by column
     ranking: Ranking | None = None
     # By position, how models read the words of raw text that were hyphenated across a line.
     spellings: Mapping[int, str] = field(default_factory=dict, compare=False)
@@ -65,6 +66,8 @@ class Sentence:
     document: Document | None = field(default=None, compare=False)
     # After a fault that did not stop the run. It is written out, and no model is given it.
     is_passed_over: bool = field(default=False, compare=False)
+    # Its forms are given tokens, some of which a tokenizer may yet expand into several words.
+    has_given_tokens: bool = field(default=False, compare=False)
 
     @classmethod
     def from_rows(
@@ -136,6 +139,10 @@ class Sentence:
     def column(self, name: str) -> list[str]:
         return self.cells.column(COLUMNS[name])
 
+    @property
+    def has_enhanced_graph(self) -> bool:
+        return _has_enhanced_graph(self.cells)
+
     def line_of(self, word: int) -> int:
         """The line of the word with this zero-based position."""
         return self.line + (self.rows.index(self.words[word]) if self.row_per_line else 0)
@@ -164,8 +171,10 @@ class Sentence:
         """Drops what an earlier parse said about its tree, which a new tree makes stale."""
         sentence, comments = self, remarks.without_scores(self.comments)
         if comments != self.comments or self.confidences or self.ranking:
-            sentence = replace(self, comments=comments, confidences=(), ranking=None)
-        if remarks.CONFIDENCE not in "".join(misc := self.column("misc")):
+            sentence = replace(
+                self, comments=comments, confidences=(), tag_confidences={}, ranking=None
+            )
+        if remarks.CONFIDENCE[:-1] not in "".join(misc := self.column("misc")):
             return sentence
         return sentence.with_columns({"misc": list(map(remarks.without_confidence, misc))})
 
@@ -177,14 +186,17 @@ class Sentence:
         """A copy that has the offsets, confidences and ranking in MISC and in comments."""
         if not (self.offsets or self.confidences or self.ranking):
             return self
-        sentence = replace(self, offsets=(), confidences=(), ranking=None)
+        sentence = replace(self, offsets=(), confidences=(), tag_confidences={}, ranking=None)
         values = {}
         if self.offsets:
             rows = remarks.with_token_ranges(self.rows, self.offsets)
             sentence = replace(sentence, cells=Cells.of(rows))
         if self.confidences:
-            misc = map(remarks.with_confidence, sentence.column("misc"), self.confidences)
-            sentence = sentence.with_columns({"misc": list(misc)})
+            misc = sentence.column("misc")
+            misc = remarks.with_confidences(misc, remarks.CONFIDENCE, self.confidences)
+            for column, its in self.tag_confidences.items():
+                misc = remarks.with_confidences(misc, remarks.TAG_CONFIDENCES[column], its)
+            sentence = sentence.with_columns({"misc": misc})
             values["confidence"] = f"{sum(self.confidences) / len(self):.4f}"
         if self.ranking:
             values["rank"] = str(self.ranking.rank)

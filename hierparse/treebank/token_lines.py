@@ -51,6 +51,7 @@ def parse_tokens(
                 row_per_line=False,
                 offsets=spans if offsets else (),
                 document=document,
+                has_given_tokens=True,
             )
             if cause := column_fault("words", words, words):
                 on_fault(InputError(source, number, cause))

@@ -16,14 +16,16 @@ from hierparse.files.inputs import ending, without_endings
 from hierparse.treebank.conll import as_conllu, write_treebank
 from hierparse.treebank.sentence import Sentence
 from hierparse.treebank.token_lines import token_line
-from hierparse.writing.word_table import Columns, Header, word_columns
+from hierparse.writing.word_table import Header, Words, words_of
 
-OUTPUT_FORMATS = ("conllu", "tokens", "xlsx", "jsonl", "html")
+OUTPUT_FORMATS = ("conllu", "tokens", "xlsx", "jsonl", "parquet", "html")
 
-_BY_ENDING = {"xlsx": "xlsx", "jsonl": "jsonl", "ndjson": "jsonl", "html": "html", "htm": "html"}
+_BY_ENDING = {name: name for name in ("xlsx", "jsonl", "parquet", "html")}
+_BY_ENDING |= {"ndjson": "jsonl", "pq": "parquet", "htm": "html"}
+_BINARY = {"xlsx": "a workbook", "parquet": "Parquet"}
 # Whoever names one of these does not expect CoNLL-U in it.
 _NOT_WRITTEN = """
-    csv tsv tab json xls xlsm xlsb ods parquet feather arrow pkl pickle rds rdata sav dta db sqlite
+    csv tsv tab json xls xlsm xlsb ods feather arrow pkl pickle rds rdata sav dta db sqlite
     doc docx odt rtf pdf epub ppt pptx tex md markdown xml tei xhtml yaml yml
     svg png jpg jpeg gif eps zip tar tgz 7z rar zst lz4
 """.split()
@@ -42,7 +44,7 @@ def output_format_of(path: PathLike, named: str | None = None) -> str:
     if named is None and (unknown := set(endings).intersection(_NOT_WRITTEN)):
         cause = (
             f"hierparse writes no .{min(unknown)}. A table is written as .xlsx for people or as "
-            ".jsonl for programs, trees as .html, and CoNLL-U as .conllu or .conllu.gz"
+            ".parquet or .jsonl for programs, trees as .html, and CoNLL-U as .conllu or .conllu.gz"
         )
         raise InputError(path, None, cause)
     return named or _BY_ENDING.get(ending(path), "conllu")
@@ -58,8 +60,9 @@ def write_sentences(
     title = "Parses" if path == files.STANDARD_STREAM else Path(path).name.partition(".")[0]
     try:
         with files.open_output(path) as stream:
-            if output_format == "xlsx" and stream.isatty():
-                raise HierparseError("a workbook is not for a terminal; name a file with -o")
+            if output_format in _BINARY and stream.isatty():
+                cause = f"{_BINARY[output_format]} is not for a terminal; name a file with -o"
+                raise HierparseError(cause)
             write_to(stream.buffer, sentences, output_format, title)
     except TooLarge as error:
         advice = "write .conllu or .jsonl, or convert fewer documents at a time"
@@ -81,7 +84,11 @@ def write_to(
     if output_format == "tokens":
         stream.writelines(token_line(s.column("form")).encode() for s in sentences if len(s))
     elif output_format == "jsonl":
-        stream.writelines(_json_lines(word_columns(sentences)))
+        stream.writelines(_json_lines(words_of(sentences)))
+    elif output_format == "parquet":
+        from hierparse.writing.parquet import write_parquet  # slow to import
+
+        write_parquet(stream, words_of(sentences))
     elif output_format == "xlsx":
         stream.write(_workbook(sentences))
     else:
@@ -112,8 +119,9 @@ def _warning_of_unread(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
         )
 
 
-def _json_lines(sentences: Iterable[Columns]) -> Iterator[bytes]:
-    for columns in sentences:
+def _json_lines(sentences: Iterable[Words]) -> Iterator[bytes]:
+    for columns, metadata in sentences:
+        columns |= {name: list(map(kind, columns[name])) for name, kind in metadata.items()}
         for row in zip(*columns.values(), strict=True):
             word = dict(zip(columns, row, strict=True))
             yield (json.dumps(word, ensure_ascii=False) + "\n").encode()
@@ -131,20 +139,21 @@ def _workbook(sentences: Iterator[Sentence]) -> bytes:
                 pickle.dump(sentence, spool)
             yield sentence
 
-    for columns in word_columns(spooling()):
-        header.add(columns)
-        words += len(columns["id"])
+    for of_sentence in words_of(spooling()):
+        header.add(of_sentence)
+        words += len((columns := of_sentence.columns)["id"])
         texts = (v for v in itertools.chain(columns, *columns.values()) if isinstance(v, str))
         for size, limit, what in [
             (words, workbook.MAX_WORDS, "words"),
-            (len(header.names), workbook.MAX_COLUMNS, "columns"),
+            (len(header.types), workbook.MAX_COLUMNS, "columns"),
             (max(map(len, texts)), workbook.MAX_CELL_CHARACTERS, "characters in a cell"),
         ]:
             if size > limit:
                 whole = itertools.chain(_unspooled(spool), sentences)
                 raise TooLarge(f"a workbook holds up to {limit:,} {what}", whole)
     with files.naming(tempfile.gettempdir()):
-        return workbook.as_workbook(header.names, word_columns(_unspooled(spool)))
+        table = (columns for columns, _ in words_of(_unspooled(spool)))
+        return workbook.as_workbook(list(header.types), table)
 
 
 def _unspooled(spool: IO[Any]) -> Iterator[Sentence]:

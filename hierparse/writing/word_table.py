@@ -1,16 +1,26 @@
 """Sentences as a table with a row for each word."""
 
 import itertools
+import unicodedata
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from conllu import TokenList
 
 from hierparse.errors import InputError, needing_extra
+from hierparse.text.offsets import Span
 from hierparse.treebank import remarks
 from hierparse.treebank.documents import UNNAMED
 from hierparse.treebank.layout import BLANK
-from hierparse.treebank.sentence import COLUMNS, ID, MISC, Sentence, in_documents, with_alternatives
+from hierparse.treebank.sentence import (
+    COLUMNS,
+    FORM,
+    ID,
+    MISC,
+    Sentence,
+    in_documents,
+    with_alternatives,
+)
 
 if TYPE_CHECKING:
     import pandas
@@ -20,26 +30,45 @@ Columns = dict[str, list[Any]]
 
 _OF_HEAD = ("form", "lemma", "upos")
 _ALWAYS = ("sentence", *COLUMNS, *(f"head_{name}" for name in _OF_HEAD))
-_IF_ANY = ("start", "end", "confidence", "rank", "language")
-_OWN = {"document", *_ALWAYS, *_IF_ANY}
-_INTEGERS = ("id", "head", "start", "end", "rank")
+CONFIDENCES = {
+    "confidence": remarks.CONFIDENCE,
+    **{f"{column}_confidence": name for column, name in remarks.TAG_CONFIDENCES.items()},
+}
+NUMBERS = dict.fromkeys(["id", "head", "start", "end", "rank"], int) | dict.fromkeys(
+    CONFIDENCES, float
+)
+_OWN = {"document", "language", *_ALWAYS, *NUMBERS}
+_WIDER_TYPES = (int, float, str)
+_PANDAS_TYPES = {int: "Int64", float: float, str: object}
+
+
+class Words(NamedTuple):
+    """One sentence's `columns`. Its `metadata` are text there, and have their own types here."""
+
+    columns: Columns
+    metadata: dict[str, type]
 
 
 class Header:
     """The columns of all the sentences that it has seen. Metadata come next to the document."""
 
     def __init__(self) -> None:
-        self._metadata: dict[str, None] = {}
+        self._metadata: dict[str, type] = {}
         self._others = dict.fromkeys(_ALWAYS)
 
-    def add(self, columns: Columns) -> None:
-        first_of_sentence = (names := list(columns)).index("sentence")
-        self._metadata |= dict.fromkeys(names[1:first_of_sentence])
-        self._others |= dict.fromkeys(names[first_of_sentence:])
+    def add(self, words: "Words") -> None:
+        for name, kind in words.metadata.items():
+            if self._metadata.setdefault(name, kind) is not kind:
+                self._metadata[name] = max(kind, self._metadata[name], key=_WIDER_TYPES.index)
+        self._others |= dict.fromkeys(
+            itertools.islice(words.columns, 1 + len(words.metadata), None)
+        )
 
     @property
-    def names(self) -> list[str]:
-        return list({"document": None} | self._metadata | self._others)
+    def types(self) -> dict[str, type]:
+        """Each column's type. Metadata are numbers only if they are in every document."""
+        others = {name: NUMBERS.get(name, str) for name in self._others}
+        return {"document": str, **self._metadata, **others}
 
 
 def to_frame(sentences: Iterable[Any]) -> "pandas.DataFrame":
@@ -47,27 +76,38 @@ def to_frame(sentences: Iterable[Any]) -> "pandas.DataFrame":
     with needing_extra("pandas", "to_frame"):
         import pandas
 
-    header, rows = Header(), 0
+    header = Header()
+    table = joined_columns(words_of(in_documents(_as_sentences(sentences))), header)
+
+    def column(name: str, kind: type) -> "pandas.Series":
+        values = table.get(name, [])
+        if kind is not str and name not in NUMBERS:
+            values = [None if value is None else kind(value) for value in values]
+        return pandas.Series(values, dtype=_PANDAS_TYPES[kind])
+
+    return pandas.DataFrame({name: column(name, kind) for name, kind in header.types.items()})
+
+
+def joined_columns(sentences: Iterable[Words], header: Header) -> Columns:
+    """One table, with None where a sentence lacks a column. The `header` learns the columns."""
     table: Columns = {}
-    for columns in word_columns(in_documents(_as_sentences(sentences))):
-        header.add(columns)
-        for name, values in columns.items():
-            held = table.setdefault(name, [])
-            held += [None] * (rows - len(held)) + values
-        rows += len(columns["id"])
-
-    def column(name: str) -> "pandas.Series":
-        held = table.get(name, [])
-        kind = "Int64" if name in _INTEGERS else float if name == "confidence" else object
-        return pandas.Series(held + [None] * (rows - len(held)), dtype=kind)
-
-    return pandas.DataFrame({name: column(name) for name in header.names})
+    rows = 0
+    for words in sentences:
+        header.add(words)
+        for name, values in words.columns.items():
+            if len(held := table.setdefault(name, [])) < rows:
+                held += [None] * (rows - len(held))
+            held += values
+        rows += len(words.columns["id"])
+    return {name: held + [None] * (rows - len(held)) for name, held in table.items()}
 
 
-def word_columns(sentences: Iterable[Sentence]) -> Iterator[Columns]:
-    """The columns of each tree. `_` becomes None, except as a form and its lemma."""
-    trees = filter(len, with_alternatives(sentences))
-    return map(columns_of, trees, itertools.count(1))
+def words_of(sentences: Iterable[Sentence]) -> Iterator[Words]:
+    """The words of each tree. `_` becomes None, except as a form and its lemma."""
+    for number, tree in enumerate(filter(len, with_alternatives(sentences)), start=1):
+        document = tree.document or UNNAMED
+        types = {_apart(key, "meta::"): document.type_of(key) for key in document.metadata}
+        yield Words(columns_of(tree, number), types)
 
 
 def columns_of(sentence: Sentence, number: int) -> Columns:
@@ -111,19 +151,45 @@ def _conllu_columns(sentence: Sentence) -> Columns:
 
 
 def _numbers(sentence: Sentence) -> Columns:
-    """The words of a multiword token share its offsets."""
     columns: Columns = {}
-    spans = list(map(remarks.token_range, misc := sentence.column("misc")))
+    all_misc = "".join(misc := sentence.column("misc"))
+    spans = list(map(remarks.token_range, misc))
     for _, row in sentence.cells.others:
         first, _, last = row[ID].partition("-")
         if last and (span := remarks.token_range(row[MISC])):
-            spans[int(first) - 1 : int(last)] = [span] * (int(last) - int(first) + 1)
+            words = slice(int(first) - 1, int(last))
+            spans[words] = _spans_of_words(row[FORM], sentence.column("form")[words], span)
     if any(spans):
         columns["start"], columns["end"] = ([span and span[k] for span in spans] for k in (0, 1))
-    confidences = list(map(remarks.confidence, misc))
-    if any(value is not None for value in confidences):
-        columns["confidence"] = confidences
+    for column, name in CONFIDENCES.items():
+        values = [remarks.confidence(its, name) for its in misc] if name in all_misc else []
+        if any(value is not None for value in values):
+            columns[column] = values
     return columns
+
+
+def _spans_of_words(token: str, words: list[str], span: Span) -> list[Span]:
+    """A word whose letters are not in its multiword token has the span of the whole token."""
+    spans, (start, end) = [span] * len(words), span
+    # Where each letter begins. The text may have accents as characters of their own.
+    is_composed = len(token) == end - start
+    sizes = (1 if is_composed else len(unicodedata.normalize("NFD", letter)) for letter in token)
+    if (places := list(itertools.accumulate(sizes, initial=start)))[-1] != end:
+        return spans
+    left, right, first = 0, len(token), 0
+    while first < len(words) and _is_spelled(words[first], token[left:][: len(words[first])]):
+        spans[first] = places[left], places[left := left + len(words[first])]
+        first += 1
+    for last in reversed(range(first, len(words))):
+        if not _is_spelled(words[last], token[left:right][-len(words[last]) :]):
+            break
+        spans[last] = places[right - len(words[last])], places[right]
+        right -= len(words[last])
+    return spans
+
+
+def _is_spelled(word: str, letters: str) -> bool:
+    return len(word) == len(letters) and word.lower() == letters.lower()
 
 
 def _or_none(values: Iterable[str]) -> list[Any]:

@@ -9,14 +9,13 @@ from typing import Any
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
-from hierparse.writing.word_table import Columns
+from hierparse.writing.word_table import NUMBERS, Columns
 
 MAX_WORDS = 1_048_575  # Excel's rows, less the header
 MAX_COLUMNS = 16_384
 MAX_CELL_CHARACTERS = 32_767
 
 _WIDTHS = {"id": 6, "head": 7, "upos": 9, "xpos": 9, "feats": 36, "sentence": 18, "deps": 7}
-_NUMBERS = ("id", "head", "start", "end", "confidence", "rank")
 
 
 def as_workbook(names: Sequence[str], sentences: Iterable[Columns]) -> bytes:
@@ -33,7 +32,7 @@ def _as_workbook(names: Sequence[str], sentences: Iterable[Columns], folder: str
     # Without this format, Excel makes a date of 1/2 as soon as someone edits the cell.
     as_text, bold = (book.add_format({"num_format": "@", "bold": is_bold}) for is_bold in (0, 1))
     for place, name in enumerate(names):
-        sheet.set_column(place, place, _WIDTHS.get(name, 14), None if name in _NUMBERS else as_text)
+        sheet.set_column(place, place, _WIDTHS.get(name, 14), None if name in NUMBERS else as_text)
         _write_text(sheet, 0, place, name, bold)
     places, row = {name: place for place, name in enumerate(names)}, 0
     for columns in sentences:

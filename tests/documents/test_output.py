@@ -58,11 +58,11 @@ def test_parsed_and_read_sentences_give_the_same_frame(english, save):
     assert list(frame.columns[:5]) == ["document", "year", "meta::form", "sentence", "id"]
     women = frame.query("deprel == 'amod' and head_lemma == 'woman'")
     assert records(women[["document", "year", "lemma"]]) == [
-        {"document": "a", "year": "1990", "lemma": "old"},
+        {"document": "a", "year": 1990, "lemma": "old"},
         {"document": "b", "year": None, "lemma": "young"},
     ]
     assert [TEXTS[0]["text"][w.start : w.end] for w in frame[2:5].itertuples()] == [
-        "woman", "didn't", "didn't"
+        "woman", "did", "n't"
     ]  # fmt: skip
     assert frame.confidence.between(0, 1).all() and set(frame.misc) == {None, "SpaceAfter=No"}
     for again in (read_treebank(save("p.conllu", written)), conllu.parse(written)):
@@ -81,7 +81,9 @@ def test_every_way_gives_the_same_table(texts, command):
     expected = records(to_frame(read_treebank("p.conllu")))
     for start in (PARSE, "convert p.conllu"):
         command(f"{start} -o words.xlsx")
-        assert rows_of("words.xlsx") == expected
+        assert rows_of("words.xlsx") == [
+            r | {"year": r["year"] and str(r["year"])} for r in expected
+        ]
         lines = map(json.loads, command(f"{start} --output-format jsonl").splitlines())
         assert [dict.fromkeys(expected[0]) | line for line in lines] == expected
 

@@ -84,7 +84,7 @@ class LabelSet(Codec):
         return list(self._labels[ids].tolist())
 
     def label_scores(self, scores: np.ndarray) -> np.ndarray:
-        """Turns a word's scores into one score for each of the `labels`."""
+        """Turns a word's scores, along the first axis, into one score for each of the `labels`."""
         return scores
 
     def gold_ids(self, sentences: Sequence[Sentence]) -> np.ndarray:

@@ -147,6 +147,17 @@ class LemmaRules(Codec):
             )
         return results
 
+    def support(self, sentence: Sentence) -> list[tuple[bool, bool, bool]]:
+        """What speaks for each word's lemma: the treebank, the dictionary, and being unchanged."""
+        columns = input_column(sentence, "form"), sentence.column("lemma"), sentence.column("upos")
+        return list(map(self._support_of, *columns))
+
+    def _support(self, written: str, lemma: str, upos: str) -> tuple[bool, bool, bool]:
+        form, dictionary = plain(written), dictionary_of(self.language or "")
+        is_seen = any(e.lemma == lemma for e in self._examples.most_like(form, upos, ""))
+        is_offered = lemma in (dictionary.get(form), dictionary.get(lower(form)))
+        return is_seen, is_offered, lemma == form
+
     def irregular_words(self, sentences: Sequence[Sentence]) -> Iterator[tuple[int, int]]:
         """The places of new words that the dictionary knows to be inflected, as *geese* is."""
         for k, sentence in enumerate(sentences if self.language else ()):
@@ -289,6 +300,10 @@ class LemmaRules(Codec):
     @cached_property
     def _is_irregular_of(self) -> Callable[[str], bool]:
         return lru_cache(_REMEMBERED_WORDS)(self._is_irregular)
+
+    @cached_property
+    def _support_of(self) -> Callable[[str, str, str], tuple[bool, bool, bool]]:
+        return lru_cache(_REMEMBERED_WORDS)(self._support)
 
     @cached_property
     def _target_of(self) -> Callable[[str, str], tuple[tuple[int, int], list[int]]]:
