@@ -33,7 +33,10 @@ def test_the_namespaces_of_version_1_become_a_record(tmp_path):
     with tarfile.open(old) as archive:
         stored = json.load(archive.extractfile("vocabulary/temperature_labels.txt"))
     for record in (record_of(old), load_predictor(old).record):
-        assert record.calibration.items() >= stored.items() and record.embedders["fasttext"]["dim"] == 8
+        assert (
+            record.calibration.items() >= stored.items()
+            and record.embedders["fasttext"]["dim"] == 8
+        )
 
     fitted = calibrate(old, TRAIN, tmp_path / "new.tar.gz")
     assert settings_files(tmp_path / "new.tar.gz") == [ARCHIVE_PATH]

@@ -7,11 +7,13 @@ from pathlib import Path
 import networkx
 import pytest
 from udtools import udeval
+from udtools.data import Data
 
 from hierparse import Parser
 from hierparse.annotation.enhanced import with_enhanced_graph
 from hierparse.commands import main
 from hierparse.evaluation.scores import evaluate
+from hierparse.languages.catalogue import CASE_LABELS
 from hierparse.treebank.conll import read_treebank, write_treebank
 from hierparse.treebank.sentence import Sentence
 from tests.support import assert_valid
@@ -108,3 +110,9 @@ def test_elas_is_that_of_udeval(parsed, capsys):
     assert "ELAS" not in evaluate(
         *(list(read_treebank(f"{n}.conllu")) for n in ("enhanced", "basic"))
     )
+
+
+def test_the_validator_knows_every_relation_with_a_marker():
+    for language, relations in json.loads(CASE_LABELS.read_bytes()).items():
+        labels = {f"{name}:{marker}" for name, its in relations.items() for marker in its.split()}
+        assert labels and labels <= Data().get_edeprel_for_language(language)
