@@ -30,7 +30,7 @@ EXTRAS = {
     "dask": ["dask[distributed]>=2023.10"],
     "fasttext": ["gensim>=4.3"],
     "pandas": ["pandas>=1.5"],
-    "parquet": ["pyarrow>=14"],
+    "parquet": ["pyarrow>=16"],
     "report": ["matplotlib>=3.7", "scikit-learn>=1.2", "scipy>=1.10", "tabulate>=0.9"],
     "serve": ["httptools>=0.6", "jsonschema>=4.0.1", "starlette>=0.27", "uvicorn>=0.29"],
     # AllenNLP's own pins hold spaCy at 3.3.

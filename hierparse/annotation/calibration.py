@@ -23,7 +23,7 @@ with needing_extra("calibration", "calibrating"):
 
 _MAX_SENTENCES, _MAX_WORDS = 1_000, 200
 _LOWEST, _HIGHEST = 0.02, 20.0
-_STIFFNESS, _STIFFNESS_OF_TAGS = 10.0, 1.0
+_STIFFNESS, _STIFFNESS_OF_A_FIRST_FIT = 10.0, 1.0
 
 
 def usable_sentences(dev: Sequence[Sentence]) -> list[Sentence]:
@@ -93,8 +93,8 @@ def fit_temperatures(scorer: Scorer, dev: Sequence[Sentence]) -> Temperatures:
             present.relations,
         ),
         tags={
-            column: _fit_tag_weights(annotator, column, tagged, present.tags.get(column, start))
-            for column, start in ENGLISH_TAG_WEIGHTS.items()  # the start of a first fit
+            column: _fit_tag_weights(annotator, column, tagged, present.tags.get(column))
+            for column in ENGLISH_TAG_WEIGHTS
             if column in annotator.codecs
         },
     )
@@ -132,8 +132,11 @@ def _tag(annotator: Annotator, gold: Sequence[Sentence], scores: Scores) -> Iter
 
 
 def _fit_tag_weights(
-    annotator: Annotator, column: str, tagged: Sequence[_Tagged], present: list[float]
+    annotator: Annotator, column: str, tagged: Sequence[_Tagged], present: list[float] | None
 ) -> list[float]:
+    """A first fit starts from the English model's weights, and may leave them more freely."""
+    start = present or ENGLISH_TAG_WEIGHTS[column]
+    stiffness = _STIFFNESS if present else _STIFFNESS_OF_A_FIRST_FIT
     expected = np.array(
         [v for s in tagged for v in annotator.annotated_values(s.gold, column)], object
     )
@@ -143,11 +146,11 @@ def _fit_tag_weights(
     is_right = (expected == found)[is_annotated]
 
     def loss(weights: np.ndarray) -> float:
-        moved = float(((weights - present) ** 2).sum())
+        moved = float(((weights - start) ** 2).sum())
         claimed = tag_confidence.probabilities(clues, weights.tolist())
-        return _log_loss(claimed, is_right) + _STIFFNESS_OF_TAGS * moved
+        return _log_loss(claimed, is_right) + stiffness * moved
 
-    return list(optimize.minimize(loss, present).x.round(3).tolist())
+    return list(optimize.minimize(loss, start).x.round(3).tolist())
 
 
 def _marginals(arcs: _Arcs, decoder: str, temperature: float) -> np.ndarray:

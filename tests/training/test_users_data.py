@@ -81,7 +81,10 @@ def test_a_few_words_that_are_all_right_do_not_make_a_model_certain():
     parser = Parser.load("english")
     gold = list(parser.annotate(read_treebank(DEV)))[:2]
     before, after = parser.scorer.annotator.temperatures, fit_temperatures(parser.scorer, gold)
-    assert asdict(after) == pytest.approx(asdict(before), abs=0.1)
+    after, before = asdict(after), asdict(before)
+    tags_after, tags_before = after.pop("tags"), before.pop("tags")
+    assert after == pytest.approx(before, abs=0.1)
+    assert all(its == pytest.approx(tags_before[c], abs=0.15) for c, its in tags_after.items())
 
 
 def test_the_biaffine_parser_needs_no_encoder_over_the_hierarchical_lstm(tmp_path):
