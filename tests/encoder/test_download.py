@@ -39,6 +39,9 @@ class Hub(http.server.BaseHTTPRequestHandler):
                 hub.damaged_answers, content = hub.damaged_answers - 1, content[:-4] + b"oops"
         self.send_response(hub.status or (206 if start else 200))
         self.send_header("Content-Length", str(0 if hub.status else len(content)))
+        if start and not hub.status:
+            size = start + len(content)
+            self.send_header("Content-Range", f"bytes {start}-{size - 1}/{size}")
         self.end_headers()
         if is_weights and hub.stall:
             self.wfile.write(content[:CUT])
