@@ -11,7 +11,7 @@ local schedule(epochs, optimizer) = {
 };
 
 {
-  tagger: schedule(3, { lr: 0.008, weight_decay: 0.05 }),
+  tagger: schedule(8, { lr: 0.008, weight_decay: 0.05 }),
   // So short a run does better with less dropout.
   parser: schedule(8, { lr: 0.005, weight_decay: 0.1 })
           + { 'model.dropout': 0.2, 'model.encoder.dropout': 0.2, 'model.encoder.weight_dropout': 0.2 },
