@@ -122,9 +122,11 @@ class Annotator:
             return [self._fill(*pair, options) for pair in zip(sentences, columns, strict=True)]
         rows = zip(sentences, columns, trees, strict=True)
         results = [self._with_trees(*row, options) for row in rows]
-        if options.confidence:
+        if options.confidence and self._tag_weights:
             for k, result in enumerate(results):
-                sure = self._tag_confidences(sentences[k], self.clues(result, scores, k), options)
+                clues = self.clues(result, scores, k)
+                its_given = [given.get((k, word), {}) for word in range(len(result))]
+                sure = self._tag_confidences(sentences[k], its_given, clues, options)
                 others = tuple(replace(tree, tag_confidences=sure) for tree in result.alternatives)
                 results[k] = replace(result, tag_confidences=sure, alternatives=others)
         return results
@@ -135,21 +137,27 @@ class Annotator:
         return tag_confidence.clues_of(annotated, self.codecs, of_sentence)
 
     def _tag_confidences(
-        self, given: Sentence, clues: np.ndarray, options: Options
+        self,
+        sentence: Sentence,
+        given: Sequence[Mapping[str, str]],
+        clues: np.ndarray,
+        options: Options,
     ) -> dict[str, list[float]]:
         """A value that is kept, or that the lexicon gives, is certain."""
         confidences = {}
-        for column, weights in (self.temperatures or Temperatures()).tags.items():
-            if column not in self.codecs:  # a fine-tuning may predict less than its start
-                continue
+        for column, weights in self._tag_weights.items():
             shares = tag_confidence.probabilities(clues, weights)
-            if options.keep_annotation:
-                shares[list(map(bool, self.annotated_values(given, column)))] = 1
-            if options.lexicon and column != "feats":
-                listed = options.lexicon.values(input_column(given, "form"), column)
-                shares[[value not in (None, "", BLANK) for value in listed]] = 1
+            shares[[column in values for values in given]] = 1
+            if options.keep_annotation:  # lemmas, and blanks that are values, are kept too
+                shares[list(map(bool, self.annotated_values(sentence, column)))] = 1
             confidences[column] = shares.tolist()
         return confidences
+
+    @cached_property
+    def _tag_weights(self) -> dict[str, list[float]]:
+        """A fine-tuned model may predict fewer columns than its calibration has."""
+        fitted = self.temperatures.tags if self.temperatures else {}
+        return {column: its for column, its in fitted.items() if column in self.codecs}
 
     def _find_trees(
         self, sentences: Sequence[Sentence], scores: Scores, tags: TagChoice, options: Options

@@ -22,7 +22,7 @@ _OF_A_NOUN = {"advmod": "obl", "det": "nmod"}
 
 
 @dataclass(eq=False)
-class _Word:
+class _Node:
     """`arcs` has the word's heads in the enhanced graph, each with its relation."""
 
     number: int
@@ -31,14 +31,14 @@ class _Word:
     upos: str = ""
     feats: str = ""
     relation: str = ""
-    dependents: list["_Word"] = field(default_factory=list)
+    dependents: list["_Node"] = field(default_factory=list)
     arcs: dict[int, str] = field(default_factory=dict)
 
     @property
     def kind(self) -> str:
         return self.relation.partition(":")[0]
 
-    def under(self, *kinds: str) -> list["_Word"]:
+    def under(self, *kinds: str) -> list["_Node"]:
         return [word for word in self.dependents if word.kind in kinds]
 
     def feature(self, name: str) -> list[str]:
@@ -76,12 +76,12 @@ class _Graph:
     def __init__(self, sentence: Sentence, case_labels: Mapping[str, frozenset[str]]) -> None:
         columns = map(sentence.column, ("form", "lemma", "upos", "feats", "deprel"))
         rows = enumerate(zip(*columns, strict=True), start=1)
-        self.words = [_Word(0), *(_Word(number, *row) for number, row in rows)]
+        self.words = [_Node(0), *(_Node(number, *row) for number, row in rows)]
         self._heads, self._case_labels = [0, *gold_heads(sentence)], case_labels
         for word in self.words[1:]:
             self._head_of(word).dependents.append(word)
         # For each predicate, the words that the enhanced graph has as its subjects.
-        self._subjects: dict[_Word, list[_Word]] = defaultdict(list)
+        self._subjects: dict[_Node, list[_Node]] = defaultdict(list)
         from_the_top = list(_below(self.words[0]))
         for word in from_the_top:
             word.arcs[self._heads[word.number]] = self._labelled(word.relation, word)
@@ -93,20 +93,20 @@ class _Graph:
         for word in from_the_top:
             self._resolve_relative_word(word)
 
-    def _head_of(self, word: _Word) -> _Word:
+    def _head_of(self, word: _Node) -> _Node:
         return self.words[self._heads[word.number]]
 
-    def _attach(self, word: _Word, head: int, relation: str) -> None:
+    def _attach(self, word: _Node, head: int, relation: str) -> None:
         if head != word.number:
             word.arcs.setdefault(head, relation)
 
-    def _labelled(self, relation: str, word: _Word) -> str:
+    def _labelled(self, relation: str, word: _Node) -> str:
         """The relation with the word's preposition, conjunction or case, as in `obl:in`."""
         allowed = self._case_labels.get(relation, ())
         markers = self._markers(relation, word) if allowed else ()
         return next((f"{relation}:{marker}" for marker in markers if marker in allowed), relation)
 
-    def _markers(self, relation: str, word: _Word) -> Iterator[str]:
+    def _markers(self, relation: str, word: _Node) -> Iterator[str]:
         """What could extend the relation, with the most specific first."""
         if relation.startswith("conj"):
             # In "A, B and C", the conjunction of C is that of B too.
@@ -125,7 +125,7 @@ class _Graph:
         if not words:
             yield from cases
 
-    def _find_subjects(self, word: _Word) -> None:
+    def _find_subjects(self, word: _Node) -> None:
         """A controlled verb and a conjunct take their subject from their head, if they lack one."""
         own, head = word.under(*_SUBJECTS), self._head_of(word)
         if own or any(dependent.relation == "expl" for dependent in word.dependents):
@@ -141,14 +141,14 @@ class _Graph:
             for subject in self._subjects[word]:
                 self._attach(subject, word.number, _as_subject_of(word, subject.arcs[head.number]))
 
-    def _share_objects(self, word: _Word) -> None:
+    def _share_objects(self, word: _Node) -> None:
         """In "reads and writes books", the object of the first verb stands after both."""
         if word.kind == "conj":
             for shared in self._head_of(word).under("obj", "ccomp", "xcomp"):
                 if shared.number > word.number and not word.under(shared.kind):
                     self._attach(shared, word.number, shared.relation)
 
-    def _share_heads(self, word: _Word) -> None:
+    def _share_heads(self, word: _Node) -> None:
         first = self._head_of(word)
         if word.kind != "conj":
             return
@@ -159,7 +159,7 @@ class _Graph:
                 own = self._labelled(first.relation, word) if has_marker else relation
                 self._attach(word, head, own)
 
-    def _resolve_relative_word(self, clause: _Word) -> None:
+    def _resolve_relative_word(self, clause: _Node) -> None:
         """The noun takes the place of the relative word, which then refers to the noun."""
         first = self._head_of(clause) if clause.kind == "conj" else clause
         if first.kind != "acl" and first.relation != "advcl:relcl":
@@ -175,7 +175,7 @@ class _Graph:
         relative.arcs = {noun.number: "ref"}
 
 
-def _below(top: _Word) -> Iterator[_Word]:
+def _below(top: _Node) -> Iterator[_Node]:
     """Each word comes after its head."""
     waiting = list(top.dependents)
     for word in waiting:
@@ -183,7 +183,7 @@ def _below(top: _Word) -> Iterator[_Word]:
         yield word
 
 
-def _relative_words(clause: _Word) -> Iterator[_Word]:
+def _relative_words(clause: _Node) -> Iterator[_Node]:
     """Those of this clause, and not those of the clauses in it or of its conjuncts."""
     waiting = [word for word in clause.dependents if word.kind != "conj"]
     for word in waiting:
@@ -193,7 +193,7 @@ def _relative_words(clause: _Word) -> Iterator[_Word]:
                 yield word
 
 
-def _may_share_subject(first: _Word, conjunct: _Word) -> bool:
+def _may_share_subject(first: _Node, conjunct: _Node) -> bool:
     """An imperative, or a verb of another person, has a subject of its own that is left unsaid."""
     persons = [
         {person for word in (verb, *verb.under("aux", "cop")) for person in _person_of_verb(word)}
@@ -203,15 +203,15 @@ def _may_share_subject(first: _Word, conjunct: _Word) -> bool:
     return agrees and "Imp" not in conjunct.feature("Mood")
 
 
-def _person_of_verb(word: _Word) -> list[str]:
+def _person_of_verb(word: _Node) -> list[str]:
     return word.feature("Person") if word.upos in ("VERB", "AUX") else []
 
 
-def _voice(predicate: _Word) -> str:
+def _voice(predicate: _Node) -> str:
     return ":pass" if any(word.relation == "aux:pass" for word in predicate.dependents) else ""
 
 
-def _as_subject_of(conjunct: _Word, relation: str) -> str:
+def _as_subject_of(conjunct: _Node, relation: str) -> str:
     """The first conjunct's relation to its subject, in the voice of this conjunct."""
     kind, *details = relation.split(":")
     shares_auxiliary = "Part" in conjunct.feature("VerbForm") and not conjunct.under("aux", "cop")

@@ -26,7 +26,6 @@ from hierparse.treebank.sentence import Sentence
 if TYPE_CHECKING:
     from hierparse.inference.cluster import Cluster
 
-_LANGUAGE = "# language = "
 _OF_FILES = ("input_format", "text_column", "id_column", "encoding", "language_column")
 
 
@@ -128,8 +127,7 @@ def _counting_languages(items: Iterable[Item]) -> Iterator[Item]:
     parsed, unparsed = Counter[str](), Counter[str]()
     for item in items:
         if isinstance(item, Sentence) and any(map(opens_document, item.comments)):
-            language = next((c for c in item.comments if c.startswith(_LANGUAGE)), "")
-            (unparsed if item.is_passed_over else parsed)[language.removeprefix(_LANGUAGE)] += 1
+            (unparsed if item.is_passed_over else parsed)[item.comment("language")] += 1
         yield item
     for title, counts in ("Documents by language", parsed), ("Not parsed", unparsed):
         if listed := [f"{name} {count:,}" for name, count in counts.most_common() if name]:

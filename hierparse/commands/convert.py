@@ -11,7 +11,6 @@ from hierparse.languages.catalogue import detector
 from hierparse.languages.choice import LanguageChoice
 from hierparse.languages.names import require_language
 from hierparse.reading.formats import Reading
-from hierparse.treebank.remarks import split_comment
 from hierparse.treebank.sentence import ANY_LANGUAGE, Sentence
 from hierparse.writing.outputs import output_format_of, write_sentences
 
@@ -39,13 +38,11 @@ def run(arguments: Namespace) -> None:
     reading.check(inputs)
     sentences = cast(Iterator[Sentence], reading.read_files(inputs))
     if arguments.enhanced:
-        sentences = (with_enhanced_graph(s, named or _language_of(s)) for s in sentences)
+        sentences = (
+            with_enhanced_graph(s, named or s.comment("language") or s.language) for s in sentences
+        )
     write_sentences(sentences, arguments.output, output_format)
 
 
 def _detected(sample: str) -> str:
     return detector().detect(sample) or ANY_LANGUAGE
-
-
-def _language_of(sentence: Sentence) -> str:
-    return dict(map(split_comment, sentence.comments)).get("language") or sentence.language

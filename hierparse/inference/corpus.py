@@ -56,8 +56,8 @@ def parse_corpus(
 
     reader = reader or InputReader(Tokenizers(languages_of(models)))
     choice = reader.tokenizers.languages.choice(language, tokenizer)
-    other_options = f"{Options(**options)}" + " offsets" * offsets
-    other_options += " enhanced" * Options(**options).enhanced
+    chosen = Options(**options)
+    other_options = f"{chosen}" + " offsets" * offsets + " enhanced" * chosen.enhanced
     if tokenizer != "model" and reader.tokenizers.has_own():
         other_options += f" {tokenizer}"
     if lexicon := reader.tokenizers.lexicon:

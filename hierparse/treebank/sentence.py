@@ -143,6 +143,10 @@ class Sentence:
     def has_enhanced_graph(self) -> bool:
         return _has_enhanced_graph(self.cells)
 
+    def comment(self, key: str) -> str:
+        """The value of the comment with this key, or nothing."""
+        return dict(map(remarks.split_comment, self.comments)).get(key, "")
+
     def line_of(self, word: int) -> int:
         """The line of the word with this zero-based position."""
         return self.line + (self.rows.index(self.words[word]) if self.row_per_line else 0)

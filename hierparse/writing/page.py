@@ -6,7 +6,6 @@ from typing import Any
 
 from hierparse.languages.names import UNSPECIFIED, code_of_treebank
 from hierparse.treebank.documents import UNNAMED
-from hierparse.treebank.remarks import split_comment
 from hierparse.treebank.sentence import COLUMNS, FORM, ID, Sentence, with_alternatives
 from hierparse.writing.arc_diagram import NOT_XML, lay_out_alone
 from hierparse.writing.direction import direction_of
@@ -47,12 +46,11 @@ def _shown(number: int, sentence: Sentence) -> dict[str, Any]:
             for lemma, feats in zip(columns["lemma"], columns["feats"], strict=True)
         ],
     }
-    comments = dict(map(split_comment, sentence.comments))
-    language = code_of_treebank(sentence.language or comments.get("language", ""))
+    language = code_of_treebank(sentence.language or sentence.comment("language"))
     language = "" if language == UNSPECIFIED else language
     return tree | {
         "id": columns["sentence"][0],
-        "text": comments.get("text") or " ".join(forms),
+        "text": sentence.comment("text") or " ".join(forms),
         "language": language,
         "data": {"columns": _of_words(columns), "tokens": _multiword_tokens(sentence)},
         "layout": lay_out_alone(tree, direction_of(forms, language)),
