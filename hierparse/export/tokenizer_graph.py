@@ -5,10 +5,9 @@ import copy
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from allennlp.data import Vocabulary
 from torch import Tensor
 
-from hierparse.data.vocabulary_record import update_record
+from hierparse.data.tokenizer_data import TokenizerVocabulary
 from hierparse.export.graph import INT32, Graph, stored_weights
 from hierparse.models.continued import with_first_rows
 from hierparse.models.tokenizer import TokenizerModel, TokenizerNetwork
@@ -28,8 +27,8 @@ def tokenizer_settings(model: TokenizerModel) -> Settings:
 def continued_tokenizer(settings: Settings, sentences: list[Sentence]) -> TokenizerModel:
     """The tokenizer of a record, grown to fit these sentences."""
     inventory = Inventory.from_settings(settings["inventory"]).extended(as_written(sentences))
-    vocab, weights = Vocabulary(), stored_weights(base64.b64decode(settings["graph"]))
-    update_record(vocab, tokenizer={"inventory": asdict(inventory)})
+    vocab = TokenizerVocabulary.of(inventory)
+    weights = stored_weights(base64.b64decode(settings["graph"]))
     of_lstms = [matrix for matrix in weights if matrix.dim() == 3]  # two for each layer
     model = TokenizerModel(vocab, hidden_dim=of_lstms[-1].size(-1), layers=len(of_lstms) // 2)
     _restore(model.network, iter(weights))

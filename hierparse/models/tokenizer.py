@@ -87,7 +87,7 @@ class TokenizerNetwork(nn.Module):
             + cross_entropy(scores[:, 2:], targets[:, EDIT], reduction="sum")
             + cross_entropy(tag_scores, targets[:, TAG], reduction="sum") * _TAG_WEIGHT
         )
-        return total / (targets[:, TOKEN_END] == 1).sum().clamp(min=1)
+        return total / (targets[:, SENTENCE_END] != NO_TARGET).sum().clamp(min=1)
 
 
 @Model.register("hierparse_tokenizer")

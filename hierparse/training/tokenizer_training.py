@@ -16,7 +16,7 @@ from allennlp.training.optimizers import Optimizer
 
 from hierparse import files
 from hierparse.data.multilingual_reader import MultilingualReader
-from hierparse.data.tokenizer_data import TokenizerVocabulary
+from hierparse.data.tokenizer_data import TokenizerVocabulary, Windows
 from hierparse.data.vocabulary_record import read_record
 from hierparse.export.tokenizer_graph import continued_tokenizer, tokenizer_settings
 from hierparse.languages.names import code_of_treebank
@@ -125,13 +125,13 @@ class TokenizerTraining(AfterTraining):
         else:
             vocab = TokenizerVocabulary.from_treebank(loader.iter_instances())
             tokenizer = self._model.construct(vocab=vocab)
-        self._train(tokenizer, loader, device, share)
+        self.train(tokenizer, loader, device, share)
         settings = (inherited or {}) | tokenizer_settings(tokenizer)
         with files.open_output(kept) as stream:
             json.dump(settings, stream)
         return settings
 
-    def _train(self, model: Model, loader: DataLoader, device: torch.device, share: float) -> None:
+    def train(self, model: Model, loader: Windows, device: torch.device, share: float = 1) -> None:
         """AllenNLP's trainer would wait for the other processes of a distributed run."""
         model.to(device)
         loader.index_with(model.vocab)

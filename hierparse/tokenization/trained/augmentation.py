@@ -1,15 +1,18 @@
 """Rewrites training sentences to show what real text has and an edited treebank lacks."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from random import Random
 
+from hierparse.text.normalization import lower
 from hierparse.tokenization.trained.written import WrittenSentence, WrittenToken
 
 _SHUFFLE_RATE = 0.5
 _PARAGRAPH_RATE = 0.04
 _INNER_STOP_RATE = 0.08
 _BARE_ENDING_RATE = 0.3  # of paragraphs, as in a heading
+_INNER_BARE_ENDING_RATE = 0.05  # of sentences, as in a heading that has lost its line break
+_LOWER_CASE_RATE = 0.06  # of paragraphs
 _STOPS = frozenset(".?!。？！")
 _UNKNOWN_SYMBOL = "\N{SNOWMAN}"  # stands for emoji and all else without an embedding
 
@@ -22,23 +25,57 @@ Tokens = list[WrittenToken]
 def augment(
     sentences: Sequence[WrittenSentence], inner_stops: Sequence[Tokens], random: Random
 ) -> list[WrittenSentence]:
-    paragraphs: list[list[Tokens]] = []
-    for tokens, opens_paragraph in sentences:
+    paragraphs: list[list[WrittenSentence]] = []
+    for tokens, opens_paragraph, teaches_words in sentences:
         if opens_paragraph or not paragraphs or random.random() < _PARAGRAPH_RATE:
             paragraphs.append([])
         if inner_stops and random.random() < _INNER_STOP_RATE:
             tokens = insert_phrase(tokens, random.choice(inner_stops), random)
-        paragraphs[-1].append(_vary(tokens, random))
+        paragraphs[-1].append(WrittenSentence(_vary(tokens, random), False, teaches_words))
     augmented = []
     for paragraph in paragraphs:
         # Its last sentence stays last, for many of those end without a stop.
         *body, last = paragraph
         if random.random() < _SHUFFLE_RATE:
             random.shuffle(body)
-        if _ends_with_stop(last) and random.random() < _BARE_ENDING_RATE:
-            last = last[:-1]
-        augmented += [WrittenSentence(tokens, n == 0) for n, tokens in enumerate([*body, last])]
+        if random.random() < _BARE_ENDING_RATE:
+            last = _without_stop(last)
+        if random.random() < _LOWER_CASE_RATE:
+            first, *others = map(_in_lower_case, [*body, last])
+        else:
+            for number, following in enumerate([*body, last][1:]):
+                is_marked = following.tokens[0].form[0].isupper()
+                if is_marked and random.random() < _INNER_BARE_ENDING_RATE:
+                    body[number] = _without_stop(body[number])
+            first, *others = *body, last
+        augmented += [first._replace(opens_paragraph=True), *others]
     return augmented
+
+
+def _without_stop(sentence: WrittenSentence) -> WrittenSentence:
+    if not _ends_with_stop(sentence.tokens):
+        return sentence
+    *tokens, last, _ = sentence.tokens
+    return sentence._replace(tokens=[*tokens, last._replace(space_after=True)])
+
+
+def _in_lower_case(sentence: WrittenSentence) -> WrittenSentence:
+    return sentence._replace(tokens=[_recased(token, lower) for token in sentence.tokens])
+
+
+def _recased(token: WrittenToken, change: Callable[[str], str]) -> WrittenToken:
+    return token._replace(form=change(token.form), words=tuple(map(change, token.words)))
+
+
+def with_usual_spacing(tokens: Tokens) -> Tokens:
+    """The tokens without the spaces that some treebanks put inside brackets and before stops."""
+    spaced, is_quoted = [], False
+    for token, following in itertools.pairwise(tokens):
+        is_quoted ^= token.form == '"'
+        opens = token.form == "(" or (is_quoted and token.form == '"')
+        closes = following.form[0] in ".,;:?!)" or (is_quoted and following.form == '"')
+        spaced.append(token._replace(space_after=False) if opens or closes else token)
+    return [*spaced, tokens[-1]]
 
 
 def _vary(tokens: Tokens, random: Random) -> Tokens:
@@ -106,6 +143,17 @@ def _capitalise_a_word(tokens: Tokens, random: Random) -> Tokens:
     return _changed(tokens, place, token._replace(form=token.form.capitalize()))
 
 
+def _upper_case_a_word(tokens: Tokens, random: Random) -> Tokens:
+    place = random.randrange(len(tokens))
+    return _changed(tokens, place, _recased(tokens[place], str.upper))
+
+
+def _join_next_sentence(tokens: Tokens, random: Random) -> Tokens:
+    if not _ends_with_stop(tokens):
+        return tokens
+    return _changed(tokens, -1, tokens[-1]._replace(space_after=False))
+
+
 def _insert_symbol(tokens: Tokens, random: Random) -> Tokens:
     place = random.randrange(len(tokens))
     token = tokens[place]
@@ -118,10 +166,13 @@ def _insert_symbol(tokens: Tokens, random: Random) -> Tokens:
 
 # Each change, and the share of sentences that it is tried on.
 _CHANGES = [
+    (lambda tokens, _: with_usual_spacing(tokens), 0.15),
     (_respace_last_mark, 0.03),
+    (_join_next_sentence, 0.01),
     (_change_stop, 0.015),
     (_space_after_mark, 0.05),
     (_capitalise_a_word, 0.05),
+    (_upper_case_a_word, 0.03),
     (_insert_symbol, 0.03),
     (_enclose, 0.03),
 ]
@@ -130,7 +181,7 @@ _CHANGES = [
 def find_inner_stops(sentences: Sequence[WrittenSentence]) -> list[Tokens]:
     """The phrases around full stops that end no sentence. Training repeats these rare cases."""
     phrases = []
-    for tokens, _ in sentences:
+    for tokens, _, _ in sentences:
         for place, token in enumerate(tokens[:-1]):
             start = place - 1 if token.form == "." else place
             if token.form[-1] == "." and start >= 0 and tokens[place + 1].form[0].isalnum():
@@ -142,7 +193,10 @@ def find_inner_stops(sentences: Sequence[WrittenSentence]) -> list[Tokens]:
 
 
 def insert_phrase(tokens: Tokens, phrase: Tokens, random: Random) -> Tokens:
-    """An initial becomes any letter of the sentence, and half the phrases lose their last word."""
+    """Half the phrases lose their last word. An initial becomes any letter of the sentence.
+
+    Some abbreviations become the start of one of its words, as if the treebank had never seen them.
+    """
     places = [
         place
         for place, (before, after) in enumerate(itertools.pairwise(tokens), start=1)
@@ -155,6 +209,10 @@ def insert_phrase(tokens: Tokens, phrase: Tokens, random: Random) -> Tokens:
     if _is_initial(first):
         letter = tokens[random.choice(places)].form[0].upper()[0]
         phrase = [phrase[0]._replace(form=letter + first[1:]), *phrase[1:]]
+    elif (letters := first.removesuffix(".")).isalpha() and random.random() < 0.3:
+        word, size = tokens[random.choice(places)].form, random.randint(3, 6)
+        if letters.islower() and word.isalpha() and len(word) > size + 1:
+            phrase = [phrase[0]._replace(form=first.replace(letters, word[:size])), *phrase[1:]]
     if random.random() < 0.5:
         phrase = phrase[:-1]
     return [*tokens[:place], *phrase, *tokens[place:]]

@@ -17,12 +17,13 @@ from hierparse.tokenization.trained.inventory import (
     without_personal_tokens,
 )
 from hierparse.tokenization.trained.written import PARAGRAPH_BREAK, Placed, WrittenSentence, lay_out
+from hierparse.treebank.layout import BLANK
 
 # The columns of the targets. Predicting the tag teaches the network what words are.
 TOKEN_END, SENTENCE_END, EDIT, TAG = range(4)
 NO_TARGET = -100
 
-_FOLDS = 10
+FOLDS = 10
 
 Window = tuple[np.ndarray, np.ndarray]  # features and targets, each (characters, columns)
 
@@ -35,19 +36,18 @@ class Examples:
     """
 
     def __init__(self, sentences: Sequence[WrittenSentence], inventory: Inventory) -> None:
-        bounds = sorted({len(sentences) * fold // _FOLDS for fold in range(_FOLDS + 1)})
+        bounds = sorted({len(sentences) * fold // FOLDS for fold in range(FOLDS + 1)})
         self._folds = [sentences[start:end] for start, end in itertools.pairwise(bounds)]
         sightings = [count_sightings(without_personal_tokens(fold)) for fold in self._folds]
         total = sum(sightings, Counter())
         seen = {form for form, _, _ in total}
         inherited = {form: entry for form, entry in inventory.lexicon.items() if form not in seen}
-        self._featurisers = [
-            Featuriser(inventory, inherited | build_lexicon(total - own, inventory.tags))
-            for own in sightings
-        ]
-        self._inner_stops = find_inner_stops(sentences)
+        lexicons = (inherited | build_lexicon(total - own, inventory.tags) for own in sightings)
+        self._featurisers = [Featuriser(inventory, lexicon) for lexicon in lexicons]
+        self._inner_stops = find_inner_stops([s for s in sentences if s.teaches_words])
         self._edits = {edit: number for number, edit in enumerate(inventory.edits)}
         self._tags = {tag: number for number, tag in enumerate(inventory.tags)}
+        self._tags[BLANK] = NO_TARGET
 
     def windows(self, width: int, random: Random) -> Iterator[Window]:
         """Pass after pass without end, each augmented and cut anew."""
@@ -67,7 +67,12 @@ class Examples:
     def _encode(self, sentences: list[WrittenSentence], featuriser: Featuriser) -> Window:
         text, placed = lay_out(sentences)
         text += PARAGRAPH_BREAK
-        return featuriser(text), self._targets(placed, len(text))
+        targets = self._targets(placed, len(text))
+        ends = [end for _, end, ends_sentence in placed if ends_sentence]
+        for sentence, start, end in zip(sentences, [0, *ends], ends, strict=False):
+            if not sentence.teaches_words:
+                targets[start:end, [TOKEN_END, EDIT]] = NO_TARGET
+        return featuriser(text), targets
 
     def _targets(self, placed: list[Placed], size: int) -> np.ndarray:
         columns = [[NO_TARGET] * size for _ in range(4)]

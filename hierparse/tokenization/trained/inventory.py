@@ -21,6 +21,7 @@ from hierparse.tokenization.trained.written import (
     WrittenToken,
     lay_out,
 )
+from hierparse.treebank.layout import BLANK
 
 _MAX_EMBEDDINGS, _MAX_TAGS, _MAX_EDITS = 12_000, 30, 200
 
@@ -32,6 +33,8 @@ SEEN_IN_LOWER_CASE, SEEN_CAPITALISED_INSIDE = 1, 2
 CASINGS = 4
 
 _MAX_WORDS = 60_000
+# In a large treebank, a run needs more sightings to get an embedding: one in so many runs.
+_RUNS_PER_SIGHTING = 15_000
 
 # How often each folded form was seen with a tag and a casing.
 Sightings = Counter[tuple[str, str, int]]
@@ -61,20 +64,23 @@ class Inventory:
         # The network must know the characters of addresses, but no more of them.
         folded = fold(lay_out(sentences)[0])
         sentences = without_personal_tokens(sentences)
-        tokens = [token for sentence in sentences for token in sentence.tokens]
+        own = [sentence for sentence in sentences if sentence.teaches_words]
+        tokens = [token for sentence in own for token in sentence.tokens]
         sightings = count_sightings(sentences)
         tags = _commonest((tag for _, tag, _ in sightings), _MAX_TAGS)
         multiword = [token for token in tokens if token.words]
         seen_edits = (edit for token in multiword for edit in find_edits(token.form, token.words))
         edits = list(dict.fromkeys([KEEP, *_commonest(seen_edits, _MAX_EDITS)]))
+        runs = _runs(lay_out(sentences)[0])
         # Augmentation writes these into any treebank.
         always = PARAGRAPH_BREAK + ' .?!"()'
         return cls(
             characters=list(dict.fromkeys([*always, *_commonest(folded, _MAX_EMBEDDINGS, 2)])),
             bigrams=_commonest(map("".join, itertools.pairwise(folded)), _MAX_EMBEDDINGS, 3),
-            runs=_commonest(_runs(lay_out(sentences)[0]), _MAX_EMBEDDINGS, 3),
+            runs=_commonest(runs, _MAX_EMBEDDINGS, max(len(runs) // _RUNS_PER_SIGHTING, 3)),
             tags=tags,
-            lexicon=build_lexicon(sightings, tags),
+            # The first words tell a language from its relatives, which may have lent sentences.
+            lexicon=build_lexicon(count_sightings(own), tags) | build_lexicon(sightings, tags),
             edits=edits,
             expansions=_expansions(multiword, edits),
             inner_spaces=_inner_spaces(tokens),
@@ -178,11 +184,14 @@ def build_lexicon(sightings: Sightings, tags: Sequence[str]) -> dict[str, int]:
     An entry is `CASINGS` times the number of its tag, from 1, plus its casing.
     """
     numbers = {tag: number for number, tag in enumerate(tags, start=1)}
-    lexicon: dict[str, int] = {}
+    usual_tags: dict[str, str] = {}
+    casings: Counter[str] = Counter()
     for (form, tag, casing), _ in sightings.most_common():
-        if form in lexicon or len(lexicon) < _MAX_WORDS:
-            lexicon[form] = lexicon.get(form, CASINGS * numbers.get(tag, 1)) | casing
-    return lexicon
+        if usual_tags.get(form, BLANK) == BLANK:  # some sentences may have no tags
+            usual_tags[form] = tag
+        casings[form] |= casing
+    words = itertools.islice(usual_tags.items(), _MAX_WORDS)
+    return {form: CASINGS * numbers.get(tag, 1) | casings[form] for form, tag in words}
 
 
 def _casing(form: str, is_inside: bool) -> int:

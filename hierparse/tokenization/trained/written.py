@@ -27,8 +27,11 @@ class WrittenToken(NamedTuple):
 
 
 class WrittenSentence(NamedTuple):
+    """A sentence of a treebank that splits words in another way only teaches where it ends."""
+
     tokens: list[WrittenToken]
     opens_paragraph: bool = False
+    teaches_words: bool = True
 
 
 class Placed(NamedTuple):
@@ -58,7 +61,7 @@ def lay_out(sentences: Sequence[WrittenSentence]) -> tuple[str, list[Placed]]:
     pieces: list[str] = []
     placed = []
     end, gap = 0, ""
-    for tokens, opens in sentences:
+    for tokens, opens, _ in sentences:
         if opens and pieces:
             gap = PARAGRAPH_BREAK
         for number, token in enumerate(tokens, start=1):
