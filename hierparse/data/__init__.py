@@ -11,6 +11,7 @@ from hierparse.data.indexers import (
     TagIndexer,
 )
 from hierparse.data.loaders import CostBatchSampler, DistillingDataLoader, SwappingDataLoader
+from hierparse.data.mixing import MixedBatchSampler, MixingDataLoader
 from hierparse.data.multilingual_reader import MultilingualReader
 from hierparse.data.spelling_indexer import SpellingIndexer
 from hierparse.data.tokenizer_data import TokenizerVocabulary, WindowDataLoader
@@ -25,6 +26,8 @@ __all__ = [
     "CostBatchSampler",
     "DistillingDataLoader",
     "LanguageIndexer",
+    "MixedBatchSampler",
+    "MixingDataLoader",
     "MultilingualReader",
     "PieceIndexer",
     "SentenceField",

@@ -23,6 +23,7 @@ from hierparse.data.indexers import (
     BundleIndexer,
     CharacterIndexer,
     LanguageIndexer,
+    PieceIndexer,
     TagIndexer,
     parts_to_keys,
 )
@@ -149,6 +150,9 @@ def word_tensors(
         if type(indexer) is BundleIndexer:
             parts = {name: tensors_of(i, f"{path}/{name}") for name, i in indexer.parts.items()}
             return {"word_mask": word_mask, **parts_to_keys(parts)}
+        if type(indexer) is PieceIndexer:
+            arrays = indexer.arrays([sentence.column("form") for sentence in sentences])
+            return {key: torch.from_numpy(array) for key, array in arrays.items()}
         column = featurised_column(indexer)
         return featurise(indexer, types_in(column), vocab) if column else others[path]
 
@@ -160,7 +164,7 @@ def featurised_column(indexer: TokenIndexer) -> str | None:
 
     Types are compared exactly, since a subclass may compute something else.
     """
-    if type(indexer) in (CharacterIndexer, SpellingIndexer):
+    if type(indexer) in (CharacterIndexer, PieceIndexer, SpellingIndexer):
         return "form"
     if type(indexer) not in (SingleIdTokenIndexer, TagIndexer, LanguageIndexer):
         return None

@@ -16,6 +16,7 @@ from allennlp.data.token_indexers import (
 
 from hierparse.annotation.featuriser import character_ids, require_tags, shorten
 from hierparse.encoder.pieces import NO_SPAN, Framing
+from hierparse.text.typography import plain
 from hierparse.treebank.layout import BLANK
 from hierparse.treebank.sentence import Sentence
 
@@ -163,7 +164,31 @@ class PieceIndexer(PretrainedTransformerMismatchedIndexer):
     def tokens_to_indices(self, tokens: list[Token], vocabulary: Vocabulary) -> IndexedTokenList:
         """AllenNLP's own trusts `build_inputs_with_special_tokens`, which some tokenizers lack."""
         self._matched_indexer._add_encoding_to_vocabulary_if_needed(vocabulary)
-        words = [self._split(token.text) for token in tokens]
+        return self._indices(*self.split([[token.text for token in tokens]]))
+
+    def arrays(self, sentences: Sequence[Sequence[str]]) -> dict[str, np.ndarray]:
+        """The indices of a whole batch, padded as AllenNLP would pad them."""
+        indexed, arrays = list(map(self._indices, self.split(sentences))), {}
+        for key in indexed[0]:
+            lengths = np.array([len(indices[key]) for indices in indexed])
+            values = np.array([value for indices in indexed for value in indices[key]])
+            shape = len(lengths), lengths.max(), *values.shape[1:]
+            arrays[key] = np.zeros(shape, bool if key.endswith("mask") else np.int64)
+            arrays[key][np.arange(lengths.max()) < lengths[:, None]] = values
+        return arrays
+
+    def split(self, sentences: Sequence[Sequence[str]]) -> list[list[list[int]]]:
+        """The pieces of each word of these sentences."""
+        found = {word: self._pieces.get(word, []) for word in itertools.chain(*sentences)}
+        if new := [word for word, pieces in found.items() if not pieces]:
+            spelled = [self.prefix + plain(word) for word in new]
+            ids = self._tokenizer(spelled, add_special_tokens=False)["input_ids"]
+            found.update(zip(new, ids, strict=True))
+            room = max(_REMEMBERED_WORDS - len(self._pieces), 0)
+            self._pieces.update(zip(new[:room], ids, strict=False))
+        return [[found[word] for word in words] for words in sentences]
+
+    def _indices(self, words: Sequence[Sequence[int]]) -> IndexedTokenList:
         pieces = list(itertools.chain.from_iterable(words))
         ids = list(itertools.chain.from_iterable(self.framing.segments(pieces)))
         start, end, limit = self.framing
@@ -181,13 +206,6 @@ class PieceIndexer(PretrainedTransformerMismatchedIndexer):
             "wordpiece_mask": [True] * (len(start) + len(pieces) + len(end)),
             **({} if limit == sys.maxsize else {"segment_concat_mask": [True] * len(ids)}),
         }
-
-    def _split(self, word: str) -> list[int]:
-        if (pieces := self._pieces.get(word)) is None:
-            pieces = self._tokenizer.encode(self.prefix + word, add_special_tokens=False)
-            if len(self._pieces) < _REMEMBERED_WORDS:
-                self._pieces[word] = pieces
-        return pieces
 
 
 @TokenIndexer.register("hierparse_bundle")

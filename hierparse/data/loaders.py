@@ -16,6 +16,7 @@ from allennlp.data.data_loaders import MultiProcessDataLoader
 from allennlp.data.samplers import BatchSampler
 
 from hierparse.annotation.batching import batch_by_cost, by_language
+from hierparse.treebank.careless import in_lower_case, without_last_mark
 from hierparse.treebank.subtrees import SubtreeBank
 
 
@@ -93,6 +94,7 @@ class SwappingDataLoader(MultiProcessDataLoader):
     subtree_rate: how often each subtree of such a sentence is chosen.
     versions: if given, a sentence has no more versions than this, the first as written, so that
         the cache of a frozen encoder can hold them all.
+    careless_rate: how often a sentence is put in lower case, and how often it loses its last mark.
     """
 
     collate_fn: Callable[[list[Instance]], TensorDict]
@@ -104,19 +106,22 @@ class SwappingDataLoader(MultiProcessDataLoader):
         sentence_rate: float = 0.8,
         subtree_rate: float = 0.4,
         versions: Optional[int] = None,
+        careless_rate: float = 0.0,
         **kwargs: Any,
     ) -> None:
         if versions is not None and versions < 1:
             raise ConfigurationError(f"versions must be positive, not {versions}")
-        for name, rate in {"sentence_rate": sentence_rate, "subtree_rate": subtree_rate}.items():
+        rates = {"sentence": sentence_rate, "subtree": subtree_rate, "careless": careless_rate}
+        for name, rate in rates.items():
             if not 0 <= rate <= 1:
-                raise ConfigurationError(f"{name} must be from 0 to 1, not {rate}")
+                raise ConfigurationError(f"{name}_rate must be from 0 to 1, not {rate}")
         if kwargs.get("max_instances_in_memory") is not None:
             raise ConfigurationError("swapping needs every sentence; unset max_instances_in_memory")
         super().__init__(reader, data_path, **kwargs)
         self.sentence_rate = sentence_rate
         self.subtree_rate = subtree_rate
         self.versions = versions
+        self.careless_rate = careless_rate
         self._readings: Counter[int] = Counter()
         self._bank = SubtreeBank(i["sentences"].metadata for i in self.iter_instances())
         self._collate, self.collate_fn = self.collate_fn, self._swap_and_collate
@@ -133,10 +138,18 @@ class SwappingDataLoader(MultiProcessDataLoader):
             version = self._readings[id(instance)] % self.versions
             self._readings[id(instance)] += 1
         generator = random.Random(f"{version} {sentence.column('form')}")
-        if version == 0 or generator.random() >= self.sentence_rate:
+        return self._varied(instance, generator) if version else instance
+
+    def _varied(self, instance: Instance, generator: random.Random) -> Instance:
+        sentence = original = instance["sentences"].metadata
+        if generator.random() < self.sentence_rate:
+            sentence = self._bank.swap(sentence, self.subtree_rate, generator)
+        for change in in_lower_case, without_last_mark:
+            if generator.random() < self.careless_rate:
+                sentence = change(sentence)
+        if sentence is original:
             return instance
-        swapped = self._bank.swap(sentence, self.subtree_rate, generator)
-        return self._index_instance(self.reader.text_to_instance(swapped))
+        return self._index_instance(self.reader.text_to_instance(sentence))
 
 
 @DataLoader.register("hierparse_distilling")

@@ -1,5 +1,6 @@
 """An encoder's weights: fetched by name, checked, and kept in 8 bits."""
 
+import base64
 import hashlib
 import json
 import logging
@@ -47,6 +48,7 @@ class Borrowed:
     source: a name on the hub, or a folder. `revision` and `megabytes` describe the download.
     names: those of the tensors that are borrowed, and `fingerprint` a digest of their values.
     outliers: for each linear layer, the few inputs that dwarf the rest.
+    changes: of an adapted encoder, the factors of its low-rank changes, as `packed_changes` gives.
     """
 
     source: str
@@ -55,10 +57,12 @@ class Borrowed:
     names: Sequence[str]
     fingerprint: str
     outliers: Mapping[str, Sequence[int]]
+    changes: str = ""
 
     def cached(self) -> Path:
         """The folder with their 8-bit form and the tokenizer. It appears whole or not at all."""
-        key = hashlib.sha256(json.dumps([self.fingerprint, self.outliers]).encode()).hexdigest()
+        identity = json.dumps([self.fingerprint, self.outliers]) + self.changes
+        key = hashlib.sha256(identity.encode()).hexdigest()
         folder = assets_folder() / key[:32]
         if folder.is_dir():
             return folder
@@ -118,7 +122,8 @@ class Borrowed:
         rows, scales = zip(*(rounded(band, 127, axis=1) for band in bands), strict=True)
         np.save(target / PIECE_TABLE, np.concatenate(rows))
         floats = {name: tensors[name] for name in self.names if name != TABLE}
-        others = in_8_bits(floats, self.outliers) | {TABLE: np.concatenate(scales)}
+        others = in_8_bits(with_changes(floats, self.changes), self.outliers)
+        others[TABLE] = np.concatenate(scales)
         (target / OTHER_WEIGHTS).write_bytes(safetensors.numpy.save(others))
 
 
@@ -157,6 +162,32 @@ class Tensors:
 def _bare_name(name: str) -> str:
     name = re.sub(r"^\w+\.(?=embeddings\.|encoder\.)", "", name)
     return name.replace("LayerNorm.gamma", "LayerNorm.weight").replace(".beta", ".bias")
+
+
+def packed_changes(factors: Mapping[str, np.ndarray]) -> str:
+    """Each layer's `up` and `down`, in 8 bits and as text."""
+    arrays = {}
+    for name, values in factors.items():
+        arrays[name], arrays[f"{name}.scale"] = in_whole_steps(values)
+    return base64.b64encode(safetensors.numpy.save(arrays)).decode() if arrays else ""
+
+
+def with_changes(floats: Mapping[str, np.ndarray], changes: str) -> Arrays:
+    """The weights of an adapted encoder. Products of integers are alike on every machine."""
+    arrays, stored = (
+        dict(floats),
+        safetensors.numpy.load(base64.b64decode(changes)) if changes else {},
+    )
+    for layer in (name.removesuffix(".up") for name in stored if name.endswith(".up")):
+        up, down = (stored[f"{layer}.{n}"] * stored[f"{layer}.{n}.scale"] for n in ("up", "down"))
+        arrays[f"{layer}.weight"] = floats[f"{layer}.weight"] + up @ down
+    return arrays
+
+
+def in_whole_steps(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Integers of 8 bits, and their step. That is a power of two, so rounding twice is harmless."""
+    step = np.exp2(np.ceil(np.log2(np.abs(values).max(keepdims=True).clip(min=1e-20) / 127)))
+    return np.ascontiguousarray((values / step).round(), np.int8), step.astype(np.float32)
 
 
 def in_8_bits(floats: Mapping[str, np.ndarray], outliers: Mapping[str, Sequence[int]]) -> Arrays:

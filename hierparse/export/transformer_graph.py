@@ -18,10 +18,12 @@ from hierparse.encoder.weights import (
     Borrowed,
     Tensors,
     in_8_bits,
+    packed_changes,
 )
 from hierparse.errors import HierparseError, NotExportable
 from hierparse.export.graph import FLOAT, RUNTIME_DOMAIN, Graph
 from hierparse.export.integer_layers import IntegerLayers
+from hierparse.modules.low_rank import low_rank_changes
 from hierparse.record import Settings
 from hierparse.token_embedders.transformer import TransformerEmbedder
 
@@ -46,11 +48,15 @@ def transformer_graph(embedder: TransformerEmbedder, indexer: Any) -> tuple[Sett
     folder = at_hand(source, revision) or download(source, revision)
     if missing := [name for name in (WEIGHTS, TOKENIZER) if not (folder / name).is_file()]:
         raise HierparseError(f"{source} has no {missing[0]}; `save_pretrained` writes one")
-    parameters = {name: p for name, p in model.named_parameters() if "pooler" not in name}
+    factors = low_rank_changes(model)
+    changes = packed_changes({name: f.detach().cpu().numpy() for name, f in factors.items()})
+    parameters = {
+        n: p for n, p in model.named_parameters() if "pooler" not in n and n not in factors
+    }
     names = [name for name, parameter in parameters.items() if not parameter.requires_grad]
     megabytes = round((folder / WEIGHTS).stat().st_size / 1e6)
     outliers, fingerprint = _outliers(model, indexer.framing), Tensors(folder).fingerprint(names)
-    borrowed = Borrowed(source, revision, megabytes, names, fingerprint, outliers)
+    borrowed = Borrowed(source, revision, megabytes, names, fingerprint, outliers, changes)
     floats = {name: p.detach().cpu().numpy() for name, p in parameters.items() if name != TABLE}
     writer = _Writer(config, floats, outliers, set(names))
     settings = {

@@ -12,6 +12,7 @@ from allennlp.nn import InitializerApplicator, RegularizerApplicator
 from torch import Tensor, nn
 
 from hierparse.annotation.annotator import Annotator
+from hierparse.annotation.mixed_batches import MixedBatch
 from hierparse.models.label_sets import languages_of, relation_set
 from hierparse.models.sentence_model import (
     ALL_ROWS,
@@ -26,7 +27,7 @@ from hierparse.models.targets import tree_targets
 from hierparse.modules.bfloat16 import train_in_bfloat16
 from hierparse.modules.biaffine import ArcScorer, RelationScorer
 from hierparse.modules.dropout import SharedDropout
-from hierparse.modules.losses import cross_entropy
+from hierparse.modules.losses import cross_entropy, scores_of_options
 from hierparse.modules.padding import length_mask, prepend_root
 from hierparse.treebank.sentence import Sentence
 
@@ -118,6 +119,9 @@ class BiaffineParser(SentenceModel):
         relation_scores = self.relation_scorer(
             outputs.states, gold.heads.clamp(min=0), rows.get("deprel")
         )
+        if isinstance(sentences, MixedBatch):  # each sentence has the relations of its language
+            ((_, options),) = sentences.targets.decisions["deprel"]
+            relation_scores = scores_of_options(relation_scores, options.long())[:, :, 0]
         total = cross_entropy(head_scores, gold.heads, self.label_smoothing)
         total = total + cross_entropy(relation_scores, gold.relations, self.label_smoothing)
         if self.tagger is None:

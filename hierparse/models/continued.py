@@ -14,6 +14,7 @@ from hierparse.data.indexers import LANGUAGE_NAMESPACE
 from hierparse.data.vocabulary_record import read_record
 from hierparse.models.sentence_model import SentenceModel, places_of_scores
 from hierparse.token_embedders.trained import TrainedEmbedder
+from hierparse.token_embedders.transformer import TransformerEmbedder
 
 _UNKNOWN = 1  # its place in every namespace with padding
 
@@ -34,6 +35,9 @@ class ContinuedModel(SentenceModel):
         remove_keys_from_params(original)  # what came from pretrained files is in the archive
         with guarded():
             model = Model.from_params(original, vocab=vocab)
+        for layer in model.modules():
+            if isinstance(layer, TransformerEmbedder):
+                layer.freeze_adapters()
         if pretrained_file is not None:
             with starting_archive(pretrained_file) as archive, guarded():
                 trained = load_archive(archive.folder).model

@@ -17,6 +17,7 @@ from hierparse import migrations
 from hierparse.annotation.annotator import Annotator
 from hierparse.annotation.codecs.codec import ScoreArray, on_host
 from hierparse.annotation.decoding import DECODERS
+from hierparse.annotation.mixed_batches import MixedBatch, MixedTargets
 from hierparse.annotation.network_scores import Scores, TreeScores
 from hierparse.data.indexers import require_given_tags
 from hierparse.data.vocabulary_record import read_record, write_record
@@ -83,11 +84,15 @@ class SentenceModel(Model):
         return self.annotators.get(language, self.annotator)
 
     def rows_of(self, sentences: list[Sentence], device: torch.device) -> Rows:
-        """The rows of the output layers for the batch's language, of which it has only one."""
+        """The rows of the output layers that the batch's languages need."""
+        if isinstance(sentences, MixedBatch):
+            return sentences.targets.rows
         if (rows := self.annotator_of(sentences[0].language).rows) is None:
             return ALL_ROWS
         if any(sentence.language != sentences[0].language for sentence in sentences):
-            raise ConfigurationError("a batch must be of one language; use hierparse_cost")
+            raise ConfigurationError(
+                "a batch must be of one language; use hierparse_cost or hierparse_mixing"
+            )
         return {c: to_device(np.array(places, np.int64), device) for c, places in rows.items()}
 
     def analyse(self, embedded: Tensor, lengths: Tensor, sentences: list[Sentence]) -> Analysis:
@@ -98,9 +103,17 @@ class SentenceModel(Model):
         """How these weights fall short of what the config says, once training has ended."""
         return []
 
-    def forward(self, words: TextFieldTensors, sentences: list[Sentence]) -> dict[str, Any]:
-        """The `loss` if there is gold annotation, and outside training the `conllu` predicted."""
-        analysis = self._analyse(words, sentences)
+    def forward(
+        self,
+        words: TextFieldTensors,
+        sentences: list[Sentence],
+        targets: Optional[MixedTargets] = None,
+    ) -> dict[str, Any]:
+        """The `loss` if there is gold annotation, and outside training the `conllu` predicted.
+
+        Only a training batch that mixes languages has `targets`.
+        """
+        analysis = self._analyse(words, MixedBatch(sentences, targets) if targets else sentences)
         if self.training:
             return {"loss": checked_loss(analysis.loss())}
         annotator = self.annotator_of(sentences[0].language)

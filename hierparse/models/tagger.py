@@ -92,11 +92,12 @@ class TaggingLayer(MayUseBfloat16, FromParams):
     def loss(
         self, scores: dict[str, Tensor], sentences: list[Sentence], smoothing: float = 0.0
     ) -> Tensor:
+        codecs = self.tag_sets_of.get(sentences[0].language, self.tag_sets)
+        targets = column_targets(codecs, sentences, next(self.parameters()).device)
         losses = (
-            self.loss_weights.get(codec.column, 1.0)
-            * decision_loss(scores[codec.column], decisions, smoothing)
-            for codec in self.tag_sets_of.get(sentences[0].language, self.tag_sets)
-            for decisions in column_targets(codec, sentences, scores[codec.column].device)
+            self.loss_weights.get(column, 1.0) * decision_loss(its_scores, decisions, smoothing)
+            for column, its_scores in scores.items()
+            for decisions in targets.get(column, ())
         )
         # Distributed training needs a gradient for the columns that a language lacks too.
         lacking = (empty.sum() for empty in scores.values() if not empty.size(-1))

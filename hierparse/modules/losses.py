@@ -26,10 +26,17 @@ def decision_loss(scores: Tensor, decisions: Decisions[Tensor], smoothing: float
     """The mean over words of the loss of all of a word's decisions, from (batch, words, scores)."""
     gold, options = decisions.gold, decisions.options
     if options is not None:
-        places = options.clamp(min=0).expand(*gold.shape, -1)
-        picked = scores.gather(2, places.flatten(2)).view_as(places)
-        scores = picked.masked_fill(options == NO_LABEL, -torch.inf)
-    return gold.size(-1) * cross_entropy(scores, gold, smoothing)
+        scores = scores_of_options(scores, options[(None,) * (4 - options.dim())])
+    is_known = gold != NO_LABEL
+    decisions_a_word = is_known.sum() / is_known.any(-1).sum().clamp(min=1)
+    return decisions_a_word * cross_entropy(scores, gold, smoothing)
+
+
+def scores_of_options(scores: Tensor, options: Tensor) -> Tensor:
+    """From (batch, words, scores) to (batch, words, decisions, options), with `-inf` to fill up."""
+    places = options.clamp(min=0).expand(*scores.shape[:2], -1, -1)
+    picked = scores.gather(2, places.flatten(2)).view_as(places)
+    return picked.masked_fill(options == NO_LABEL, -torch.inf)
 
 
 def checked_loss(loss: Tensor) -> Tensor:

@@ -11,15 +11,15 @@ from allennlp.modules import TokenEmbedder
 from allennlp.nn import InitializerApplicator
 from torch import Tensor, nn
 
-from hierparse.annotation.featuriser import MAX_SPELLING, distinct_rows, length_bands
+from hierparse.annotation.featuriser import distinct_rows, length_bands
 from hierparse.modules.dropout import Dropout
 from hierparse.modules.lstm import Lstm, run_both_ways
 from hierparse.modules.padding import to_device
 from hierparse.token_embedders.trained import TrainedEmbedder
 
 # Words are grouped by length in steps of this size, so that few steps are spent on padding.
-# On a GPU one call for all is quicker.
-_LENGTH_STEP = 6
+# On a GPU few calls are quicker.
+_LENGTH_STEP, _GPU_LENGTH_STEP = 6, 16
 
 
 @TokenEmbedder.register("hierparse_character_bilstm")
@@ -59,7 +59,7 @@ class CharacterBiLstmEmbedder(TokenEmbedder):
         return self.output_dim
 
     def forward(self, token_characters: Tensor) -> Tensor:
-        step = MAX_SPELLING if token_characters.is_cuda else _LENGTH_STEP
+        step = _GPU_LENGTH_STEP if token_characters.is_cuda else _LENGTH_STEP
         return _embed_by_type(token_characters, self.encode, step)
 
     def encode(self, spellings: Tensor, lengths: Tensor) -> Tensor:

@@ -12,6 +12,7 @@ from hierparse.encoder.pieces import PIECES_PER_WORD
 from hierparse.modules.bfloat16 import MayUseBfloat16
 from hierparse.modules.dropout import Dropout
 from hierparse.modules.linear import linear_map
+from hierparse.modules.low_rank import add_low_rank_changes, low_rank_changes
 from hierparse.token_embedders.frozen_encoders import (
     SentenceCache,
     SettlingStandardiser,
@@ -49,6 +50,9 @@ class TransformerEmbedder(TokenEmbedder, MayUseBfloat16):
     means: groups of layers, counted from 1, such as `[[3, 4, 5], [6, 7, 8]]`. Their means are
         joined in place of a learned mix, which leaves far less to cache. They are standardised
         alike in every batch, so batches may differ in language.
+    adapter_rank: if given, every linear layer of the encoder learns a change of this rank. That
+        needs a GPU. An export adds the changes to the weights, so they cost no time in parsing.
+    piece_dropout: how often training masks a piece, if the encoder is adapted or fine-tuned.
     """
 
     def __init__(
@@ -63,6 +67,8 @@ class TransformerEmbedder(TokenEmbedder, MayUseBfloat16):
         parse_in_bfloat16: bool = False,
         layers: int | None = None,
         means: Optional[list[list[int]]] = None,
+        adapter_rank: int = 0,
+        piece_dropout: float = 0.0,
     ) -> None:
         super().__init__()
         self.model_name = model_name
@@ -86,8 +92,12 @@ class TransformerEmbedder(TokenEmbedder, MayUseBfloat16):
             raise ConfigurationError(f"means must be of layers from 1 to {depth}, not {means}")
         # Layers are mixed after the cache, so the encoder must hand over all of them.
         pieces._scalar_mix = _JoinedLayers(self.layer_groups)
-        self.is_frozen = pieces.eval_mode = trained_layers == 0
-        if not self.is_frozen:
+        if trained_layers and adapter_rank:
+            raise ConfigurationError("an encoder takes trained_layers or adapter_rank, not both")
+        self.is_frozen = pieces.eval_mode = not (trained_layers or adapter_rank)
+        if adapter_rank:
+            add_low_rank_changes(_layer_stack(pieces.transformer_model, depth), adapter_rank)
+        if trained_layers:
             _layer_stack(pieces.transformer_model, depth)[-trained_layers:].requires_grad_()
         frozen = [name for name, p in self.encoder.named_parameters() if not p.requires_grad]
         # Many models come without a pooler, and get a random one on each loading.
@@ -95,7 +105,8 @@ class TransformerEmbedder(TokenEmbedder, MayUseBfloat16):
         joined_dim = len(self.layer_groups) * pieces.get_output_dim()
         self.standardiser = (SettlingStandardiser if means else Standardiser)(joined_dim)
         self.layer_weights = None if means else nn.Parameter(torch.zeros(depth))
-        self.layer_dropout = layer_dropout
+        self.layer_dropout, self.piece_dropout = layer_dropout, piece_dropout
+        self.masked_piece = piece_dropout and _mask_id(model_name)
         self.dropout = Dropout(dropout)
         mixed_dim = joined_dim if means else pieces.get_output_dim()
         self.projection = nn.Linear(mixed_dim, output_dim, bias=False)
@@ -108,6 +119,13 @@ class TransformerEmbedder(TokenEmbedder, MayUseBfloat16):
     @property
     def transformer_model(self) -> Any:
         return self.encoder._matched_embedder.transformer_model
+
+    def freeze_adapters(self) -> None:
+        """Keeps an adapted encoder as it is from now on, so that its output can be cached."""
+        for factor in low_rank_changes(self.transformer_model).values():
+            factor.requires_grad_(False)
+            self.is_frozen = self.encoder._matched_embedder.eval_mode = True
+        self.train(self.training)
 
     def get_output_dim(self) -> int:
         return self.projection.out_features
@@ -123,30 +141,43 @@ class TransformerEmbedder(TokenEmbedder, MayUseBfloat16):
     ) -> Tensor:
         self.cache.is_open |= self.training and self.is_frozen
         offsets = offsets.minimum(offsets[..., :1] + PIECES_PER_WORD - 1)
+        if self.training and self.piece_dropout and not self.is_frozen:
+            is_masked = torch.rand(token_ids.shape, device=mask.device) < self.piece_dropout
+            is_masked[:, 0] = False  # attention rests on the first piece
+            token_ids = token_ids.masked_fill(is_masked, self.masked_piece)
+        inputs = offsets, token_ids, wordpiece_mask, type_ids, segment_concat_mask
+        is_kept = self.stand_in or self.cache.is_open
+        words = self.project(self._kept(mask, *inputs) if is_kept else self._encode(*inputs)[mask])
+        padded = words.new_zeros(*mask.shape, self.get_output_dim())
+        return padded.masked_scatter(mask[..., None], words)
+
+    def _encode(self, offsets: Tensor, *inputs: Tensor) -> Tensor:
+        """Each word's layers, as (batch, words, joined layers)."""
+        shape = *offsets.shape[:2], self.standardiser.num_features
+        layers = self.projection.weight.new_zeros(shape)
+        # AllenNLP's embedder fails on a sentence without a single piece.
+        if len(read := inputs[-1].any(1).nonzero()[:, 0]):
+            pieces = self.computed(self.encoder._matched_embedder, *(t[read] for t in inputs))
+            layers[read] = _span_means(pieces, offsets[read]).to(layers.dtype)
+        return layers
+
+    def _kept(self, mask: Tensor, *inputs: Tensor) -> Tensor:
+        """The layers of all words, as (words, joined layers), from the stand-in or the cache."""
+        offsets, token_ids, *_, piece_mask = inputs
         keys = [
             (tuple(ids[is_piece].tolist()), tuple(spans[is_word].flatten().tolist()))
             for ids, is_piece, spans, is_word in zip(
-                token_ids, segment_concat_mask.bool(), offsets, mask, strict=True
+                token_ids, piece_mask.bool(), offsets, mask, strict=True
             )
         ]
-        inputs = token_ids, wordpiece_mask, type_ids, segment_concat_mask
 
         def encode(missing: list[Key]) -> list[Tensor]:
             rows = [keys.index(key) for key in missing]
-            shape = len(rows), mask.size(1), self.standardiser.num_features
-            layers = self.projection.weight.new_zeros(shape)
-            # AllenNLP's embedder fails on a sentence without a single piece.
-            read = [k for k, (ids, _) in enumerate(missing) if ids]
-            if read:
-                embed = self.encoder._matched_embedder
-                pieces = self.computed(embed, *(t[rows][read] for t in inputs))
-                layers[read] = _span_means(pieces, offsets[rows][read]).to(layers.dtype)
+            layers = self._encode(*(tensor[rows] for tensor in inputs))
             return [layers[k, mask[row]] for k, row in enumerate(rows)]
 
         found = self.stand_in(keys) if self.stand_in else self.cache.get(keys, encode)
-        words = self.project(torch.cat([layers.to(mask.device) for layers in found]))
-        padded = words.new_zeros(*mask.shape, self.get_output_dim())
-        return padded.masked_scatter(mask[..., None], words)
+        return torch.cat([layers.to(mask.device) for layers in found])
 
     def project(self, layers: Tensor) -> Tensor:
         """From (words, joined layers) to (words, output)."""
@@ -180,6 +211,14 @@ def _span_means(pieces: Tensor, spans: Tensor) -> Tensor:
     positions = torch.arange(pieces.size(1), device=pieces.device)
     is_inside = (spans[..., :1] <= positions) & (positions <= spans[..., 1:])
     return is_inside / is_inside.sum(-1, keepdim=True).clamp(min=1) @ pieces
+
+
+def _mask_id(model_name: str) -> int:
+    if (masked := cached_transformers.get_tokenizer(model_name).mask_token_id) is None:
+        raise ConfigurationError(
+            f"piece_dropout needs a piece that masks, which {model_name} lacks"
+        )
+    return int(masked)
 
 
 def _keep_lowest_layers(model: Any, layers: int) -> None:

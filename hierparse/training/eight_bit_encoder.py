@@ -36,7 +36,9 @@ class StoredEncoder:
         self, settings: Settings, graph: bytes, layers: list[list[int]], folder: Path
     ) -> None:
         self.encoder, self._framing = Encoder(settings, graph), Framing(*settings["framing"])
-        self._identity = [settings["borrowed"]["fingerprint"], layers, self._framing]
+        borrowed = settings["borrowed"]
+        weights = hashlib.sha256((borrowed["fingerprint"] + borrowed["changes"]).encode())
+        self._identity = [weights.hexdigest(), layers, self._framing]
         folder.mkdir(parents=True, exist_ok=True)
         self._store = lmdb.open(str(folder), map_size=_FIRST_MAP_BYTES, metasync=False)
 

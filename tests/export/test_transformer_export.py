@@ -68,11 +68,15 @@ def encoded(encoder, sentences):
     return [found[k] for k in range(len(sentences))]
 
 
-@pytest.mark.parametrize("options", ["", "means: [[2], [1, 2]]", "trained_layers: 1"])
+@pytest.mark.parametrize(
+    "options", ["", "means: [[2], [1, 2]]", "trained_layers: 1", "adapter_rank: 4"]
+)
 def test_8_bits_stay_close_to_torch_in_long_sentences_too(folder, options):
     embed = Input(f"inputs.transformer('{folder}', {{ output_dim: 4, max_length: 16, {options} }})")
-    for parameter in embed.embedder.encoder.parameters():
+    for name, parameter in embed.embedder.encoder.named_parameters():
         parameter.data *= 1 + 0.5 * parameter.requires_grad
+        if name.endswith(".up"):
+            parameter.data.normal_(std=0.1)
     layers = []
     embed.embedder.standardiser.register_forward_pre_hook(lambda _, given: layers.append(given[0]))
     encoder = Encoder(*transformer_graph(embed.embedder, embed.reader.token_indexers["tokens"]))

@@ -1,0 +1,1 @@
+"""Makes the bundled multilingual model, and scores it."""

@@ -1,0 +1,123 @@
+"""Lays out the treebanks of the bundled multilingual model, with a folder for each.
+
+A folder such as `fr` holds the treebank whose conventions the language's output follows. One such
+as `fr_rhapsodie` holds a further treebank, which only teaches the layers that all share.
+"""
+
+import csv
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.languages.inflections import PRONOUNS, inflected_sentences
+from benchmarks.records import RUNS
+from hierparse.languages.names import code_of_treebank
+from hierparse.treebank.conll import read_treebank, write_treebank
+from hierparse.treebank.layout import BLANK
+from hierparse.treebank.sentence import Sentence
+
+TREEBANKS = RUNS / "treebanks"
+PARTS = ("train", "dev", "test")
+
+# These have the conventions of their language's first treebank, and are joined with it.
+_SAME_CONVENTIONS = ("fi_ood", "he_iahltknesset", "ja_gsd", "lv_lvtb", "pt_bosque")
+# It has the sentences of the first Chinese treebank once more, in traditional characters.
+_LEFT_OUT = ("zh_gsd",)
+# These training files join two treebanks. The pattern fits the sentence ids of the first.
+_JOINED = {"cs": (r"[ans]\d+w-s", "cs_cltt"), "ru": (r"dev-s", "ru_taiga")}
+
+_MARKUP = {
+    "fi": r"(?<=.)#(?=.)",  # the parts of a compound
+    "nl": r"(?<=.)_(?=.)",
+    "ka": r"^_(?=.)",  # a clitic
+    "nb": r"^\$(?=.)",  # punctuation
+    "nn": r"^\$(?=.)",
+    "hyw": r"(?<=.)\|.+",  # another spelling
+}
+_RENAMED = {
+    "ga": {"Case=NomAcc": "Case=Nom", "Voice=Auto": "Person=0"},
+    "pl": {"obl:cmpr": "obl"},
+    "sd": {
+        "VerbForm=PresPart": "VerbForm=Part",
+        "VerbForm=PastPart": "VerbForm=Part",
+        "VerbForm=FutPart": "Tense=Fut VerbForm=Part",
+    },
+}
+# Names of symbols, such as `&cwildcard;`, `[PUNCT]` and `^excl`.
+_PLACEHOLDER = re.compile(r"&c?\w+;|\[[A-Z]+\]|\^[a-z]+")
+
+
+def without_markup(sentence: Sentence, language: str) -> Sentence:
+    """A sentence whose lemmas are written as a dictionary writes them."""
+
+    def cleaned(form: str, lemma: str) -> str:
+        if lemma != form and _PLACEHOLDER.fullmatch(lemma):
+            return form
+        if lemma in (BLANK, form) or language not in _MARKUP:
+            return lemma
+        return re.sub(_MARKUP[language], "", lemma)
+
+    lemmas = list(map(cleaned, sentence.column("form"), sentence.column("lemma")))
+    return sentence.with_columns({"lemma": lemmas})
+
+
+def with_current_labels(sentence: Sentence, language: str) -> Sentence:
+    """A sentence with the labels that UD's validator takes today."""
+    if language not in _RENAMED:
+        return sentence
+
+    def renamed(labels: str) -> set[str]:
+        return {
+            new for old in labels.split("|") for new in _RENAMED[language].get(old, old).split()
+        }
+
+    def features(upos: str, feats: str) -> str:
+        values = renamed(feats)
+        # Three quarters of the Irish training sentences leave the common case out.
+        if language == "ga" and upos in ("NOUN", "PROPN", "ADJ") and re.search("Gender", feats):
+            values |= set() if re.search("Case|VerbForm", feats) else {"Case=Nom"}
+        return "|".join(sorted(values, key=lambda value: value.lower())) or BLANK
+
+    feats = list(map(features, sentence.column("upos"), sentence.column("feats")))
+    relations = [renamed(relation).pop() for relation in sentence.column("deprel")]
+    return sentence.with_columns({"feats": feats, "deprel": relations})
+
+
+def sources(data: Path) -> Iterator[tuple[str, Path]]:
+    """Each folder of the data that is used, with the name of the folder that it goes into."""
+    yield "en", data / "treebanks/en_ewt_2.16"
+    yield from ((path.name, path) for path in sorted(data.glob("languages/*/")) if path.is_dir())
+    with (data / "more_treebanks/INDEX.tsv").open(encoding="utf-8") as stream:
+        for row in csv.DictReader(stream, delimiter="\t"):
+            name = row["folder"]
+            is_first = name in _SAME_CONVENTIONS or int(row["dev words"])
+            if name not in _LEFT_OUT:
+                yield code_of_treebank(name) if is_first else name, data / "more_treebanks" / name
+
+
+def gather_treebanks(data: Path) -> None:
+    gathered: dict[tuple[str, str], list[Sentence]] = defaultdict(list)
+    for name, folder in sources(data):
+        for part in PARTS:
+            for path in folder.glob(f"{part}.conllu*"):
+                for sentence in read_treebank(path):
+                    code = code_of_treebank(name)
+                    cleaned = with_current_labels(without_markup(sentence, code), code)
+                    gathered[_home(sentence, name) if part == "train" else name, part] += [cleaned]
+    for code in PRONOUNS:
+        others = [
+            s for (name, _), its in gathered.items() if name.startswith(f"{code}_") for s in its
+        ]
+        table = data / f"inflections/{code}.tsv.xz"
+        made = inflected_sentences(code, table, gathered[code, "train"], others)
+        gathered[code, "train_inflected"] = list(made)
+    for (name, part), sentences in gathered.items():
+        write_treebank(sentences, TREEBANKS / name / f"{part}.conllu")
+
+
+def _home(sentence: Sentence, name: str) -> str:
+    if name not in _JOINED:
+        return name
+    pattern, other = _JOINED[name]
+    return name if re.search(f"# sent_id = {pattern}", "\n".join(sentence.comments)) else other

@@ -1,0 +1,38 @@
+// multilingual.jsonnet with an encoder that learns too, as the bundled model was trained. It needs
+// the same variables, a GPU with 40 GB, and eight cores to make its batches.
+local inputs = import 'lib/inputs.libsonnet';
+
+(import 'multilingual.jsonnet') {
+  transformer+:: { means: [[3, 4, 5], [7, 8]], adapter_rank: 48, piece_dropout: 0.08, output_dim: 368 },
+  parts+:: {
+    characters: inputs.character_bilstm({ embedding_dim: 48, hidden_dim: 192, output_dim: 192, dropout: 0.1, unknown_rate: 0.02 }),
+  },
+  dropout:: 0.3,
+  local wide = { hidden_dim: 320 },
+  model+: {
+    tagger+: { encoder+: wide, hidden_dims: { feats: 96, lemma: 48 }, loss_weights: { feats: 0.5, lemma: 0.5 } },
+    encoder+: wide,
+  },
+  data_loader: {
+    type: 'hierparse_mixing',
+    batch_sampler: { type: 'hierparse_mixed', max_pieces: 16000, large_treebank: 80000, passes: 2 },
+    batch_workers: 8,
+    sentence_rate: 0.3,
+    careless_rate: 0.08,
+  },
+  trainer+: {
+    num_epochs: 14,
+    num_gradient_accumulation_steps: 1,
+    validation_interval: { epochs: 100 },
+    optimizer+: {
+      lr: 0.003,
+      weight_decay: 0.05,
+      parameter_groups: [
+        [['transformer_model'], { fused: true, lr: 0.0012 }],
+        [['^(?!.*transformer_model)'], { fused: true }],
+      ],
+    },
+    learning_rate_scheduler+: { warmup_steps: 400 },
+    grad_norm: 2,
+  },
+}
