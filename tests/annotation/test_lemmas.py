@@ -7,6 +7,7 @@ import simplemma
 
 from hierparse.annotation.codecs.lemmas import LemmaRules
 from hierparse.annotation.codecs.lemmas.edits import Edit, EditIndex
+from hierparse.annotation.codecs.lemmas.scored_edits import ANY_OTHER
 from hierparse.treebank.conll import read_treebank
 from hierparse.treebank.sentence import Sentence
 from tests.annotation.test_codecs import learn, round_trip
@@ -83,7 +84,7 @@ def test_a_stem_changes_inside():
 
 
 def test_a_rare_edit_carries_over_if_two_common_ones_make_it():
-    codec = taught("NOUN alk/al elk/el olk/ol anban/an enban/en onban/on ilkban/il")
+    codec = taught("NOUN alk/al elk/el olk/ol anban/an enban/en onban/on ilkban/il ház")
     assert lemmas(codec, "NOUN házkban") == "ház"
 
 
@@ -155,3 +156,17 @@ def test_a_quotation_mark_keeps_its_shape_where_the_treebanks_lemmas_do():
     rules = LemmaRules.learn("lemma", [f'"\t{mark}\tPUNCT\t_ _' for mark in '"«»'], True)
     sentence = Sentence.from_words(["«", "»"], {"upos": ["PUNCT", "PUNCT"]})
     assert rules.decode(np.zeros((1, 2, len(rules))), [sentence]) == [["«", "»"]]
+
+
+def test_korean_endings_carry_over_within_a_syllable():
+    codec = taught("VERB 간/가+ㄴ 온/오+ㄴ 본/보+ㄴ", "NOUN 집에/집+에 학교에/학교+에 물에/물+에")
+    assert lemmas(codec, "VERB 준") == "주+ㄴ"
+    assert lemmas(codec, "NOUN 도서관에") == "도서관+에"
+
+
+def test_a_codec_for_training_has_targets_for_words_that_it_never_saw():
+    codec = LemmaRules.for_training("lemma", ["cats\tcat\tNOUN\t_ _", "dogs\tdog\tNOUN\t_ _"])
+    edits, casings = codec.targets([sentence("hats kinder mice", lemma="hat Kinder mouse")])
+    places = np.take_along_axis(edits.options[0, :, 0], edits.gold[0], -1)[:, 0]
+    assert [codec.score_names()[place] for place in places] == [Edit(suffix="s"), Edit(), ANY_OTHER]
+    assert casings.gold.ravel().tolist() == [0, 2, 0]

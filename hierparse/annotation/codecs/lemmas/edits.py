@@ -1,21 +1,15 @@
 """The edits that turn a word into its lemma. They work on lower case, and casing comes apart."""
 
 import functools
+import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import pairwise
 from os.path import commonprefix
 from typing import Any, NamedTuple
 
-from hierparse.text.normalization import lower
-from hierparse.text.typography import plain
-
-CASINGS = 4  # how many `casings` gives
-
-# A spelling convention needs this many words that show it.
-_MIN_RESPELLINGS = 10
+_HANGUL_LETTER = re.compile("[\u1100-\u11ff]")
 
 
 class Change(NamedTuple):
@@ -57,7 +51,9 @@ class Edit(NamedTuple):
             shared.pop()
         # A mark that sets off a prefix, as in `meg+áll`, has its place from the start of the word.
         is_inserted = len(shared) > 1 and shared[0].size == shared[1].a == shared[1].b - 1
-        if is_inserted and unicodedata.category(lemma[shared[0].size])[0] in "PS":
+        # In Korean the same mark sets off endings, which have their places from the end.
+        is_marked = is_inserted and unicodedata.category(lemma[shared[0].size])[0] in "PS"
+        if is_marked and not _HANGUL_LETTER.search(word):
             del shared[0]
         changes = [
             Change(word[a + size : after.a], lemma[b + size : after.b], after.size)
@@ -118,40 +114,3 @@ class EditIndex:
                     and (not edit.changes or edit.fits_stem(word[start:end]))
                 ):
                     yield edit
-
-
-def casings(lemma: str, as_written: str) -> tuple[str, ...]:
-    """The ways to write a lower-case lemma, given the same edit of the word as it was written."""
-    initial = as_written[0] if lower(as_written[0]) == lemma[0] else lemma[0]
-    return lemma, as_written, initial.upper() + lemma[1:], lemma.upper()
-
-
-def find_respellings(pairs: Sequence[tuple[str, str]]) -> dict[str, str]:
-    """Marks that lemmas lack, such as stress, and letters that they write in another way.
-
-    Latin lemmas may write `v` as `u`, and any may keep a typographic apostrophe.
-    """
-    occurrences = Counter(letter for word, _ in pairs for letter in set(word))
-    losses = Counter(letter for word, lemma in pairs for letter in set(word) - set(lemma))
-    usually_lost = {
-        letter
-        for letter, count in losses.items()
-        if count >= _MIN_RESPELLINGS and count > occurrences[letter] / 2
-    }
-    marks = {
-        letter: ""
-        for letter in usually_lost
-        if unicodedata.category(letter) == "Mn" and losses[letter] > 0.9 * occurrences[letter]
-    }
-    unmarked = str.maketrans(marks)
-    replaced = Counter(
-        (old, new)
-        for word, lemma in pairs
-        for old, new in set(zip(word.translate(unmarked), lemma, strict=False))
-        if old in usually_lost and old not in lemma and ((old + new).isalpha() or plain(new) == old)
-    )
-    return marks | {
-        old: new
-        for (old, new), count in replaced.items()
-        if count >= _MIN_RESPELLINGS and count > occurrences[old] / 2
-    }

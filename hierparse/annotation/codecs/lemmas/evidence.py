@@ -117,15 +117,6 @@ class Evidence:
         self._listed = functools.cache(lambda upos: "\n".join([*self._lemmas_by_upos[upos], ""]))
         self._count = functools.lru_cache(50_000)(lambda upos, text: self._listed(upos).count(text))
 
-    def reachable_edits(self) -> Iterator[Edit]:
-        """The treebank's edits that other words may take too, in one step or in two."""
-        yield _UNCHANGED
-        for word, own in self._edits_of_word.items():
-            first_steps = self._first_steps(word)
-            for lemma, edit in own.items():
-                if lemma in first_steps or lemma in self._two_steps_away(word, first_steps):
-                    yield edit
-
     def _first_steps(self, word: str) -> dict[str, list[Edit]]:
         """The lemmas that the common edits make of a word, each with those edits."""
         found: dict[str, list[Edit]] = {}

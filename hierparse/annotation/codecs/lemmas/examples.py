@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from hierparse import migrations
-from hierparse.annotation.codecs.lemmas.edits import CASINGS, casings, edit_between
+from hierparse.annotation.codecs.lemmas.spelling import CASINGS, Spelling
 from hierparse.text.addresses import is_address
 from hierparse.text.normalization import lower
 from hierparse.text.typography import plain
@@ -75,18 +75,12 @@ class LemmaExamples:
 
     def __init__(self, labels: Iterable[str], respellings: Mapping[str, str]) -> None:
         self.all = [Example(*fields) for fields in migrations.lemma_examples(labels)]
-        both = {old.upper(): new.upper() for old, new in respellings.items()} | dict(respellings)
-        self._respellings = {
-            ord(old): new for old, new in both.items() if len(old) == 1 >= len(new)
-        }
+        self.spelling = Spelling(respellings)
+        self.word, self.casings = self.spelling.word, self.spelling.casings
         self.has_tags = any(example.upos for example in self.all)
         self._by_word = defaultdict(list)
         for example in self.all:
             self._by_word[self.word(example.form)].append(example)
-
-    def word(self, form: str) -> str:
-        """What edits work on: lower case, respelled. It is empty if the form is all marks."""
-        return lower(form).translate(self._respellings) if self._respellings else lower(form)
 
     def has_tagged(self, form: str) -> bool:
         return self.has_tags and self.word(form) in self._by_word
@@ -99,29 +93,21 @@ class LemmaExamples:
         alike = [e for e in alike if e.form == form] or alike
         return [e for e in alike if e.details == details] or alike
 
-    def casings(self, form: str, lemma: str) -> tuple[str, ...]:
-        edit = edit_between(self.word(form), lemma)
-        return casings(lemma, edit.apply(form.translate(self._respellings)))
-
     def count_casings(self) -> dict[str, list[int]]:
         """Counts the words that took each casing, for each `shape_and_upos`."""
         seen: dict[str, list[int]] = defaultdict(lambda: [0] * CASINGS)
         for form, lemma, upos in dict.fromkeys(example[:3] for example in self.all):
-            if self.word(form) and lemma in (spellings := self.casings(form, lower(lemma))):
+            if self.word(form) and lemma in (
+                spellings := self.casings(form, self.spelling.lemma(lemma))
+            ):
                 seen[shape_and_upos(form, upos)][spellings.index(lemma)] += 1
         return dict(seen)
-
-    def ambiguous(self) -> Iterator[tuple[str, str]]:
-        """The words that have several lemmas, with each of them."""
-        for word, examples in self._by_word.items():
-            lemmas = dict.fromkeys(lower(example.lemma) for example in examples)
-            yield from ((word, lemma) for lemma in lemmas if word and len(lemmas) > 1)
 
     @cached_property
     def lower_case(self) -> list[Example]:
         """The examples in lower case, with each form respelled by `word`."""
         return [
-            Example(word, lower(lemma), upos, details)
+            Example(word, self.spelling.lemma(lemma), upos, details)
             for word, examples in self._by_word.items()
             for _, lemma, upos, details in examples
             if word

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from itertools import compress, count, islice, starmap
+from itertools import compress, count
 from operator import mul
 from typing import Any, NamedTuple
 
@@ -20,13 +20,6 @@ from hierparse.annotation.codecs.codec import (
     on_host,
     padded_ids,
 )
-from hierparse.annotation.codecs.lemmas.edits import (
-    CASINGS,
-    Edit,
-    EditIndex,
-    edit_between,
-    find_respellings,
-)
 from hierparse.annotation.codecs.lemmas.evidence import Clues, Evidence
 from hierparse.annotation.codecs.lemmas.examples import (
     LemmaExamples,
@@ -35,6 +28,8 @@ from hierparse.annotation.codecs.lemmas.examples import (
     is_fixed,
     shape_and_upos,
 )
+from hierparse.annotation.codecs.lemmas.scored_edits import ScoredEdits, choose_edits
+from hierparse.annotation.codecs.lemmas.spelling import CASINGS, Spelling, find_respellings
 from hierparse.annotation.codecs.lemmas.weights import ANY_UPOS, Weights, fit_weights
 from hierparse.annotation.featuriser import input_column
 from hierparse.languages.dictionaries import dictionary_of
@@ -43,7 +38,6 @@ from hierparse.text.typography import plain
 from hierparse.treebank.layout import BLANK
 from hierparse.treebank.sentence import TAG_COLUMNS, Sentence
 
-_MOST_EDITS = 2_500  # that the network scores; those of frequent words come first
 _REMEMBERED_WORDS = 50_000
 # No scores of a network make up for so much evidence, so they need not be looked at.
 _HOPELESS_EDIT, _HOPELESS_CASING = 7.0, 5.0
@@ -92,19 +86,17 @@ class LemmaRules(Codec):
     def learn(cls, column: str, labels: Sequence[str], has_upos: bool) -> "LemmaRules | None":
         if not labels:
             return None
-        regular = (
-            example for example in LemmaExamples(labels, {}).lower_case if example.is_regular
-        )
-        respellings = find_respellings(list(dict.fromkeys(example[:2] for example in regular)))
-        examples = LemmaExamples(labels, respellings)
-        # The network tells apart the lemmas of one word too, however rare their edits are.
-        reachable = dict.fromkeys(Evidence(examples.lower_case, None).reachable_edits())
-        edits = [
-            *islice(reachable, _MOST_EDITS),
-            *starmap(edit_between, examples.ambiguous()),
-        ]
-        weights, casings = fit_weights(examples.lower_case, None), examples.count_casings()
-        return cls(column, labels, list(dict.fromkeys(edits)), respellings, weights, casings)
+        codec = replace(cls.for_training(column, labels), labels=labels)
+        weights = fit_weights(codec._examples.lower_case, None)
+        return replace(codec, weights=weights, casing_counts=codec._examples.count_casings())
+
+    @classmethod
+    def for_training(cls, column: str, labels: Sequence[str]) -> "LemmaRules":
+        """A codec with only what a network is trained on: the `edits` and the `respellings`."""
+        regular = (e[:2] for e in LemmaExamples(labels, {}).lower_case if e.is_regular)
+        respellings = find_respellings(list(dict.fromkeys(regular)))
+        edits = choose_edits(LemmaExamples(labels, respellings).lower_case)
+        return cls(column, [], edits, respellings, {ANY_UPOS: {}})
 
     def for_language(self, language: str | None) -> "LemmaRules":
         if language == self.language or not self._examples.has_tags:
@@ -116,7 +108,7 @@ class LemmaRules(Codec):
         return CASINGS + len(self.edits)
 
     def score_names(self) -> list[Hashable]:
-        return [*range(CASINGS), *self._places]
+        return [*range(CASINGS), *self._scored.places]
 
     def annotated(self, sentence: Sentence) -> list[str | None]:
         return [None if lemma == BLANK else lemma for lemma in sentence.column(self.column)]
@@ -204,7 +196,7 @@ class LemmaRules(Codec):
                 return written
             options = [self._known_option(form, lemma, rank) for rank, lemma in enumerate(exact)]
         else:
-            lemmas = dict.fromkeys((lower(example.lemma) for example in known), 0.0)
+            lemmas = dict.fromkeys((self._spelling.lemma(example.lemma) for example in known), 0.0)
             lemmas = lemmas or self._weighed_candidates(word, upos, details)
             # A single lemma needs no score of its edit, which takes long to find.
             places = self._scored_lemmas_of(word) if len(lemmas) > 1 else {}
@@ -217,9 +209,9 @@ class LemmaRules(Codec):
 
     def _known_option(self, form: str, lemma: str, rank: int) -> _Option:
         """The more frequent lemma comes first."""
-        spellings = self._examples.casings(form, lower(lemma))
+        spellings = self._examples.casings(form, self._spelling.lemma(lemma))
         casing = spellings.index(lemma) if lemma in spellings else 0
-        place = self._scored_lemmas_of(self._examples.word(form)).get(lower(lemma))
+        place = self._scored_lemmas_of(self._examples.word(form)).get(self._spelling.lemma(lemma))
         return _Option(-float(rank), place, [(0.0, casing, lemma)])
 
     def _weighed_candidates(self, word: str, upos: str, details: str) -> dict[str, float]:
@@ -253,23 +245,15 @@ class LemmaRules(Codec):
         found = zip((prior - most for prior in priors), range(CASINGS), spellings, strict=True)
         return [spelling for spelling in found if spelling[0] > -_HOPELESS_CASING]
 
-    def _scored_lemmas(self, word: str) -> dict[str, int]:
-        """What the network chooses among, each with the place of its score."""
-        places: dict[str, int] = {}
-        for edit in self._index.fitting(word):
-            lemma = edit.apply(word)
-            if lemma not in places or edit == edit_between(word, lemma):
-                places[lemma] = self._places[edit]
-        return places
-
     def _target(self, written: str, lemma: str) -> tuple[tuple[int, int], list[int]]:
         """The word's right option and casing, and the places of its options."""
         form = plain(written)
-        word = self._examples.word(form)
+        word, made = self._spelling.word(form), self._spelling.lemma(lemma)
         if lemma == BLANK or is_fixed(form) or not word:
             return (NO_LABEL, NO_LABEL), [CASINGS]
-        places, spellings = self._scored_lemmas_of(word), self._examples.casings(form, lower(lemma))
-        right = list(places).index(lower(lemma)) if lower(lemma) in places else NO_LABEL
+        places, spellings = self._scored_lemmas_of(word), self._spelling.casings(form, made)
+        option = made if made in places else None
+        right = list(places).index(option) if option in places else NO_LABEL
         casing = spellings.index(lemma) if lemma in spellings else NO_LABEL
         return (right, casing), list(places.values())
 
@@ -282,20 +266,20 @@ class LemmaRules(Codec):
         return Evidence(self._examples.lower_case, self.language, self.cuts)
 
     @cached_property
-    def _places(self) -> dict[Edit, int]:
-        return {Edit.from_fields(edit): place for place, edit in enumerate(self.edits, CASINGS)}
+    def _spelling(self) -> Spelling:
+        return Spelling(self.respellings)
 
     @cached_property
-    def _index(self) -> EditIndex:
-        return EditIndex(self._places)
+    def _scored(self) -> ScoredEdits:
+        return ScoredEdits(self.edits)
 
     @cached_property
     def _options_of(self) -> Callable[[str, str, str, str], str | list[_Option]]:
         return lru_cache(_REMEMBERED_WORDS)(self._options)
 
     @cached_property
-    def _scored_lemmas_of(self) -> Callable[[str], dict[str, int]]:
-        return lru_cache(_REMEMBERED_WORDS)(self._scored_lemmas)
+    def _scored_lemmas_of(self) -> Callable[[str], dict[str | None, int]]:
+        return lru_cache(_REMEMBERED_WORDS)(self._scored.options)
 
     @cached_property
     def _is_irregular_of(self) -> Callable[[str], bool]:
