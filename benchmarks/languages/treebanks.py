@@ -5,13 +5,18 @@ as `fr_rhapsodie` holds a further treebank, which only teaches the layers that a
 """
 
 import csv
+import functools
+import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from importlib import resources
 from pathlib import Path
+from typing import Any
 
 from benchmarks.languages.inflections import PRONOUNS, inflected_sentences
 from benchmarks.records import RUNS
+from hierparse.annotation.codecs.feats import only_permitted
 from hierparse.languages.names import code_of_treebank
 from hierparse.treebank.conll import read_treebank, write_treebank
 from hierparse.treebank.layout import BLANK
@@ -35,15 +40,9 @@ _MARKUP = {
     "nn": r"^\$(?=.)",
     "hyw": r"(?<=.)\|.+",  # another spelling
 }
-_RENAMED = {
-    "ga": {"Case=NomAcc": "Case=Nom", "Voice=Auto": "Person=0"},
-    "pl": {"obl:cmpr": "obl"},
-    "sd": {
-        "VerbForm=PresPart": "VerbForm=Part",
-        "VerbForm=PastPart": "VerbForm=Part",
-        "VerbForm=FutPart": "Tense=Fut VerbForm=Part",
-    },
-}
+_RENAMED = {"Case=NomAcc": "Case=Nom", "Voice=Auto": "Person=0"}  # Irish, in an old release
+_RELATIONS = {"pl": {"obl:cmpr": "obl"}}
+_IN_THE_VALIDATOR = {"ku": "kmr", "nb": "no", "nn": "no"}
 # Names of symbols, such as `&cwildcard;`, `[PUNCT]` and `^excl`.
 _PLACEHOLDER = re.compile(r"&c?\w+;|\[[A-Z]+\]|\^[a-z]+")
 
@@ -62,26 +61,40 @@ def without_markup(sentence: Sentence, language: str) -> Sentence:
     return sentence.with_columns({"lemma": lemmas})
 
 
+@functools.cache
+def permitted_features(language: str) -> dict[str, list[str]]:
+    """By UPOS, the values that UD's validator takes in this language."""
+    code, permitted = _IN_THE_VALIDATOR.get(language, language), defaultdict(list)
+    for name, feature in _validators_features().get(code, {}).items():
+        for upos, values in feature["byupos"].items() if feature["permitted"] else ():
+            permitted[upos] += [f"{name}={value}" for value in values if values[value]]
+    return dict(permitted)
+
+
+@functools.cache
+def _validators_features() -> dict[str, Any]:
+    return json.loads(resources.files("udtools").joinpath("data/feats.json").read_bytes())[
+        "features"
+    ]
+
+
 def with_current_labels(sentence: Sentence, language: str) -> Sentence:
-    """A sentence with the labels that UD's validator takes today."""
-    if language not in _RENAMED:
-        return sentence
-
-    def renamed(labels: str) -> set[str]:
-        return {
-            new for old in labels.split("|") for new in _RENAMED[language].get(old, old).split()
-        }
-
-    def features(upos: str, feats: str) -> str:
-        values = renamed(feats)
-        # Three quarters of the Irish training sentences leave the common case out.
-        if language == "ga" and upos in ("NOUN", "PROPN", "ADJ") and re.search("Gender", feats):
-            values |= set() if re.search("Case|VerbForm", feats) else {"Case=Nom"}
-        return "|".join(sorted(values, key=lambda value: value.lower())) or BLANK
-
-    feats = list(map(features, sentence.column("upos"), sentence.column("feats")))
-    relations = [renamed(relation).pop() for relation in sentence.column("deprel")]
+    """A sentence with only the labels that UD's validator takes today."""
+    columns = sentence.column("upos"), sentence.column("feats")
+    feats = [_current_features(language, *tags) for tags in zip(*columns, strict=True)]
+    relations = [_RELATIONS.get(language, {}).get(r, r) for r in sentence.column("deprel")]
     return sentence.with_columns({"feats": feats, "deprel": relations})
+
+
+@functools.cache
+def _current_features(language: str, upos: str, feats: str) -> str:
+    if language == "ga":
+        values = [_RENAMED.get(value, value) for value in feats.split("|")]
+        # Three quarters of the training sentences leave the common case out.
+        lacks_case = "Gender" in feats and not re.search("Case|VerbForm", feats)
+        values += ["Case=Nom"] * (lacks_case and upos in ("NOUN", "PROPN", "ADJ"))
+        feats = "|".join(sorted(values, key=str.lower))
+    return only_permitted(feats, permitted_features(language).get(upos, ()))
 
 
 def sources(data: Path) -> Iterator[tuple[str, Path]]:

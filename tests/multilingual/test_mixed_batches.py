@@ -41,15 +41,13 @@ def test_a_mixed_batch_has_the_loss_of_its_sentences_alone(variables):
     for parameter in model.parameters():
         parameter.data += 0.1 * torch.randn_like(parameter)
     model.eval().training = True  # the loss alone, without dropout
-    model.label_smoothing = 0.0  # its share for a word depends on the number of its options
     instances = list(loader.iter_instances())
-    first_of = {i["sentences"].metadata.language: k for k, i in enumerate(instances)}
-    chosen = [k for language, k in first_of.items() if language]  # the others have no lemmas
-    assert len(chosen) == 3
+    languages = [instance["sentences"].metadata.language for instance in instances]
+    chosen = [languages.index("en_old") + 1, languages.index("en"), languages.index("en_old") + 2]
     sizes = torch.tensor([len(instances[k]["words"]) for k in chosen])
     alone = torch.stack([model(**Batch([instances[k]]).as_tensor_dict())["loss"] for k in chosen])
     mixed = model(**loader.batch_of(0, chosen))["loss"]
-    assert mixed.item() == pytest.approx(float(alone @ (sizes / sizes.sum())), rel=0.01)
+    assert mixed.item() == pytest.approx((alone @ (sizes / sizes.sum())).item(), rel=1e-4)
 
 
 def test_the_batches_do_not_depend_on_the_workers(variables):
