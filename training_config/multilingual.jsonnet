@@ -21,7 +21,7 @@ local reader = { type: 'hierparse.plugin.MultilingualReader' };
   input:: inputs.concatenation($.parts),
   dropout:: 0.25,
   // Each language has its own, so they are kept small.
-  tokenizer+:: { model+: { hidden_dim: 48 }, data_loader+: { passes: 30, max_passes: 45 } },
+  tokenizer+:: { model+: { hidden_dim: 40, dropout: 0.15 }, data_loader+: { passes: 30, max_passes: 45 } },
   description:: { [if std.extVar('TRANSFORMER') == '' then 'transfer']: xlm_r },
 
   dataset_reader+: reader,

@@ -15,7 +15,13 @@ from allennlp.data import DataLoader, DatasetReader, Instance, TensorDict, Vocab
 from hierparse.data.vocabulary_record import read_record, update_record
 from hierparse.tokenization.trained.examples import Examples
 from hierparse.tokenization.trained.inventory import Inventory
-from hierparse.tokenization.trained.written import NO_SPACING, WrittenSentence, as_written, has_spacing, lay_out
+from hierparse.tokenization.trained.written import (
+    NO_SPACING,
+    WrittenSentence,
+    as_written,
+    has_spacing,
+    lay_out,
+)
 
 # A small treebank gets smaller batches, so that its few passes still make this many steps.
 _MIN_STEPS, _MIN_BATCH_SIZE = 300, 4

@@ -79,8 +79,7 @@ class Inventory:
             bigrams=_commonest(map("".join, itertools.pairwise(folded)), _MAX_EMBEDDINGS, 3),
             runs=_commonest(runs, _MAX_EMBEDDINGS, max(len(runs) // _RUNS_PER_SIGHTING, 3)),
             tags=tags,
-            # The first words tell a language from its relatives, which may have lent sentences.
-            lexicon=build_lexicon(count_sightings(own), tags) | build_lexicon(sightings, tags),
+            lexicon=build_lexicon(sightings, tags),
             edits=edits,
             expansions=_expansions(multiword, edits),
             inner_spaces=_inner_spaces(tokens),
