@@ -11,6 +11,8 @@ local start = { type: 'hierparse_continued', pretrained_file: std.extVar('MODEL_
   model: start,
 
   tokenizer+:: { adapt: true, optimizer+: { lr: 0.002, weight_decay: 0 } },
+  // An encoder would have to run on each sentence whose subtrees were swapped.
+  data_loader+: { transformer_versions: 1 },
   trainer+: {
     num_epochs: 6,
     optimizer+: { lr: 0.004, weight_decay: 0 },

@@ -1,10 +1,11 @@
 """What a treebank lets stand together, and what it costs a parse to do otherwise."""
 
+import functools
 import itertools
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -48,12 +49,15 @@ class Agreement:
     costs: by kind, then by first and second label, those of the pairs that the treebank avoids.
     upos_leads: the other tags follow the UPOS and cannot change it. That is for a model which was
         fine-tuned on data without them, so that they know only the old scheme.
+    features: by language and UPOS, all the values that FEATS may have, such as `Case=Nom|Case=Gen`.
+        No score overrules these. A language that is not listed may have any.
     """
 
     tags: Sequence[Sequence[str]]
     new_tags_cost: float
     costs: Mapping[str, Costs]
     upos_leads: bool = False
+    features: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
 
     @classmethod
     def learn(cls, treebank: Iterable[Sentence], earlier: "Agreement | None" = None) -> "Agreement":
@@ -83,6 +87,22 @@ class Agreement:
         """(firsts, seconds): the cost of each pair."""
         rows = (self.costs[kind].get(first, {}) for first in firsts)
         return np.array([[row.get(second, 0) for second in seconds] for row in rows], np.float32)
+
+    def permitted_feats(self, language: str, upos: list[str], feats: list[str]) -> list[str]:
+        """A sentence's FEATS, less the values that its language does not have."""
+        if (values := self.features.get(language)) is None:
+            return feats
+        return [only_permitted(f, values.get(u, "")) for u, f in zip(upos, feats, strict=True)]
+
+
+@functools.lru_cache(2**14)
+def only_permitted(feats: str, permitted: str) -> str:
+    """FEATS less the values that are not among these, which are joined by `|`."""
+    kept, known = [], permitted.split("|")
+    for name, _, values in (feature.partition("=") for feature in feats.split("|")):
+        if allowed := [value for value in values.split(",") if f"{name}={value}" in known]:
+            kept.append(f"{name}={','.join(allowed)}")
+    return "|".join(kept) or BLANK
 
 
 def acting_upos(upos: str, feats: str) -> str:

@@ -104,9 +104,13 @@ class Annotator:
         tags = TagChoice(self._tag_sets, scores.tags, sentences, given)
         trees = self._find_trees(sentences, scores, tags, options)
         chosen = dict(tags.values)
+        if self.agreement and self.agreement.features:
+            languages = (sentence.language for sentence in sentences)
+            permitted = self.agreement.permitted_feats
+            chosen["feats"] = list(map(permitted, languages, chosen["upos"], chosen["feats"]))
         if options.keep_annotation:
             # A lemma follows the tags as they will be written, with the blanks that are kept.
-            for name, predicted in tags.values.items():
+            for name, predicted in list(chosen.items()):
                 written = (self.annotated_values(sentence, name) for sentence in sentences)
                 chosen[name] = list(map(kept.filled, written, predicted))
         for codec in self.tags:

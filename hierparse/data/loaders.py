@@ -16,6 +16,8 @@ from allennlp.data.data_loaders import MultiProcessDataLoader
 from allennlp.data.samplers import BatchSampler
 
 from hierparse.annotation.batching import batch_by_cost, by_language
+from hierparse.data.fields import leaves
+from hierparse.data.indexers import PieceIndexer
 from hierparse.treebank.careless import in_lower_case, without_last_mark
 from hierparse.treebank.subtrees import SubtreeBank
 
@@ -94,6 +96,7 @@ class SwappingDataLoader(MultiProcessDataLoader):
     subtree_rate: how often each subtree of such a sentence is chosen.
     versions: if given, a sentence has no more versions than this, the first as written, so that
         the cache of a frozen encoder can hold them all.
+    transformer_versions: the default of `versions` for a model that reads a transformer.
     careless_rate: how often a sentence is put in lower case, and how often it loses its last mark.
     """
 
@@ -107,8 +110,12 @@ class SwappingDataLoader(MultiProcessDataLoader):
         subtree_rate: float = 0.4,
         versions: Optional[int] = None,
         careless_rate: float = 0.0,
+        transformer_versions: Optional[int] = None,
         **kwargs: Any,
     ) -> None:
+        indexers = leaves(getattr(reader, "token_indexers", {}))
+        if versions is None and any(isinstance(its, PieceIndexer) for _, its in indexers):
+            versions = transformer_versions
         if versions is not None and versions < 1:
             raise ConfigurationError(f"versions must be positive, not {versions}")
         rates = {"sentence": sentence_rate, "subtree": subtree_rate, "careless": careless_rate}

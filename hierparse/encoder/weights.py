@@ -132,17 +132,22 @@ class Tensors:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._file = safetensors.safe_open(folder / WEIGHTS, "numpy")
-        self._stored_as = {_bare_name(name): name for name in self._file.keys()}  # noqa: SIM118
+        self._stored_as = {_bare_name(name): name for name in self._opened().keys()}  # noqa: SIM118
+
+    def _opened(self) -> Any:
+        return safetensors.safe_open(self._folder / WEIGHTS, "numpy")
 
     def __getitem__(self, name: str) -> np.ndarray:
         return np.concatenate(list(self.bands(name)))
 
     def bands(self, name: str) -> Iterator[np.ndarray]:
-        """Yields some rows at a time, since the table of pieces can take most of a gigabyte."""
-        tensor = self._file.get_slice(self._stored_as[name])
-        rows = tensor.get_shape()[0]
+        """Yields some rows at a time, since the table of pieces can take most of a gigabyte.
+
+        An open file keeps in memory all that was read of it.
+        """
+        rows = self._opened().get_slice(self._stored_as[name]).get_shape()[0]
         for first in range(0, rows, _ROWS_AT_ONCE):
+            tensor = self._opened().get_slice(self._stored_as[name])
             yield tensor[first : min(first + _ROWS_AT_ONCE, rows)].astype(np.float32)
 
     def fingerprint(self, names: Sequence[str]) -> str:

@@ -72,7 +72,8 @@ class TransformerEmbedder(TokenEmbedder, MayUseBfloat16):
     ) -> None:
         super().__init__()
         self.model_name = model_name
-        has_decoder = cached_transformers.get(model_name, False).config.is_encoder_decoder
+        original = cached_transformers.get(model_name, False)
+        has_decoder = original.config.is_encoder_decoder
         self.encoder = PretrainedTransformerMismatchedEmbedder(
             model_name,
             max_length,
@@ -99,6 +100,7 @@ class TransformerEmbedder(TokenEmbedder, MayUseBfloat16):
             add_low_rank_changes(_layer_stack(pieces.transformer_model, depth), adapter_rank)
         if trained_layers:
             _layer_stack(pieces.transformer_model, depth)[-trained_layers:].requires_grad_()
+        _share_frozen_weights(pieces.transformer_model, original)
         frozen = [name for name, p in self.encoder.named_parameters() if not p.requires_grad]
         # Many models come without a pooler, and get a random one on each loading.
         borrow_weights(self.encoder, [name for name in frozen if "pooler" not in name], model_name)
@@ -219,6 +221,14 @@ def _mask_id(model_name: str) -> int:
             f"piece_dropout needs a piece that masks, which {model_name} lacks"
         )
     return int(masked)
+
+
+def _share_frozen_weights(copy: nn.Module, original: nn.Module) -> None:
+    """AllenNLP keeps the original of each transformer, and each copy would take a gigabyte more."""
+    weights = dict(original.named_parameters())
+    for name, parameter in copy.named_parameters():
+        if not parameter.requires_grad and name in weights and weights[name].equal(parameter):
+            parameter.data = weights[name].data
 
 
 def _keep_lowest_layers(model: Any, layers: int) -> None:

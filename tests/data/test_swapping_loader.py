@@ -6,6 +6,7 @@ from allennlp.common import Params
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import DataLoader, Vocabulary
 
+from hierparse.data.indexers import PieceIndexer
 from hierparse.data.treebank_reader import TreebankReader
 from hierparse.treebank.conll import read_treebank
 from tests.support import TRAIN
@@ -13,10 +14,10 @@ from tests.support import TRAIN
 WRITTEN = {s.line: tuple(s.column("form")) for s in read_treebank(TRAIN)}
 
 
-def load(**options):
+def load(indexers=None, **options):
     random.seed(0)
     params = Params({"type": "hierparse_swapping", "batch_size": 16, **options})
-    loader = DataLoader.from_params(params, reader=TreebankReader(), data_path=str(TRAIN))
+    loader = DataLoader.from_params(params, reader=TreebankReader(indexers), data_path=str(TRAIN))
     vocab = Vocabulary.from_instances(loader.iter_instances())
     loader.index_with(vocab)
     return loader, vocab
@@ -58,6 +59,13 @@ def test_a_fixed_number_of_versions_comes_in_turn():
     assert all(versions[:3] == versions[3:] for versions in found.values())
     assert {line: versions[0] for line, versions in found.items()} == WRITTEN
     assert max(len(set(versions)) for versions in found.values()) == 3
+
+
+def test_a_transformer_can_be_spared_the_swapped_sentences(transformer_path):
+    pieces = {"tokens": PieceIndexer(str(transformer_path))}
+    as_written = {line: [words] * 2 for line, words in WRITTEN.items()}
+    assert readings(2, indexers=pieces, transformer_versions=1) == as_written
+    assert readings(2, transformer_versions=1) != as_written
 
 
 def test_a_sentence_rate_of_zero_reads_the_treebank_as_written():

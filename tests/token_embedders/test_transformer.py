@@ -37,6 +37,13 @@ def by_hand(folder, module, pieces):
     return 0.1 * module.projection(first * standard[:, :8] + second * standard[:, 8:])
 
 
+def test_two_models_share_the_frozen_weights_and_no_others(transformer_path):
+    first, second = (embedder(transformer_path, "trained_layers: 1").embedder for _ in range(2))
+    pairs = zip(*(its.transformer_model.parameters() for its in (first, second)), strict=True)
+    found = {(one.requires_grad, one.data_ptr() == other.data_ptr()) for one, other in pairs}
+    assert found == {(False, True), (True, False)}
+
+
 def test_a_word_is_the_mean_of_its_pieces_whatever_the_batch(transformer_path):
     embed = embedder(transformer_path)
     embed.embedder.layer_weights.data = torch.tensor([1.0, -1.0])

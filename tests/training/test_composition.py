@@ -83,7 +83,7 @@ def test_an_added_part_is_read_and_keeps_its_pretrained_weights(
 
     stock = {"type": "embedding", "embedding_dim": 3, "pretrained_file": str(vectors_path)}
     part = {"indexer": {"type": "single_id", "lowercase_tokens": True}, "embedder": stock}
-    overrides = AS_ONE_SMALL_LANGUAGE if config == "multilingual.jsonnet" else {}
+    overrides = AS_ONE_SMALL_LANGUAGE if config.startswith("multilingual") else {}
     path = extended(config, {"PARTS": {"mine": part}}, tmp_path)
     model, batch = built(path, overrides, **variables)
 

@@ -1,6 +1,6 @@
 """FEATS as whole strings and as single features at once."""
 
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -125,15 +125,6 @@ class FeatureSet(LabelSet):
     def _absences(self) -> np.ndarray:
         """(values,): where the absence of each value's feature is among a word's scores."""
         return np.repeat(self._options[:, 0], (self._options != NO_LABEL).sum(1))
-
-
-def only_permitted(feats: str, permitted: Collection[str]) -> str:
-    """FEATS less the values that are not among these, such as `Gender=Fem`."""
-    kept = []
-    for name, _, values in (feature.partition("=") for feature in feats.split("|")):
-        if allowed := [value for value in values.split(",") if f"{name}={value}" in permitted]:
-            kept.append(f"{name}={','.join(allowed)}")
-    return "|".join(kept) or BLANK
 
 
 def _split(label: str) -> dict[str, str]:
