@@ -9,6 +9,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
+from benchmarks.languages.treebanks import sources
 from benchmarks.records import commit, hardware, save_result
 from hierparse import Parser
 from hierparse.errors import HierparseError
@@ -22,8 +23,8 @@ TIMED = {ENGLISH: 2_000, "de": 200}
 
 
 def texts_of(data: Path, language: str, part: str, lengths: range = range(2_000)) -> list[str]:
-    folder = "treebanks/en_ewt_2.16" if language == ENGLISH else f"languages/{language}"
-    sentences = read_treebank(f"{data}/{folder}/{part}.*")
+    folder = next(folder for name, folder in sources(data) if name == language)
+    sentences = read_treebank(f"{folder}/{part}.*")
     return [running_text([s]).strip() for s in sentences if len(s) in lengths]
 
 

@@ -38,10 +38,11 @@ _ASKS_BY_INVERSION = ("da", "de", "is", "nb", "nl", "nn", "sv")
 _NEEDS_A_SUBJECT = (*_ASKS_BY_INVERSION, "fr")
 _FEATURES = {
     **{tag: {} for tag in ("V", "POS", "ACT", "PFV", "IPFV")},
-    **{"IND": {"Mood": "Ind"}, "COND": {"Mood": "Cnd"}, "IMP": {"Mood": "Imp"}},
-    **{"PRS": {"Tense": "Pres"}, "PST": {"Tense": "Past"}, "FUT": {"Tense": "Fut"}},
+    **{tag: {"Mood": mood} for tag, mood in [("IND", "Ind"), ("COND", "Cnd"), ("IMP", "Imp")]},
+    **{tag: {"Tense": tense} for tag, tense in [("PRS", "Pres"), ("PST", "Past"), ("FUT", "Fut")]},
     **{person: {"Person": person} for person in "123"},
-    **{"SG": {"Number": "Sing"}, "PL": {"Number": "Plur"}},
+    "SG": {"Number": "Sing"},
+    "PL": {"Number": "Plur"},
 }
 _OF_THE_SUBJECT = ("Number", "Person")
 _AFTER_THE_VERB = ("obj", "obl", "advmod", "xcomp")

@@ -14,15 +14,14 @@ from importlib import resources
 from pathlib import Path
 from typing import Any
 
+from benchmarks.languages import TREEBANKS
 from benchmarks.languages.inflections import PRONOUNS, inflected_sentences
-from benchmarks.records import RUNS
-from hierparse.annotation.codecs.feats import only_permitted
+from hierparse.annotation.agreement import only_permitted
 from hierparse.languages.names import code_of_treebank
 from hierparse.treebank.conll import read_treebank, write_treebank
 from hierparse.treebank.layout import BLANK
 from hierparse.treebank.sentence import Sentence
 
-TREEBANKS = RUNS / "treebanks"
 PARTS = ("train", "dev", "test")
 
 # These have the conventions of their language's first treebank, and are joined with it.
@@ -42,7 +41,8 @@ _MARKUP = {
 }
 _RENAMED = {"Case=NomAcc": "Case=Nom", "Voice=Auto": "Person=0"}  # Irish, in an old release
 _RELATIONS = {"pl": {"obl:cmpr": "obl"}}
-_IN_THE_VALIDATOR = {"ku": "kmr", "nb": "no", "nn": "no"}
+# The validator's name for a language, or else that of a close relative which it knows.
+_IN_THE_VALIDATOR = {"bs": "hr", "ku": "kmr", "ms": "id", "nb": "no", "nn": "no", "su": "id"}
 # Names of symbols, such as `&cwildcard;`, `[PUNCT]` and `^excl`.
 _PLACEHOLDER = re.compile(r"&c?\w+;|\[[A-Z]+\]|\^[a-z]+")
 
@@ -62,20 +62,19 @@ def without_markup(sentence: Sentence, language: str) -> Sentence:
 
 
 @functools.cache
-def permitted_features(language: str) -> dict[str, list[str]]:
-    """By UPOS, the values that UD's validator takes in this language."""
+def permitted_features(language: str) -> dict[str, str]:
+    """By UPOS, the values that UD's validator takes in this language, joined by `|`."""
     code, permitted = _IN_THE_VALIDATOR.get(language, language), defaultdict(list)
     for name, feature in _validators_features().get(code, {}).items():
         for upos, values in feature["byupos"].items() if feature["permitted"] else ():
             permitted[upos] += [f"{name}={value}" for value in values if values[value]]
-    return dict(permitted)
+    return {upos: "|".join(values) for upos, values in permitted.items()}
 
 
 @functools.cache
 def _validators_features() -> dict[str, Any]:
-    return json.loads(resources.files("udtools").joinpath("data/feats.json").read_bytes())[
-        "features"
-    ]
+    listed = resources.files("udtools").joinpath("data/feats.json")
+    return dict(json.loads(listed.read_bytes())["features"])
 
 
 def with_current_labels(sentence: Sentence, language: str) -> Sentence:
@@ -94,7 +93,7 @@ def _current_features(language: str, upos: str, feats: str) -> str:
         lacks_case = "Gender" in feats and not re.search("Case|VerbForm", feats)
         values += ["Case=Nom"] * (lacks_case and upos in ("NOUN", "PROPN", "ADJ"))
         feats = "|".join(sorted(values, key=str.lower))
-    return only_permitted(feats, permitted_features(language).get(upos, ()))
+    return only_permitted(feats, permitted_features(language).get(upos, ""))
 
 
 def sources(data: Path) -> Iterator[tuple[str, Path]]:

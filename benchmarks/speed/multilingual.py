@@ -9,7 +9,7 @@ import time
 from functools import partial
 from pathlib import Path
 
-from benchmarks.languages import EXPORT, RUN
+from benchmarks.languages import EXPORT, FINISHED
 from benchmarks.records import commit, hardware, save_result
 from benchmarks.speed.process import peak_megabytes
 from benchmarks.speed.timing import median_seconds
@@ -23,7 +23,7 @@ LANGUAGES, SENTENCES = ("de", "fi", "fr", "ru", "tr", "zh"), 300
 
 def against_torch(data: Path) -> dict[str, object]:
     """From the gold words of the first test sentences. The two take turns."""
-    parsers = {"export": Parser.load(EXPORT), "torch": Parser.load(RUN, cuda_device=-1)}
+    parsers = {"export": Parser.load(EXPORT), "torch": Parser.load(FINISHED, cuda_device=-1)}
     seconds, gold = dict.fromkeys(parsers, 0.0), []
     parsed = {name: [] for name in parsers}
     for language in LANGUAGES:
