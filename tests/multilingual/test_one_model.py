@@ -96,12 +96,12 @@ def test_a_language_without_a_treebank_gets_common_labels_and_one_line(export, c
 
 def test_a_language_gets_only_the_features_that_are_listed_for_it(export, tmp_path):
     with open_model(export) as model:
-        listed = {"hu": {"NOUN": "Number=Sing|Number=Plur"}}
+        listed = {"hu": {"NOUN": "Number=Sing"}}
         agreement = model.record.agreement | {"features": listed}
         model.save_with(replace(model.record, agreement=agreement), tmp_path / "strict")
     free, strict = (parsed(path, FRENCH, "hu") for path in (export, tmp_path / "strict"))
     assert any("Tense" in feats for feats in labels(free, "feats"))
-    assert labels(strict, "feats") == {"_", "Number=Sing", "Number=Plur"}
+    assert labels(strict, "feats") == {"_", "Number=Sing"}
     tags = [pair for s in strict for pair in zip(s.column("upos"), s.column("feats"), strict=True)]
     assert {upos for upos, feats in tags if feats != "_"} == {"NOUN"}
     assert labels(parsed(tmp_path / "strict", FRENCH, "oc"), "feats") > labels(strict, "feats")
