@@ -63,19 +63,14 @@ class Edit(NamedTuple):
         ends = word[: first.a], lemma[: first.b], word[a + size :], lemma[b + size :]
         return cls(*ends, changes=tuple(reversed(changes)))
 
-    def parts(self) -> list["Edit"]:
-        """What it does to the start of a word and to the rest, if it changes the start."""
-        if not self.prefix and not self.new_prefix:
-            return []
-        return [Edit(self.prefix, self.new_prefix), self._replace(prefix="", new_prefix="")]
-
-    def fits_stem(self, stem: str) -> bool:
-        end = len(stem)
+    def fits(self, word: str) -> bool:
+        start, end = len(self.prefix), len(word) - len(self.suffix)
         for old, _, kept in self.changes:
             end -= kept + len(old)
-            if end < 1 or not stem.startswith(old, end):
+            if end <= start or not word.startswith(old, end):
                 return False
-        return True
+        has_room = start < end if self.keeps_stem else end == 0
+        return has_room and word.startswith(self.prefix) and word.endswith(self.suffix)
 
     def apply(self, word: str) -> str:
         stem = word[len(self.prefix) : len(word) - len(self.suffix)]
@@ -86,7 +81,16 @@ class Edit(NamedTuple):
         return self.new_prefix + stem + self.new_suffix
 
 
+UNCHANGED = Edit()
 edit_between = functools.lru_cache(100_000)(Edit.between)
+
+
+def halves_between(word: str, lemma: str) -> tuple[Edit, Edit]:
+    """What the edit between the two does to the start of the word, and what to the rest."""
+    edit = UNCHANGED if word == lemma else edit_between(word, lemma)
+    if not edit.prefix and not edit.new_prefix:
+        return UNCHANGED, edit
+    return Edit(edit.prefix, edit.new_prefix), Edit("", "", *edit[2:])
 
 
 class EditIndex:
@@ -105,12 +109,4 @@ class EditIndex:
             edits = by_prefix.get("", [])
             if word and word[0] in by_prefix:
                 edits = sorted(edits + by_prefix[word[0]])
-            for _, edit in edits:
-                start = len(edit.prefix)
-                has_room = start < end if edit.keeps_stem else end == 0
-                if (
-                    has_room
-                    and word.startswith(edit.prefix)
-                    and (not edit.changes or edit.fits_stem(word[start:end]))
-                ):
-                    yield edit
+            yield from (edit for _, edit in edits if edit.fits(word))

@@ -21,6 +21,7 @@ _MIN_RESPELLINGS = 10
 _FILLER = "\u1160"
 _SYLLABLE = re.compile("[가-힣]")
 _FIRST_SYLLABLE = "가"  # its respelling stands for those of all 11,172
+_VOWEL_MARK = re.compile("[\u064b-\u0652\u0670]")
 
 
 class Spelling:
@@ -49,6 +50,11 @@ class Spelling:
         initial = as_form[0] if lower(as_form[0]) == lemma[0] else lemma[0]
         found = lemma, as_form, initial.upper() + lemma[1:], lemma.upper()
         return tuple(map(_in_syllables, found)) if self._of_lemmas else found
+
+
+def without_vowel_marks(word: str) -> str:
+    """Arabic lemmas have vowel marks, which neither text nor the dictionary writes."""
+    return _VOWEL_MARK.sub("", word)
 
 
 @functools.cache
