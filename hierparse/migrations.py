@@ -48,13 +48,15 @@ def codec_of_format_2(settings: Settings) -> Settings:
         "is_lemma": fields.pop("known_lemma_bonus") / 2,
         "is_lemma_of_word": fields.pop("known_pair_bonus") / 2,
     }
-    # Of its rare edits, those that only remove an ending did more good than harm.
-    cuts = [
-        end
-        for start, new_start, end, new_end, _ in fields["edits"]
-        if not start + new_start + new_end
-    ]
-    return fields | {"weights": {"": weights}, "unscored_cost": 1000.0, "cuts": cuts}
+    return fields | {"weights": {"": weights}, "unscored_cost": 1000.0}
+
+
+def current_codec(settings: Mapping[str, Any]) -> Settings:
+    """Lemmas once had `cuts`, and weights for other clues. The usual weights take their place."""
+    fields = dict(settings)
+    if fields["kind"] == "lemma_rules" and fields.pop("cuts", None) is not None:
+        fields["weights"] = {"": {}}
+    return fields
 
 
 def plain_vocabulary(vocab: Any) -> None:

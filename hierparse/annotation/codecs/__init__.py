@@ -6,6 +6,7 @@ To predict another column, write its codec and add it to the two tables here.
 from collections.abc import Mapping
 from typing import Any
 
+from hierparse import migrations
 from hierparse.annotation.codecs.codec import Codec
 from hierparse.annotation.codecs.feats import FeatureSet
 from hierparse.annotation.codecs.labels import LabelSet
@@ -23,5 +24,5 @@ CODECS: dict[str, list[type[Codec]]] = {
 
 
 def codec_from_settings(settings: Mapping[str, Any]) -> Codec:
-    fields = dict(settings)
+    fields = migrations.current_codec(settings)
     return KINDS[fields.pop("kind")](**fields)

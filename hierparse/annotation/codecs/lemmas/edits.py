@@ -85,11 +85,19 @@ UNCHANGED = Edit()
 edit_between = functools.lru_cache(100_000)(Edit.between)
 
 
+@functools.lru_cache(100_000)
 def halves_between(word: str, lemma: str) -> tuple[Edit, Edit]:
-    """What the edit between the two does to the start of the word, and what to the rest."""
-    edit = UNCHANGED if word == lemma else edit_between(word, lemma)
-    if not edit.prefix and not edit.new_prefix:
-        return UNCHANGED, edit
+    """What an edit between the two does to the start of the word, and what to the rest."""
+    if word == lemma:
+        return UNCHANGED, UNCHANGED
+    size = min(len(word), len(lemma))
+    while word[:size] != lemma[:size]:
+        size -= 1
+    old, new = word[size:], lemma[size:]
+    # Most words only change an ending, and need no slow alignment.
+    if size > 2 and not any(new[k : k + 2] in old for k in range(len(new) - 1)):
+        return UNCHANGED, Edit("", "", old, new)
+    edit = edit_between(word, lemma)
     return Edit(edit.prefix, edit.new_prefix), Edit("", "", *edit[2:])
 
 

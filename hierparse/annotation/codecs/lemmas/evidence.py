@@ -1,22 +1,26 @@
-"""The lemmas that a new word could have, and what a treebank and a dictionary say for each."""
+"""The lemmas that a new word could have, and what treebanks and a dictionary say for each."""
 
-import functools
-import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Sequence
+from functools import cache, cached_property, lru_cache
+from math import log
 from typing import NamedTuple
 
-from hierparse.annotation.codecs.lemmas.edits import UNCHANGED, Edit, halves_between
+from hierparse.annotation.codecs.lemmas.edits import Edit, halves_between
 from hierparse.annotation.codecs.lemmas.examples import Example
 from hierparse.annotation.codecs.lemmas.morphemes import Morphemes, are_joined
-from hierparse.annotation.codecs.lemmas.shares import LEAST_SHARE, EditShares
 from hierparse.annotation.codecs.lemmas.spelling import Spelling, without_vowel_marks
+from hierparse.annotation.codecs.lemmas.word_groups import LEAST_SHARE, Shares, WordGroups
 from hierparse.languages.dictionaries import dictionary_of
 from hierparse.treebank.layout import BLANK
 
 # An edit is well attested if so many lemmas teach it, and such a share of similar words takes it.
-_MIN_TEACHERS, _MIN_SHARE = 3, 0.01
+_MIN_TEACHERS, _MIN_SHARE = 3, 0.02
+# A word needs no search if such a share of similar words takes the edit to the dictionary's lemma,
+# or if nearly all words with its tags are their own lemmas.
+_MOST, _NEARLY_ALL = 0.6, 0.99
+_SAMPLE = 500
 _DIGIT = re.compile(r"\d")
 _BEFORE_MARK = re.compile(r"(\w.*)([^\w\s])[^\W\d]+")
 
@@ -24,10 +28,11 @@ _BEFORE_MARK = re.compile(r"(\w.*)([^\w\s])[^\W\d]+")
 class Clues(NamedTuple):
     """The evidence for one candidate. Shares and counts are logarithms."""
 
-    # The share of its edit among the words that end or begin alike: all, or those with these tags.
+    # The share of its edit among the words that end or begin alike.
     ending: float
     ending_and_upos: float
     ending_and_tags: float
+    borrowed_ending: float
     beginning_and_upos: float
     beginning_and_tags: float
     # The edit itself.
@@ -36,16 +41,17 @@ class Clues(NamedTuple):
     change_by_tags: float
     changes_stem: bool
     is_attested: bool
-    unattested_cut: float
+    unattested_letters: float
     is_cut_at_mark: bool
-    # The lemma in the treebanks.
+    # The lemma in the examples.
     ending_of_lemma: float
     is_lemma: bool
     is_lemma_with_upos: bool
+    is_borrowed_lemma: bool
     length_if_lemma: float
     is_lemma_of_word: bool
-    is_further_lemma_of_word: bool
-    # The lemma in the dictionary.
+    is_borrowed_lemma_of_word: bool
+    # The lemma in the dictionary, whose offer is the lemma that it gives the word.
     is_offered: bool
     is_offered_irregular: bool
     is_word: bool
@@ -56,192 +62,202 @@ class Clues(NamedTuple):
     morphemes: float = 0.0
     new_morphemes: int = 0
     new_letters: int = 0
+    joints: int = 0
 
 
-class _Words:
-    """Some examples, such as the nouns. What they show is counted when it is first needed."""
+class Dictionary:
+    """A language's dictionary in the `spelling` of edits. It capitalises `capitalised_upos`."""
 
-    def __init__(self) -> None:
-        self.pairs: dict[tuple[str, str], None] = {}
+    def __init__(self, language: str | None, spelling: Spelling, capitalised_upos: Collection[str]):
+        self._language, self._spelling = language or "", spelling
+        self._capitalised_upos = capitalised_upos
+        self.lemma_of = lru_cache(50_000)(self._lemma_of)
 
-    @functools.cached_property
-    def edits(self) -> list[tuple[str, Edit, Edit]]:
-        return [(word, *halves_between(word, lemma)) for word, lemma in self.pairs]
+    def offer(self, word: str, upos: str) -> tuple[str | None, bool]:
+        """The word's lemma, and whether the word and its candidates are looked up capitalised."""
+        usual = upos in self._capitalised_upos
+        for is_capitalised in (usual, not usual):
+            if lemma := self.lemma_of(word, is_capitalised):
+                return lemma, is_capitalised
+        return None, usual
 
-    @functools.cached_property
-    def by_ending(self) -> EditShares:
-        return EditShares((word[::-1], rest) for word, _, rest in self.edits)
+    def _lemma_of(self, word: str, is_capitalised: bool) -> str | None:
+        lemma = dictionary_of(self._language).get(word.capitalize() if is_capitalised else word)
+        return lemma and self._spelling.word(lemma)
 
-    @functools.cached_property
-    def by_beginning(self) -> EditShares:
-        return EditShares((word[:4], start) for word, start, _ in self.edits)
 
-    @functools.cached_property
-    def lemmas(self) -> set[str]:
-        return {lemma for _, lemma in self.pairs}
+class _Route(NamedTuple):
+    """How a candidate is made: the two halves of its edit, and their share among similar words."""
 
-    @functools.cached_property
-    def unchanged(self) -> int:
-        return sum(word == lemma for word, lemma in self.pairs)
-
-    @functools.cached_property
-    def lemma_endings(self) -> list[str]:
-        """The endings that edits put on most often."""
-        counts = Counter(rest.new_suffix for _, _, rest in self.edits if rest.new_suffix)
-        return ["", *(ending for ending, _ in counts.most_common(4))]
-
-    @functools.cached_property
-    def last_letters(self) -> tuple[Counter[str], Counter[str]]:
-        """How many lemmas, and how many inflected words, end in each few letters."""
-        inflected = {word for word, _ in self.pairs} - self.lemmas
-        lemmas, others = (
-            Counter([word[start:] for word in words for start in (-1, -2, -3)])
-            for words in (self.lemmas, inflected)
-        )
-        return lemmas, others
-
-    def ending_of(self, lemma: str) -> float:
-        """The share of lemmas among the words that end as this lemma does."""
-        (lemmas, others), share = self.last_letters, 0.3
-        for letters in (lemma[-1:], lemma[-2:], lemma[-3:]):
-            seen = lemmas.get(letters, 0)
-            share = (seen + 2 * share) / (seen + others.get(letters, 0) + 2 + (not seen))
-        return math.log(share + LEAST_SHARE)
+    start: Edit
+    rest: Edit
+    share: float = 0.0
 
 
 class Evidence:
-    """The forms and lemmas of the `examples` are in the `spelling` that edits work on."""
+    """The forms and lemmas of the `examples` are in the spelling that edits work on."""
 
-    def __init__(self, examples: Iterable[Example], spelling: Spelling, language: str | None):
-        self._spelling, self._language = spelling, language or ""
-        self._all = _Words()
-        self._by_upos: dict[str, _Words] = defaultdict(_Words)
-        self._by_tags: dict[tuple[str, str], _Words] = defaultdict(_Words)
-        self._lemmas_of: dict[str, list[Example]] = defaultdict(list)
-        for example in examples:
-            if example.is_regular:
-                word, lemma, upos, details = example
-                pair = word, lemma
-                self._all.pairs[pair] = self._by_upos[upos].pairs[pair] = None
-                self._by_tags[upos, details].pairs[pair] = None
-                self._lemmas_of[word].append(example)
-        made = {(start, rest, lemma) for (_, lemma), (_, start, rest) in self._with_edits()}
-        self._teachers = Counter((start, rest) for start, rest, _ in made)
-        self._teachers_of_half = Counter(half for *halves, _ in made for half in halves)
-        lemmas = self._all.lemmas
-        self._morphemes = Morphemes(lemmas) if are_joined(lemmas) else None
-        self._vocalised = defaultdict(list)
-        for lemma in sorted(lemmas):
-            if (bare := without_vowel_marks(lemma)) != lemma:
-                self._vocalised[bare].append(lemma)
-        self._cut_marks: Counter[str] = Counter()
-        for word, lemma in self._all.pairs:
-            if not word.isalnum() and (parts := _BEFORE_MARK.fullmatch(word)):
-                self._cut_marks[parts[2]] += 1 if lemma == parts[1] else -1
-        self._listed = functools.lru_cache(20_000)(self._look_up)
+    def __init__(self, examples: Iterable[Example], borrowed: WordGroups, dictionary: Dictionary):
+        self._own, self._borrowed, self._dictionary = WordGroups(examples), borrowed, dictionary
+        self.share_unchanged = cache(self._share_unchanged)
+        self.share_irregular = cache(self._share_irregular)
 
-    def _with_edits(self):
-        return zip(self._all.pairs, self._all.edits)
+    def obvious_lemma(self, word: str, upos: str, details: str) -> str | None:
+        """Most words have only one serious candidate, which is far cheaper to find than clues."""
+        if self.share_unchanged(upos, details) > _NEARLY_ALL:
+            return word
+        if offer := self._dictionary.offer(word, upos)[0]:
+            start, rest = halves_between(word, offer)
+            similar = self._own.by_tags[upos, details]
+            share = similar.by_ending(word).get(rest, 0) * similar.by_beginning(word).get(start, 0)
+            if share > _MOST and similar.pairs and _is_sensible(word, offer):
+                return offer
+        return None
 
-    def candidates(
-        self, word: str, upos: str, details: str, is_capitalised: bool
-    ) -> dict[str, Clues]:
-        """The possible lemmas of a word. `is_capitalised` is how a dictionary would write it."""
-        of_upos, of_tags, backwards = self._by_upos[upos], self._by_tags[upos, details], word[::-1]
-        endings = [words.by_ending.of(backwards) for words in (self._all, of_upos, of_tags)]
-        beginnings = [words.by_beginning.of(word) for words in (of_upos, of_tags)]
-        offer = self._listed(word, is_capitalised)
-        if offer is None and (offer := self._listed(word, not is_capitalised)):
-            is_capitalised = not is_capitalised
-        edits = self._by_edits(word, endings, beginnings)
-        own = self._lemmas_of.get(word, ())
-        parts = None if word.isalnum() else _BEFORE_MARK.fullmatch(word)
-        before_mark = parts[1] if parts and self._cut_marks[parts[2]] >= _MIN_TEACHERS else None
-        others = [word, offer, before_mark, *(e.lemma for e in own), *self._by_stem(word, of_upos)]
-        if self._vocalised:
-            bare = map(without_vowel_marks, filter(None, [*others, *edits]))
-            others += [lemma for spelt in bare for lemma in self._vocalised.get(spelt, ())]
-        for lemma in others:
-            if lemma and lemma not in edits:
-                edits[lemma] = (*halves_between(word, lemma), 0.0)
+    def candidates(self, word: str, upos: str, details: str) -> dict[str, Clues]:
+        """The word itself, what well attested edits make of it, and related lemmas that exist."""
+        own, borrowed = self._own, self._borrowed.by_upos[upos]
+        of_upos, of_tags = own.by_upos[upos], own.by_tags[upos, details]
+        endings = [group.by_ending(word) for group in (own.all, of_upos, of_tags, borrowed)]
+        beginnings = [group.by_beginning(word) for group in (of_upos, of_tags)]
+        offer, is_capitalised = self._dictionary.offer(word, upos)
+        of_word = {lemma for lemma, _ in own.by_word.get(word, ())}
+        lent = self._borrowed.by_word.get(word, ())
+        cut = self._before_mark(word)
+        related = [word, offer, cut, *sorted(of_word), *sorted(lemma for lemma, _ in lent)]
+        related += of_upos.lemmas_with_stem_of(word) + borrowed.lemmas_with_stem_of(word)
+        routes = _routes(
+            word, beginnings if of_upos.pairs else [own.all.by_beginning(word)], endings
+        )
+        for lemma in filter(None, related + self._variants([*filter(None, related), *routes])):
+            if lemma not in routes:
+                routes[lemma] = _Route(*halves_between(word, lemma))
 
-        unchanged, found = self.share_unchanged(upos, details), {}
-        log, known = math.log, self._all.lemmas
-        for lemma, (start, rest, share) in edits.items():
-            if lemma != word and not _is_sensible(word, lemma):
+        found, unchanged = {}, self.share_unchanged(upos, details)
+        for lemma, (start, rest, share) in routes.items():
+            is_unchanged, is_lemma = lemma == word, lemma in own.all.lemmas
+            is_known = is_lemma or lemma in borrowed.lemmas
+            morphemes = self._morphemes.judge(lemma) if self._morphemes else ()
+            exists = is_known or lemma in (word, offer, cut) or morphemes[1:2] == (0,)
+            if not (exists or share >= _MIN_SHARE) or not _is_sensible(word, lemma):
                 continue
             bare = without_vowel_marks(lemma) if self._vocalised else lemma
-            listed = offer if lemma == word else self._listed(bare, is_capitalised)
-            teachers = min(self._teachers_of_half[start], self._teachers_of_half[rest])
-            is_attested = lemma == word or (share >= _MIN_SHARE and teachers >= _MIN_TEACHERS)
-            morphemes = self._morphemes.judge(lemma) if self._morphemes else ()
-            is_known = lemma in known
-            is_real = is_known or listed or lemma in (offer, before_mark) or morphemes[1:] == (0, 0)
-            if not is_attested and not is_real:
+            listed = self._dictionary.lemma_of(bare, is_capitalised)
+            teachers = min(self._teachers(start, upos), self._teachers(rest, upos))
+            is_attested = is_unchanged or (share >= _MIN_SHARE and teachers >= _MIN_TEACHERS)
+            if not (exists or listed or is_attested):
                 continue
             found[lemma] = Clues(
                 *[log(shares.get(rest, 0) + LEAST_SHARE) for shares in endings],
                 *[log(shares.get(start, 0) + LEAST_SHARE) for shares in beginnings],
-                log(self._teachers.get((start, rest), 0) + 1),
-                lemma == word,
-                log(unchanged if lemma == word else 1 - unchanged),
+                log(teachers + 1),
+                is_unchanged,
+                log(unchanged if is_unchanged else 1 - unchanged),
                 bool(rest.changes),
                 is_attested,
                 0 if is_attested else log(len(start.prefix + rest.suffix + rest.new_suffix) + 1),
-                lemma == before_mark,
-                of_upos.ending_of(lemma),
-                is_known,
+                lemma == cut,
+                of_upos.ending_of_lemma(lemma),
+                is_lemma,
                 lemma in of_upos.lemmas,
+                lemma in borrowed.lemmas,
                 log(len(lemma) / 5) if is_known else 0,
-                any([e.lemma == lemma for e in own]) if own else False,
-                any([e.lemma == lemma and e.upos == upos for e in own]) if own else False,
+                lemma in of_word,
+                (lemma, upos) in lent,
                 bare == offer,
                 bare == offer and not is_attested,
                 listed is not None,
                 listed == bare,
                 listed is not None and listed == offer,
-                offer is not None and not is_real,
+                offer is not None and not (is_known or listed),
                 *morphemes,
             )
         return found
 
-    def _by_edits(self, word, endings, beginnings) -> dict[str, tuple[Edit, Edit, float]]:
-        """What the edits of similar words make of this one, each with the likeliest such edit."""
-        made: dict[str, tuple[Edit, Edit, float]] = {}
-        rests = endings[0] | endings[2] | endings[1]
-        for start, of_start in (beginnings[1] | beginnings[0] or {UNCHANGED: 1.0}).items():
-            if of_start < _MIN_SHARE:
-                continue
-            inner = word[len(start.prefix) :]
-            for rest, of_rest in rests.items():
-                share = of_start * max(of_rest, endings[2].get(rest, 0))
-                if share >= LEAST_SHARE and rest.fits(inner):
-                    lemma = start.new_prefix + rest.apply(inner)
-                    if lemma not in made or share > made[lemma][2]:
-                        made[lemma] = start, rest, share
-        return made
+    def is_irregular(self, word: str) -> bool:
+        """Whether the dictionary gives the word a lemma that no common edit makes."""
+        offer = self._dictionary.offer(word, BLANK)[0] or word
+        teachers = self._own.all.teachers
+        return (
+            offer != word and min(teachers[e] for e in halves_between(word, offer)) < _MIN_TEACHERS
+        )
 
-    def _by_stem(self, word: str, words: _Words) -> list[str]:
-        """The known lemmas that share most of the word, as endings pile up in too many ways."""
-        for size in range(len(word) - 1, max(1, len(word) // 3 - 1), -1):
-            stem = word[:size]
-            if found := [stem + end for end in words.lemma_endings if stem + end in words.lemmas]:
-                return found
-        return []
+    def _share_irregular(self, upos: str, details: str) -> float:
+        """The share of uninflected words with these tags that seem irregular, in a sample."""
+        words = self._own.by_tags[upos, details].unchanged
+        sample = words[:: len(words) // _SAMPLE + 1]
+        return (sum(map(self.is_irregular, sample)) + 1) / (len(sample) + 1)
 
-    def share_unchanged(self, upos: str, details: str) -> float:
+    def _share_unchanged(self, upos: str, details: str) -> float:
         """The share of words with these tags that are their own lemmas."""
         share = 0.5
-        for words in self._by_upos[upos], self._by_tags[upos, details]:
-            share = (words.unchanged + share) / (len(words.pairs) + 1)
+        for group in self._own.by_upos[upos], self._own.by_tags[upos, details]:
+            share = (len(group.unchanged) + share) / (len(group.pairs) + 1)
         return share
 
-    def _look_up(self, word: str, is_capitalised: bool) -> str | None:
-        lemma = dictionary_of(self._language).get(word.capitalize() if is_capitalised else word)
-        return lemma and self._spelling.word(lemma)
+    def _teachers(self, half: Edit, upos: str) -> int:
+        borrowed = self._borrowed.by_upos[upos]
+        return self._own.all.teachers.get(half, 0) + borrowed.teachers.get(half, 0)
+
+    def _variants(self, lemmas: Sequence[str]) -> list[str]:
+        """These lemmas with the vowel marks or the joints that known lemmas show."""
+        if self._morphemes:
+            return [split for lemma in lemmas for split in self._morphemes.splits(lemma)]
+        bare = map(without_vowel_marks, lemmas if self._vocalised else ())
+        return [known for lemma in bare for known in self._vocalised.get(lemma, ())]
+
+    def _before_mark(self, word: str) -> str | None:
+        """The stem of a word whose ending is set off by a mark, as in the Finnish *EU:hun*."""
+        parts = None if word.isalnum() else _BEFORE_MARK.fullmatch(word)
+        return parts[1] if parts and self._cuts_by_mark[parts[2]] >= _MIN_TEACHERS else None
+
+    @cached_property
+    def _cuts_by_mark(self) -> Counter[str]:
+        """By how many words those that are cut at a mark outnumber those that are not."""
+        lead: Counter[str] = Counter()
+        for word, lemma in self._own.all.pairs:
+            if not word.isalnum() and (parts := _BEFORE_MARK.fullmatch(word)):
+                lead[parts[2]] += 1 if lemma == parts[1] else -1
+        return lead
+
+    @cached_property
+    def _morphemes(self) -> Morphemes | None:
+        lemmas = self._own.all.lemmas
+        return Morphemes(lemmas | self._borrowed.all.lemmas) if are_joined(lemmas) else None
+
+    @cached_property
+    def _vocalised(self) -> dict[str, list[str]]:
+        by_letters = defaultdict(list)
+        for lemma in sorted(self._own.all.lemmas):
+            if (bare := without_vowel_marks(lemma)) != lemma:
+                by_letters[bare].append(lemma)
+        return by_letters
+
+
+def _routes(
+    word: str, beginnings: Sequence[Shares], endings: Sequence[Shares]
+) -> dict[str, _Route]:
+    """What the edits of similar words make of this one, each by its likeliest route."""
+    routes: dict[str, _Route] = {}
+    rests = _largest(endings)
+    for start, of_start in _largest(beginnings).items():
+        inner = word[len(start.prefix) :]
+        for rest, of_rest in rests.items() if of_start >= _MIN_SHARE else ():
+            if (share := of_start * of_rest) >= LEAST_SHARE and rest.fits(inner):
+                lemma = start.new_prefix + rest.apply(inner)
+                if lemma not in routes or share > routes[lemma].share:
+                    routes[lemma] = _Route(start, rest, share)
+    return routes
+
+
+def _largest(several: Sequence[Shares]) -> Shares:
+    largest = dict(several[0])
+    for shares in several[1:]:
+        largest |= {edit: share for edit, share in shares.items() if share > largest.get(edit, 0)}
+    return largest
 
 
 def _is_sensible(word: str, lemma: str) -> bool:
-    if word.isalpha() and lemma.isalpha():
+    if word == lemma or (word.isalpha() and lemma.isalpha()):
         return True
     return lemma == lemma.strip() != BLANK and _DIGIT.findall(lemma) == _DIGIT.findall(word)

@@ -1,6 +1,6 @@
 """The words of a treebank, with their lemmas and tags."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -14,6 +14,9 @@ from hierparse.treebank.layout import BLANK
 from hierparse.treebank.sentence import DEPREL, HEAD, ID, Sentence
 
 _MAX_CHARACTERS = 64
+# The `details` of an example from another treebank or an inflection table. Its conventions may
+# differ, so it is evidence for a lemma, and never settles one.
+BORROWED = "*"
 
 
 class Example(NamedTuple):
@@ -34,6 +37,10 @@ def details_of(xpos: str, feats: str) -> str:
     return f"{xpos} {feats}"
 
 
+def without_xpos(details: str) -> str:
+    return details_of(BLANK, details.partition(" ")[2])
+
+
 def examples_in(sentence: Sentence) -> Iterator[Example]:
     """The parts of a word that was split by mistake are no words, and have its whole lemma."""
     parts = (word for word in sentence.words if word[DEPREL] == "goeswith")
@@ -52,8 +59,8 @@ def is_fixed(form: str) -> bool:
 
 def shape_and_upos(form: str, upos: str) -> str:
     """What a lemma's casing mostly follows: whether the word starts with a capital or has one."""
-    shape = "".join("aA"[part != part.lower()] for part in (form[:1], form[1:]))
-    return f"{shape} {upos}"
+    first, rest = form[:1], form[1:]
+    return f"{'aA'[first != first.lower()]}{'aA'[rest != rest.lower()]} {upos}"
 
 
 def not_overruled(old: Sequence[str], new: Iterable[str]) -> list[str]:
@@ -74,10 +81,13 @@ class LemmaExamples:
     """Each of the `labels` is an `Example`, with tabs between its fields."""
 
     def __init__(self, labels: Iterable[str], respellings: Mapping[str, str]) -> None:
-        self.all = [Example(*fields) for fields in migrations.lemma_examples(labels)]
+        examples = [Example(*fields) for fields in migrations.lemma_examples(labels)]
+        self.all = [example for example in examples if example.details != BORROWED]
+        self._borrowed = [example for example in examples if example.details == BORROWED]
         self.spelling = Spelling(respellings)
-        self.word, self.casings = self.spelling.word, self.spelling.casings
+        self.word = self.spelling.word
         self.has_tags = any(example.upos for example in self.all)
+        self.has_xpos = any(not example.details.startswith(f"{BLANK} ") for example in self.all)
         self._by_word = defaultdict(list)
         for example in self.all:
             self._by_word[self.word(example.form)].append(example)
@@ -87,18 +97,22 @@ class LemmaExamples:
 
     def most_like(self, form: str, upos: str, details: str) -> list[Example]:
         """The examples with this word and UPOS, if possible with its case and details too."""
-        alike = self._by_word.get(self.word(form), []) if self.has_tags else []
+        if not self.has_tags or not (alike := self._by_word.get(self.word(form))):
+            return []
         alike = [e for e in alike if upos in (e.upos, BLANK)] or [e for e in alike if not e.upos]
-        alike = [e for e in alike if e.is_regular or e.details == details] or alike
+        if len(alike) < 2:
+            return alike
+        same = [e for e in alike if details in (e.details, without_xpos(e.details))]
+        alike = [e for e in alike if e.is_regular or e in same] or alike
         alike = [e for e in alike if e.form == form] or alike
-        return [e for e in alike if e.details == details] or alike
+        return [e for e in alike if e in same] or alike
 
     def count_casings(self) -> dict[str, list[int]]:
         """Counts the words that took each casing, for each `shape_and_upos`."""
         seen: dict[str, list[int]] = defaultdict(lambda: [0] * CASINGS)
         for form, lemma, upos in dict.fromkeys(example[:3] for example in self.all):
             if self.word(form) and lemma in (
-                spellings := self.casings(form, self.spelling.lemma(lemma))
+                spellings := self.spelling.casings(form, self.spelling.lemma(lemma))
             ):
                 seen[shape_and_upos(form, upos)][spellings.index(lemma)] += 1
         return dict(seen)
@@ -114,5 +128,22 @@ class LemmaExamples:
         ]
 
     @cached_property
+    def borrowed(self) -> list[Example]:
+        """The `BORROWED` examples, spelled as those of `lower_case` are."""
+        return [
+            Example(word, self.spelling.lemma(lemma), upos)
+            for form, lemma, upos, _ in self._borrowed
+            if (word := self.word(form))
+        ]
+
+    @cached_property
     def tagged_lemmas(self) -> set[tuple[str, str]]:
-        return {(example.lemma, example.upos) for example in self.all}
+        return {(example.lemma, example.upos) for example in (*self.all, *self._borrowed)}
+
+    @cached_property
+    def capitalised_upos(self) -> set[str]:
+        """The UPOS whose lemmas mostly begin with a capital, as German nouns do."""
+        lead: Counter[str] = Counter()
+        for example in self.all:
+            lead[example.upos] += 1 if example.lemma[:1].isupper() else -1
+        return set(+lead)

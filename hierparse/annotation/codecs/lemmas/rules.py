@@ -20,7 +20,7 @@ from hierparse.annotation.codecs.codec import (
     on_host,
     padded_ids,
 )
-from hierparse.annotation.codecs.lemmas.evidence import Clues, Evidence
+from hierparse.annotation.codecs.lemmas.evidence import Clues, Dictionary, Evidence
 from hierparse.annotation.codecs.lemmas.examples import (
     LemmaExamples,
     details_of,
@@ -30,7 +30,13 @@ from hierparse.annotation.codecs.lemmas.examples import (
 )
 from hierparse.annotation.codecs.lemmas.scored_edits import ScoredEdits, choose_edits
 from hierparse.annotation.codecs.lemmas.spelling import CASINGS, Spelling, find_respellings
-from hierparse.annotation.codecs.lemmas.weights import ANY_UPOS, Weights, fit_weights
+from hierparse.annotation.codecs.lemmas.weights import (
+    ANY_UPOS,
+    USUAL_WEIGHTS,
+    Weights,
+    fit_weights,
+)
+from hierparse.annotation.codecs.lemmas.word_groups import WordGroups
 from hierparse.annotation.featuriser import input_column
 from hierparse.languages.dictionaries import dictionary_of
 from hierparse.text.normalization import lower
@@ -39,33 +45,32 @@ from hierparse.treebank.layout import BLANK
 from hierparse.treebank.sentence import TAG_COLUMNS, Sentence
 
 _REMEMBERED_WORDS = 50_000
-# No scores of a network make up for so much evidence, so they need not be looked at.
-_HOPELESS_EDIT, _HOPELESS_CASING = 7.0, 5.0
-# Words whose tags leave so many unchanged are not worth the search for candidates.
-_NEARLY_ALL = 0.99
 # The dictionary may overrule tags if it calls fewer of their uninflected words irregular.
 _SELDOM = 0.025
-_KNOWN_SPELLING_BONUS, _SPECIFIC_BONUS = 2.0, 8.0
-_NETWORK_WEIGHT = 0.5
+# A network is overconfident about new words, so its doubt of an edit or a casing counts up to here.
+_MOST_DOUBT_OF_EDIT, _MOST_DOUBT_OF_CASING = 10.0, 5.0
+_KNOWN_SPELLING = 2.0  # the log odds that a lemma is cased as the examples case that very lemma
 
 
 class _Option(NamedTuple):
-    """`place` is that of its edit among a word's scores, if the network has one for it."""
+    """A lemma as it is written, the sum of its clues, and the places of its scores."""
 
-    prior: float
-    place: int | None
-    spellings: list[tuple[float, int, str]]  # each with its prior and its casing
+    lemma: str
+    evidence: float
+    edit: int | None
+    casing: int
 
 
 @dataclass(frozen=True)
 class LemmaRules(Codec):
     """A word's scores are those of the casings, and then those of the `edits`.
 
-    labels, respellings: the treebank's `Examples`.
+    labels: the `Example`s, with tabs between their fields.
+    respellings: see `Spelling`.
     weights: those of the `Clues`, some of which come from the dictionary of `language`.
     casing_counts: by `shape_and_upos`, how many words took each casing.
-    unscored_cost: by how much an edit that the network lacks trails its favourite.
-    cuts: endings that any word may lose, however few words of the treebank do.
+    unscored_cost: by how much a lemma that the network has no score for trails its favourite.
+    network_weight: that of the network's score of an edit, which is one more clue.
     """
 
     kind = "lemma_rules"
@@ -75,8 +80,8 @@ class LemmaRules(Codec):
     weights: Weights
     casing_counts: dict[str, list[int]] = field(default_factory=dict)
     unscored_cost: float = 1.0
-    cuts: Sequence[str] = ()
     language: str | None = None
+    network_weight: float = 0.5
 
     @classmethod
     def entries(cls, sentence: Sentence, column: str) -> Iterable[str]:
@@ -84,11 +89,7 @@ class LemmaRules(Codec):
 
     @classmethod
     def learn(cls, column: str, labels: Sequence[str], has_upos: bool) -> "LemmaRules | None":
-        if not labels:
-            return None
-        codec = replace(cls.for_training(column, labels), labels=labels)
-        weights = fit_weights(codec._examples.lower_case, None)
-        return replace(codec, weights=weights, casing_counts=codec._examples.count_casings())
+        return cls.for_training(column, labels).with_examples(labels, None) if labels else None
 
     @classmethod
     def for_training(cls, column: str, labels: Sequence[str]) -> "LemmaRules":
@@ -98,11 +99,18 @@ class LemmaRules(Codec):
         edits = choose_edits(LemmaExamples(labels, respellings).lower_case)
         return cls(column, [], edits, respellings, {ANY_UPOS: {}})
 
+    def with_examples(self, labels: Sequence[str], language: str | None) -> "LemmaRules":
+        """A codec with the same scores, which chooses lemmas by these examples."""
+        examples = LemmaExamples(labels, self.respellings)
+        weights, casings = fit_weights(examples, language), examples.count_casings()
+        return replace(
+            self, labels=labels, weights=weights, casing_counts=casings, language=language
+        )
+
     def for_language(self, language: str | None) -> "LemmaRules":
         if language == self.language or not self._examples.has_tags:
             return self
-        weights = fit_weights(self._examples.lower_case, language)
-        return replace(self, language=language, weights=weights)
+        return self.with_examples(self.labels, language)
 
     def __len__(self) -> int:
         return CASINGS + len(self.edits)
@@ -173,77 +181,80 @@ class LemmaRules(Codec):
 
     def _best(self, options: Sequence[_Option], word_scores: np.ndarray) -> str:
         score = word_scores.item
-        highest = max((score(o.place) for o in options if o.place is not None), default=0.0)
-        best = -math.inf, ""
-        for prior, place, spellings in options:
-            of_edit = highest - self.unscored_cost if place is None else score(place)
-            for of_casing, casing, spelling in spellings:
-                total = prior + _NETWORK_WEIGHT * of_edit + of_casing + score(casing)
-                best = max(best, (total, spelling))
-        return best[1]
+        highest = max([score(o.edit) for o in options if o.edit is not None], default=0.0)
+
+        def total(option: _Option) -> float:
+            doubt = self.unscored_cost if option.edit is None else highest - score(option.edit)
+            of_edit = self.network_weight * min(doubt, _MOST_DOUBT_OF_EDIT)
+            return option.evidence - of_edit + score(option.casing)
+
+        return max(options, key=total).lemma
 
     def _options(self, written: str, upos: str, xpos: str, feats: str) -> str | list[_Option]:
         """A word's lemma, or if the network has a say, its options."""
-        form, details = plain(written), details_of(xpos, feats)
-        word = self._examples.word(form)
+        form, details = (
+            plain(written),
+            details_of(xpos if self._examples.has_xpos else BLANK, feats),
+        )
+        word = self._spelling.word(form)
         if is_fixed(form) or not word:
             return form
         known = self._examples.most_like(form, upos, details)
-        if exact := list(dict.fromkeys(e.lemma for e in known if e.form == form)):
+        if exact := known and list(dict.fromkeys(e.lemma for e in known if e.form == form)):
             if len(exact) == 1:
                 return exact[0]
-            if written != form and written in exact:  # as `«` is, among the lemmas of all quotes
+            # All quotation marks have one plain form, and so share their lemmas.
+            if written in exact and (written != form or upos == "PUNCT"):
                 return written
-            options = [self._known_option(form, lemma, rank) for rank, lemma in enumerate(exact)]
+            return [self._known_option(form, lemma, rank) for rank, lemma in enumerate(exact)]
+        if known:
+            lemmas = {self._spelling.lemma(example.lemma): 0.0 for example in known}
         else:
-            lemmas = dict.fromkeys((self._spelling.lemma(example.lemma) for example in known), 0.0)
-            lemmas = lemmas or self._weighed_candidates(word, upos, details)
+            lemmas = self._weighed_candidates(word, upos, details)
+        options = []
+        for lemma, evidence in lemmas.items():
             # A single lemma needs no score of its edit, which takes long to find.
-            places = self._scored_lemmas_of(word) if len(lemmas) > 1 else {}
-            options = [
-                _Option(prior, places.get(lemma), self._spellings(form, lemma, upos))
-                for lemma, prior in lemmas.items()
-            ]
-        possible = {spelling for option in options for _, _, spelling in option.spellings}
-        return possible.pop() if len(possible) == 1 else options
+            edit = self._scored.place_of(word, lemma) if len(lemmas) > 1 else None
+            for spelling, of_casing, casing in self._spellings(form, lemma, upos):
+                options.append(_Option(spelling, evidence + of_casing, edit, casing))
+        return options if len(options) > 1 else options[0].lemma
 
     def _known_option(self, form: str, lemma: str, rank: int) -> _Option:
         """The more frequent lemma comes first."""
-        spellings = self._examples.casings(form, self._spelling.lemma(lemma))
-        casing = spellings.index(lemma) if lemma in spellings else 0
-        place = self._scored_lemmas_of(self._examples.word(form)).get(self._spelling.lemma(lemma))
-        return _Option(-float(rank), place, [(0.0, casing, lemma)])
+        made = self._spelling.lemma(lemma)
+        spellings = self._spelling.casings(form, made)
+        edit = self._scored.place_of(self._spelling.word(form), made)
+        return _Option(lemma, -rank, edit, spellings.index(lemma) if lemma in spellings else 0)
 
     def _weighed_candidates(self, word: str, upos: str, details: str) -> dict[str, float]:
-        """The lemmas that could still win, each with the sum of its evidence."""
-        if self._evidence.share_unchanged(upos, details) > _NEARLY_ALL:
-            return {word: 0.0}
-        named = self.weights.get(upos) or self.weights[ANY_UPOS]
-        weights = [named.get(clue, 0.0) for clue in Clues._fields]
+        """The lemmas that the network's scores could let win, each with the sum of its clues."""
+        if obvious := self._evidence.obvious_lemma(word, upos, details):
+            return {obvious: 0.0}
+        weights = self._weights_by_upos.get(upos) or self._weights_by_upos[ANY_UPOS]
         candidates = self._evidence.candidates(word, upos, details)
         sums = {lemma: sum(map(mul, weights, clues)) for lemma, clues in candidates.items()}
-        if specific := self._evidence.most_specific(word, upos):
-            sums[specific] += _SPECIFIC_BONUS
-        # The network judges a word by its spelling, which the dictionary knows better.
-        if candidates[best := max(sums, key=sums.__getitem__)].is_offered:
-            return {best: 0.0}
-        return {
-            lemma: total for lemma, total in sums.items() if total > sums[best] - _HOPELESS_EDIT
-        }
+        least = max(sums.values()) - self.network_weight * _MOST_DOUBT_OF_EDIT
+        return {lemma: total for lemma, total in sums.items() if total >= least}
 
-    def _spellings(self, form: str, lemma: str, upos: str) -> list[tuple[float, int, str]]:
-        """Words of this shape and UPOS show how a lemma is cased."""
-        spellings = self._examples.casings(form, lemma)
-        by_shape = (self.casing_counts.get(shape_and_upos(part, upos)) for part in (form, form[0]))
-        counts = next(filter(None, by_shape), [0] * CASINGS)
-        priors = [
-            math.log(counts[spellings.index(spelling)] + 0.1)
-            + _KNOWN_SPELLING_BONUS * ((spelling, upos) in self._examples.tagged_lemmas)
-            for spelling in spellings
+    def _spellings(self, form: str, lemma: str, upos: str) -> list[tuple[str, float, int]]:
+        """The likely ways to case a lemma, each with its log odds and the place of its score."""
+        spellings, known = self._spelling.casings(form, lemma), self._examples.tagged_lemmas
+        counts = (
+            self.casing_counts.get(shape_and_upos(form, upos))
+            or self.casing_counts.get(shape_and_upos(form[0], upos))
+            or [0] * CASINGS
+        )
+        odds = {
+            casing: math.log(counts[casing] + 0.1) + _KNOWN_SPELLING * ((spelling, upos) in known)
+            for casing, spelling in enumerate(spellings)
+            if spellings.index(spelling) == casing
+        }
+        most = max(odds.values())
+        return [
+            (spellings[casing], its - most, casing)
+            for casing, its in odds.items()
+            if its > most - _MOST_DOUBT_OF_CASING
         ]
-        most = max(priors)
-        found = zip((prior - most for prior in priors), range(CASINGS), spellings, strict=True)
-        return [spelling for spelling in found if spelling[0] > -_HOPELESS_CASING]
 
     def _target(self, written: str, lemma: str) -> tuple[tuple[int, int], list[int]]:
         """The word's right option and casing, and the places of its options."""
@@ -263,7 +274,16 @@ class LemmaRules(Codec):
 
     @cached_property
     def _evidence(self) -> Evidence:
-        return Evidence(self._examples.lower_case, self.language, self.cuts)
+        examples = self._examples
+        dictionary = Dictionary(self.language, self._spelling, examples.capitalised_upos)
+        return Evidence(examples.lower_case, WordGroups(examples.borrowed), dictionary)
+
+    @cached_property
+    def _weights_by_upos(self) -> dict[str, list[float]]:
+        return {
+            upos: [(USUAL_WEIGHTS | named).get(clue, 0.0) for clue in Clues._fields]
+            for upos, named in self.weights.items()
+        }
 
     @cached_property
     def _spelling(self) -> Spelling:

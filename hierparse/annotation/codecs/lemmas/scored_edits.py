@@ -36,6 +36,13 @@ class ScoredEdits:
         self.places = {Edit.from_fields(edit): place for place, edit in enumerate(edits, CASINGS)}
         self._index = EditIndex(self.places)
 
+    def place_of(self, word: str, lemma: str) -> int | None:
+        """The place of the score that stands for this lemma, as `options` has it."""
+        if place := self.places.get(edit_between(word, lemma)):
+            return place
+        options = self.options(word)
+        return options.get(lemma) or options.get(None)
+
     def options(self, word: str) -> dict[str | None, int]:
         """The lemmas that the network chooses among, with their places. None is any other lemma."""
         places: dict[str | None, int] = {}

@@ -2,27 +2,31 @@
 
 import zlib
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from hierparse.annotation.codecs.lemmas.evidence import Clues, Evidence
-from hierparse.annotation.codecs.lemmas.examples import Example
+from hierparse.annotation.codecs.lemmas.evidence import Clues, Dictionary, Evidence
+from hierparse.annotation.codecs.lemmas.examples import Example, LemmaExamples
+from hierparse.annotation.codecs.lemmas.word_groups import WordGroups
 
 # By UPOS, a weight for each clue. Those under `ANY_UPOS` serve the others.
 Weights = dict[str, dict[str, float]]
 ANY_UPOS = ""
 
 # Where learning starts, and so what a tiny treebank keeps.
-_USUAL = {
-    "edit_by_ending_and_upos": 0.5,
-    "edit_by_ending_and_tags": 0.5,
+USUAL_WEIGHTS = {
+    "ending_and_upos": 0.5,
+    "ending_and_tags": 0.5,
+    "beginning_and_upos": 0.5,
+    "beginning_and_tags": 0.5,
     "is_lemma": 1.0,
     "is_lemma_with_upos": 2.0,
     "is_offered": 2.0,
     "is_word": 2.0,
 }
-_FOLDS, _MOST_CHOICES = 8, 6_000
+_FOLDS, _MOST_CHOICES = 8, 2_500
 _STIFFNESS = 2.0  # of the pull towards the weights that a fit starts from
 
 
@@ -32,9 +36,9 @@ class _Choice(NamedTuple):
     right: int
 
 
-def fit_weights(examples: Sequence[Example], language: str | None) -> Weights:
-    choices = list(_held_out_choices(examples, language))
-    shared = _fit(choices, np.array([_USUAL.get(name, 0.0) for name in Clues._fields]))
+def fit_weights(examples: LemmaExamples, language: str | None) -> Weights:
+    choices = list(islice(_held_out_choices(examples, language), _MOST_CHOICES))
+    shared = _fit(choices, np.array([USUAL_WEIGHTS.get(name, 0.0) for name in Clues._fields]))
     by_upos = {ANY_UPOS: shared} | {
         upos: _fit([choice for choice in choices if choice.upos == upos], shared)
         for upos in sorted({choice.upos for choice in choices})
@@ -45,21 +49,21 @@ def fit_weights(examples: Sequence[Example], language: str | None) -> Weights:
     }
 
 
-def _held_out_choices(examples: Sequence[Example], language: str | None) -> Iterator[_Choice]:
-    examples = list(dict.fromkeys(examples))
-    folds = [zlib.crc32(f"{e.form} {e.upos}".encode()) % _FOLDS for e in examples]
-    count = 0
-    for fold in range(_FOLDS):
-        kept = (example for example, its in zip(examples, folds, strict=True) if its != fold)
-        evidence = Evidence(kept, language)
-        for example, its in zip(examples, folds, strict=True):
-            if its == fold and example.upos and example.is_regular:
-                found = evidence.candidates(example.form, example.upos, example.details)
-                if len(found) > 1 and example.lemma in found:
-                    count += 1
-                    yield _Choice(example.upos, [*found.values()], [*found].index(example.lemma))
-        if count > _MOST_CHOICES:
-            return
+def _held_out_choices(examples: LemmaExamples, language: str | None) -> Iterator[_Choice]:
+    """Words whose right lemma has rivals, with the clues that the other folds give."""
+    borrowed = WordGroups(examples.borrowed)
+    dictionary = Dictionary(language, examples.spelling, examples.capitalised_upos)
+    folds: list[list[Example]] = [[] for _ in range(_FOLDS)]
+    for example in dict.fromkeys(examples.lower_case):
+        folds[zlib.crc32(f"{example.form} {example.upos}".encode()) % _FOLDS].append(example)
+    for held_out in folds:
+        kept = (example for fold in folds if fold is not held_out for example in fold)
+        evidence = Evidence(kept, borrowed, dictionary)
+        for word, lemma, upos, details in (e for e in held_out if e.upos and e.is_regular):
+            if not evidence.obvious_lemma(word, upos, details):
+                found = evidence.candidates(word, upos, details)
+                if len(found) > 1 and lemma in found:
+                    yield _Choice(upos, [*found.values()], [*found].index(lemma))
 
 
 def _fit(choices: Sequence[_Choice], start: np.ndarray) -> np.ndarray:
@@ -79,5 +83,7 @@ def _fit(choices: Sequence[_Choice], start: np.ndarray) -> np.ndarray:
         gradient = observed - expected.sum(0) - _STIFFNESS * (weights - start)
         curvature = weighted.T @ clues - expected.T @ expected + _STIFFNESS * np.eye(len(start))
         step = np.linalg.solve(curvature, gradient)
-        weights = weights + step / max(2, 4 * np.abs(step).max())
+        weights = weights + step / max(1, 2 * np.abs(step).max())
+        if np.abs(step).max() < 0.01:
+            break
     return weights
