@@ -17,9 +17,9 @@ from hierparse.treebank.layout import BLANK
 
 # An edit is well attested if so many lemmas teach it, and such a share of similar words takes it.
 _MIN_TEACHERS, _MIN_SHARE = 3, 0.02
-# A word needs no search if such a share of similar words takes the edit to the dictionary's lemma,
-# or if nearly all words with its tags are their own lemmas.
-_MOST, _NEARLY_ALL = 0.6, 0.99
+# A word needs no search if nearly all words with its tags are their own lemmas, or if most similar
+# words take the edit to the dictionary's lemma or, where there is none, to the word itself.
+_NEARLY_ALL, _MOST, _MOST_WITHOUT_OFFER = 0.99, 0.5, 0.9
 _SAMPLE = 500
 _DIGIT = re.compile(r"\d")
 _BEFORE_MARK = re.compile(r"(\w.*)([^\w\s])[^\W\d]+")
@@ -41,7 +41,9 @@ class Clues(NamedTuple):
     change_by_tags: float
     changes_stem: bool
     is_attested: bool
+    is_untaught: bool
     unattested_letters: float
+    unattested_loss: float
     is_cut_at_mark: bool
     # The lemma in the examples.
     ending_of_lemma: float
@@ -49,6 +51,7 @@ class Clues(NamedTuple):
     is_lemma_with_upos: bool
     is_borrowed_lemma: bool
     length_if_lemma: float
+    known_last_part: float
     is_lemma_of_word: bool
     is_borrowed_lemma_of_word: bool
     # The lemma in the dictionary, whose offer is the lemma that it gives the word.
@@ -63,6 +66,7 @@ class Clues(NamedTuple):
     new_morphemes: int = 0
     new_letters: int = 0
     joints: int = 0
+    missing_joints: int = 0
 
 
 class Dictionary:
@@ -106,13 +110,18 @@ class Evidence:
         """Most words have only one serious candidate, which is far cheaper to find than clues."""
         if self.share_unchanged(upos, details) > _NEARLY_ALL:
             return word
-        if offer := self._dictionary.offer(word, upos)[0]:
-            start, rest = halves_between(word, offer)
-            similar = self._own.by_tags[upos, details]
-            share = similar.by_ending(word).get(rest, 0) * similar.by_beginning(word).get(start, 0)
-            if share > _MOST and similar.pairs and _is_sensible(word, offer):
-                return offer
-        return None
+        offer, similar = self._dictionary.offer(word, upos)[0], self._own.by_tags[upos, details]
+        lemma, lemmas = offer or word, self._own.by_upos[upos].lemmas
+        (start, rest), endings = halves_between(word, lemma), similar.by_ending(word)
+        share = endings.get(rest, 0) * similar.by_beginning(word).get(start, 0)
+        if lemma == word:  # which is also all that an unseen ending shows
+            share = min(share, self.share_unchanged(upos, details))
+        if share <= (_MOST if offer else _MOST_WITHOUT_OFFER):
+            return None
+        # The dictionary has errors, which show where another edit makes a known lemma.
+        if lemma not in lemmas and any(e.apply(word) in lemmas for e in endings):
+            return None
+        return lemma if _is_sensible(word, lemma) else None
 
     def candidates(self, word: str, upos: str, details: str) -> dict[str, Clues]:
         """The word itself, what well attested edits make of it, and related lemmas that exist."""
@@ -129,9 +138,10 @@ class Evidence:
         routes = _routes(
             word, beginnings if of_upos.pairs else [own.all.by_beginning(word)], endings
         )
-        for lemma in filter(None, related + self._variants([*filter(None, related), *routes])):
-            if lemma not in routes:
+        for lemma in related:
+            if lemma and lemma not in routes:
                 routes[lemma] = _Route(*halves_between(word, lemma))
+        routes = self._variants(word, routes) | routes
 
         found, unchanged = {}, self.share_unchanged(upos, details)
         for lemma, (start, rest, share) in routes.items():
@@ -155,13 +165,16 @@ class Evidence:
                 log(unchanged if is_unchanged else 1 - unchanged),
                 bool(rest.changes),
                 is_attested,
+                not teachers,
                 0 if is_attested else log(len(start.prefix + rest.suffix + rest.new_suffix) + 1),
+                0 if is_attested else max(0, 1 - len(lemma) / len(word)),
                 lemma == cut,
                 of_upos.ending_of_lemma(lemma),
                 is_lemma,
                 lemma in of_upos.lemmas,
                 lemma in borrowed.lemmas,
                 log(len(lemma) / 5) if is_known else 0,
+                log(max(of_upos.last_part(lemma), borrowed.last_part(lemma)) + 1),
                 lemma in of_word,
                 (lemma, upos) in lent,
                 bare == offer,
@@ -199,12 +212,18 @@ class Evidence:
         borrowed = self._borrowed.by_upos[upos]
         return self._own.all.teachers.get(half, 0) + borrowed.teachers.get(half, 0)
 
-    def _variants(self, lemmas: Sequence[str]) -> list[str]:
-        """These lemmas with the vowel marks or the joints that known lemmas show."""
+    def _variants(self, word: str, routes: dict[str, _Route]) -> dict[str, _Route]:
+        """These lemmas with the joints or the vowel marks that known lemmas show."""
         if self._morphemes:
-            return [split for lemma in lemmas for split in self._morphemes.splits(lemma)]
-        bare = map(without_vowel_marks, lemmas if self._vocalised else ())
-        return [known for lemma in bare for known in self._vocalised.get(lemma, ())]
+            likely = (lemma for lemma in routes if routes[lemma].share >= _MIN_SHARE)
+            return {
+                split: routes[lemma]
+                for lemma in (*likely, word)
+                for split in self._morphemes.splits(lemma)
+            }
+        bare = map(without_vowel_marks, routes if self._vocalised else ())
+        known = (lemma for letters in bare for lemma in self._vocalised.get(letters, ()))
+        return {lemma: _Route(*halves_between(word, lemma)) for lemma in known}
 
     def _before_mark(self, word: str) -> str | None:
         """The stem of a word whose ending is set off by a mark, as in the Finnish *EU:hun*."""
@@ -222,8 +241,8 @@ class Evidence:
 
     @cached_property
     def _morphemes(self) -> Morphemes | None:
-        lemmas = self._own.all.lemmas
-        return Morphemes(lemmas | self._borrowed.all.lemmas) if are_joined(lemmas) else None
+        pairs = self._own.all.pairs
+        return Morphemes(self._borrowed.all.pairs | pairs) if are_joined(pairs) else None
 
     @cached_property
     def _vocalised(self) -> dict[str, list[str]]:

@@ -48,7 +48,7 @@ _REMEMBERED_WORDS = 50_000
 # The dictionary may overrule tags if it calls fewer of their uninflected words irregular.
 _SELDOM = 0.025
 # A network is overconfident about new words, so its doubt of an edit or a casing counts up to here.
-_MOST_DOUBT_OF_EDIT, _MOST_DOUBT_OF_CASING = 10.0, 5.0
+_MOST_DOUBT_OF_EDIT, _MOST_DOUBT_OF_CASING = 8.0, 5.0
 _KNOWN_SPELLING = 2.0  # the log odds that a lemma is cased as the examples case that very lemma
 
 
@@ -281,7 +281,7 @@ class LemmaRules(Codec):
     @cached_property
     def _weights_by_upos(self) -> dict[str, list[float]]:
         return {
-            upos: [(USUAL_WEIGHTS | named).get(clue, 0.0) for clue in Clues._fields]
+            upos: [named.get(clue, USUAL_WEIGHTS[clue]) for clue in Clues._fields]
             for upos, named in self.weights.items()
         }
 

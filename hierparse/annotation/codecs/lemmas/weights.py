@@ -15,19 +15,46 @@ from hierparse.annotation.codecs.lemmas.word_groups import WordGroups
 Weights = dict[str, dict[str, float]]
 ANY_UPOS = ""
 
-# Where learning starts, and so what a tiny treebank keeps.
+# Fitted on the treebanks of 48 languages together. Learning starts here, so a tiny treebank keeps
+# them, and a clue that a model has no weight for has this one.
 USUAL_WEIGHTS = {
-    "ending_and_upos": 0.5,
-    "ending_and_tags": 0.5,
-    "beginning_and_upos": 0.5,
-    "beginning_and_tags": 0.5,
-    "is_lemma": 1.0,
-    "is_lemma_with_upos": 2.0,
-    "is_offered": 2.0,
-    "is_word": 2.0,
+    "ending": 0.16,
+    "ending_and_upos": 0.07,
+    "ending_and_tags": 0.31,
+    "borrowed_ending": 0.05,
+    "beginning_and_upos": 0.29,
+    "beginning_and_tags": 0.13,
+    "teachers": 0.04,
+    "is_unchanged": -0.01,
+    "change_by_tags": 0.48,
+    "changes_stem": 1.2,
+    "is_attested": 0.21,
+    "is_untaught": -0.69,
+    "unattested_letters": 0.34,
+    "unattested_loss": -1.55,
+    "is_cut_at_mark": 4.15,
+    "ending_of_lemma": 0.52,
+    "is_lemma": 0.69,
+    "is_lemma_with_upos": 2.04,
+    "is_borrowed_lemma": 0.91,
+    "length_if_lemma": 0.14,
+    "known_last_part": 0.34,
+    "is_lemma_of_word": 0.6,
+    "is_borrowed_lemma_of_word": 0.28,
+    "is_offered": 1.4,
+    "is_offered_irregular": 1.29,
+    "is_word": 0.19,
+    "is_dictionary_lemma": 0.35,
+    "is_form_of_offer": 0.42,
+    "is_invented": -2.26,
+    "morphemes": 0.31,
+    "new_morphemes": 0.93,
+    "new_letters": -0.49,
+    "joints": -0.45,
+    "missing_joints": -1.45,
 }
-_FOLDS, _MOST_CHOICES = 8, 2_500
-_STIFFNESS = 2.0  # of the pull towards the weights that a fit starts from
+_FOLDS, _MOST_CHOICES = 8, 4_000
+_STIFFNESS = 6.0  # of the pull towards the weights that a fit starts from
 
 
 class _Choice(NamedTuple):
@@ -38,7 +65,7 @@ class _Choice(NamedTuple):
 
 def fit_weights(examples: LemmaExamples, language: str | None) -> Weights:
     choices = list(islice(_held_out_choices(examples, language), _MOST_CHOICES))
-    shared = _fit(choices, np.array([USUAL_WEIGHTS.get(name, 0.0) for name in Clues._fields]))
+    shared = _fit(choices, np.array([USUAL_WEIGHTS[name] for name in Clues._fields]))
     by_upos = {ANY_UPOS: shared} | {
         upos: _fit([choice for choice in choices if choice.upos == upos], shared)
         for upos in sorted({choice.upos for choice in choices})

@@ -81,6 +81,13 @@ class WordGroup:
             share = (seen + 2 * share) / (seen + inflected.get(letters, 0) + 2 + (not seen))
         return math.log(share + LEAST_SHARE)
 
+    def last_part(self, lemma: str) -> int:
+        """The length of the longest other lemma that this one ends in, as a compound does."""
+        for start in range(2, len(lemma) - 2):
+            if lemma[start:] in self.lemmas:
+                return len(lemma) - start
+        return 0
+
     def lemmas_with_stem_of(self, word: str) -> list[str]:
         """The lemmas that share most of the word, as affixes pile up in more ways than are seen."""
         lemmas, endings = self.lemmas, self._lemma_endings
