@@ -1,227 +1,282 @@
-"""What a treebank and a dictionary say for each lemma that a word could have."""
+"""The lemmas that a new word could have, and what treebanks and a dictionary say for each."""
 
-import functools
-import itertools
-import math
 import re
-from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from operator import attrgetter
+from collections.abc import Collection, Iterable, Sequence
+from functools import cache, cached_property, lru_cache
+from math import log
 from typing import NamedTuple
 
-from hierparse.annotation.codecs.lemmas.edits import Edit, EditIndex, edit_between
+from hierparse.annotation.codecs.lemmas.edits import Edit, halves_between
 from hierparse.annotation.codecs.lemmas.examples import Example
+from hierparse.annotation.codecs.lemmas.morphemes import Morphemes, are_joined
+from hierparse.annotation.codecs.lemmas.spelling import Spelling, without_vowel_marks
+from hierparse.annotation.codecs.lemmas.word_groups import LEAST_SHARE, Shares, WordGroups
 from hierparse.languages.dictionaries import dictionary_of
-from hierparse.text.normalization import lower
 from hierparse.treebank.layout import BLANK
 
-# An edit that fewer lemmas taught applies to their words alone.
-_MIN_TEACHERS = 3
-_LONGEST_ENDING = 5
-# Where more edits fit a word, as those that add Arabic vowels do, two of them reach anything.
-_MOST_FIRST_STEPS = 30
+# An edit is well attested if so many lemmas teach it, and such a share of similar words takes it.
+_MIN_TEACHERS, _MIN_SHARE = 3, 0.02
+# A word needs no search if nearly all words with its tags are their own lemmas, or if most similar
+# words take the edit to the dictionary's lemma or, where there is none, to the word itself.
+_NEARLY_ALL, _MOST, _MOST_WITHOUT_OFFER = 0.99, 0.5, 0.9
 _SAMPLE = 500
-_CAPITALISE_NOUNS = ("de", "lb")
-_UNCHANGED = Edit()
 _DIGIT = re.compile(r"\d")
+_BEFORE_MARK = re.compile(r"(\w.*)([^\w\s])[^\W\d]+")
 
 
 class Clues(NamedTuple):
-    """The evidence for one candidate. The first five are logarithms of probabilities."""
+    """The evidence for one candidate. Shares and counts are logarithms."""
 
-    edit_by_ending: float
-    edit_by_ending_and_upos: float
-    edit_by_ending_and_tags: float
-    change_by_tags: float
-    ending_of_lemma: float
+    # The share of its edit among the words that end or begin alike.
+    ending: float
+    ending_and_upos: float
+    ending_and_tags: float
+    borrowed_ending: float
+    beginning_and_upos: float
+    beginning_and_tags: float
+    # The edit itself.
+    teachers: float
     is_unchanged: bool
+    change_by_tags: float
+    changes_stem: bool
+    is_attested: bool
+    is_untaught: bool
+    unattested_letters: float
+    unattested_loss: float
+    is_cut_at_mark: bool
+    # The lemma in the examples.
+    ending_of_lemma: float
     is_lemma: bool
     is_lemma_with_upos: bool
+    is_borrowed_lemma: bool
+    length_if_lemma: float
+    known_last_part: float
     is_lemma_of_word: bool
-    is_taught: bool
+    is_borrowed_lemma_of_word: bool
+    # The lemma in the dictionary, whose offer is the lemma that it gives the word.
     is_offered: bool
+    is_offered_irregular: bool
     is_word: bool
     is_dictionary_lemma: bool
+    is_form_of_offer: bool
+    is_invented: bool
+    # See `Morphemes.judge`.
+    morphemes: float = 0.0
+    new_morphemes: int = 0
+    new_letters: int = 0
+    joints: int = 0
+    missing_joints: int = 0
 
 
-class Endings:
-    """Counts the edits of some words by how the words end."""
+class Dictionary:
+    """A language's dictionary in the `spelling` of edits. It capitalises `capitalised_upos`."""
 
-    def __init__(self, taught: Iterable[tuple[str, Edit]]) -> None:
-        by_ending = sorted({(word[::-1], edit) for word, edit in taught})
-        self._backwards = [word for word, _ in by_ending]
-        self._edits = [edit for _, edit in by_ending]
-        self._counted: dict[str, Counter[Edit]] = {}
+    def __init__(self, language: str | None, spelling: Spelling, capitalised_upos: Collection[str]):
+        self._language, self._spelling = language or "", spelling
+        self._capitalised_upos = capitalised_upos
+        self.lemma_of = lru_cache(50_000)(self._lemma_of)
 
-    def edits(self, ending: str) -> Counter[Edit]:
-        if ending not in self._counted:
-            first, stop = (
-                bisect_left(self._backwards, ending[::-1] + c) for c in ("", "\U0010ffff")
-            )
-            if first == stop:
-                return Counter()
-            self._counted[ending] = Counter(self._edits[first:stop])
-        return self._counted[ending]
+    def offer(self, word: str, upos: str) -> tuple[str | None, bool]:
+        """The word's lemma, and whether the word and its candidates are looked up capitalised."""
+        usual = upos in self._capitalised_upos
+        for is_capitalised in (usual, not usual):
+            if lemma := self.lemma_of(word, is_capitalised):
+                return lemma, is_capitalised
+        return None, usual
 
-    def log_shares(self, word: str, edits: Sequence[list[Edit]]) -> list[float]:
-        """The log share of each candidate's edits among the words that end most like this one."""
-        shares = [1 / len(edits)] * len(edits)
-        for size in range(min(len(word), _LONGEST_ENDING) + 1):
-            if not (seen := self.edits(word[len(word) - size :])):
-                break
-            counts = [sum([seen.get(edit, 0) for edit in its_edits]) for its_edits in edits]
-            total = sum(counts) + 2
-            shares = [(count + 2 * old) / total for count, old in zip(counts, shares, strict=True)]
-        return [math.log(share + 1e-4) for share in shares]
+    def _lemma_of(self, word: str, is_capitalised: bool) -> str | None:
+        lemma = dictionary_of(self._language).get(word.capitalize() if is_capitalised else word)
+        return lemma and self._spelling.word(lemma)
+
+
+class _Route(NamedTuple):
+    """How a candidate is made: the two halves of its edit, and their share among similar words."""
+
+    start: Edit
+    rest: Edit
+    share: float = 0.0
 
 
 class Evidence:
-    """`examples` are in lower case, and their forms are respelled. Counts are made on demand.
+    """The forms and lemmas of the `examples` are in the spelling that edits work on."""
 
-    `cuts` are endings that any word may lose, however few examples do.
-    """
+    def __init__(self, examples: Iterable[Example], borrowed: WordGroups, dictionary: Dictionary):
+        self._own, self._borrowed, self._dictionary = WordGroups(examples), borrowed, dictionary
+        self.share_unchanged = cache(self._share_unchanged)
+        self.share_irregular = cache(self._share_irregular)
 
-    def __init__(
-        self, examples: Iterable[Example], language: str | None, cuts: Iterable[str] = ()
-    ) -> None:
-        self._language = language or ""
-        self._edits_of_word: dict[str, dict[str, Edit]] = defaultdict(dict)
-        self._taught: dict[tuple[str, ...], list[tuple[str, Edit]]] = defaultdict(list)
-        self._lemmas_by_upos: dict[str, set[str]] = defaultdict(set)
-        for form, lemma, upos, details in filter(attrgetter("is_regular"), examples):
-            own = self._edits_of_word[form]
-            if lemma not in own:
-                own[lemma] = _UNCHANGED if form == lemma else edit_between(form, lemma)
-                self._taught[()].append((form, own[lemma]))
-            self._taught[upos,].append(pair := (form, own[lemma]))
-            self._taught[upos, details].append(pair)
-            self._lemmas_by_upos[upos].add(lemma)
-        self._lemmas = set().union(*self._lemmas_by_upos.values())
-        # By lemma, or the forms of one irregular verb could teach an edit between them.
-        teachers = defaultdict(set)
-        for own in self._edits_of_word.values():
-            for lemma, edit in own.items():
-                teachers[edit].add(lemma)
-        self._seen_edits = set(teachers)
-        self._seen_index = EditIndex(teachers)
-        for edit in list(teachers):
-            for part in edit.parts():
-                teachers[part] |= teachers[edit]
-        common = (edit for edit, lemmas in teachers.items() if len(lemmas) >= _MIN_TEACHERS)
-        self._index = EditIndex(
-            dict.fromkeys([_UNCHANGED, *common, *(Edit(suffix=c) for c in cuts)])
-        )
-        self._endings = functools.cache(lambda *tags: Endings(self._taught.get(tags, ())))
-        self.share_irregular = functools.cache(self._share_irregular)
-        self._listed = functools.cache(lambda upos: "\n".join([*self._lemmas_by_upos[upos], ""]))
-        self._count = functools.lru_cache(50_000)(lambda upos, text: self._listed(upos).count(text))
-
-    def _first_steps(self, word: str) -> dict[str, list[Edit]]:
-        """The lemmas that the common edits make of a word, each with those edits."""
-        found: dict[str, list[Edit]] = {}
-        for edit in self._index.fitting(word):
-            lemma = edit.apply(word)
-            if lemma == word or _is_sensible(word, lemma):
-                found.setdefault(lemma, []).append(edit)
-        return found
+    def obvious_lemma(self, word: str, upos: str, details: str) -> str | None:
+        """Most words have only one serious candidate, which is far cheaper to find than clues."""
+        if self.share_unchanged(upos, details) > _NEARLY_ALL:
+            return word
+        offer, similar = self._dictionary.offer(word, upos)[0], self._own.by_tags[upos, details]
+        lemma, lemmas = offer or word, self._own.by_upos[upos].lemmas
+        (start, rest), endings = halves_between(word, lemma), similar.by_ending(word)
+        share = endings.get(rest, 0) * similar.by_beginning(word).get(start, 0)
+        if lemma == word:  # which is also all that an unseen ending shows
+            share = min(share, self.share_unchanged(upos, details))
+        if share <= (_MOST if offer else _MOST_WITHOUT_OFFER):
+            return None
+        # The dictionary has errors, which show where another edit makes a known lemma.
+        if lemma not in lemmas and any(e.apply(word) in lemmas for e in endings):
+            return None
+        return lemma if _is_sensible(word, lemma) else None
 
     def candidates(self, word: str, upos: str, details: str) -> dict[str, Clues]:
-        """The possible lemmas of a word that the treebank lacks with this UPOS."""
-        taught, own = self._first_steps(word), self._edits_of_word.get(word, {})
-        offer = self._look_up(word, upos)
-        others = [*own, *([offer] if offer and _is_sensible(word, offer) else [])]
-        others += self._two_steps_away(word, taught)
-        edits = {lemma: [edit_between(word, lemma)] for lemma in others if lemma not in taught}
-        edits = taught | edits
-        contexts = (), (upos,), (upos, details)
-        by_ending = [self._endings(*tags).log_shares(word, [*edits.values()]) for tags in contexts]
-        unchanged = self.share_unchanged(upos, details)
-        found = {}
-        for lemma, by_all, by_upos, by_tags in zip(edits, *by_ending, strict=True):
-            listed = offer if lemma == word else self._look_up(lemma, upos)
+        """The word itself, what well attested edits make of it, and related lemmas that exist."""
+        own, borrowed = self._own, self._borrowed.by_upos[upos]
+        of_upos, of_tags = own.by_upos[upos], own.by_tags[upos, details]
+        endings = [group.by_ending(word) for group in (own.all, of_upos, of_tags, borrowed)]
+        beginnings = [group.by_beginning(word) for group in (of_upos, of_tags)]
+        offer, is_capitalised = self._dictionary.offer(word, upos)
+        of_word = {lemma for lemma, _ in own.by_word.get(word, ())}
+        lent = self._borrowed.by_word.get(word, ())
+        cut = self._before_mark(word)
+        related = [word, offer, cut, *sorted(of_word), *sorted(lemma for lemma, _ in lent)]
+        related += of_upos.lemmas_with_stem_of(word) + borrowed.lemmas_with_stem_of(word)
+        routes = _routes(
+            word, beginnings if of_upos.pairs else [own.all.by_beginning(word)], endings
+        )
+        for lemma in related:
+            if lemma and lemma not in routes:
+                routes[lemma] = _Route(*halves_between(word, lemma))
+        routes = self._variants(word, routes) | routes
+
+        found, unchanged = {}, self.share_unchanged(upos, details)
+        for lemma, (start, rest, share) in routes.items():
+            is_unchanged, is_lemma = lemma == word, lemma in own.all.lemmas
+            is_known = is_lemma or lemma in borrowed.lemmas
+            morphemes = self._morphemes.judge(lemma) if self._morphemes else ()
+            exists = is_known or lemma in (word, offer, cut) or morphemes[1:2] == (0,)
+            if not (exists or share >= _MIN_SHARE) or not _is_sensible(word, lemma):
+                continue
+            bare = without_vowel_marks(lemma) if self._vocalised else lemma
+            listed = self._dictionary.lemma_of(bare, is_capitalised)
+            teachers = min(self._teachers(start, upos), self._teachers(rest, upos))
+            is_attested = is_unchanged or (share >= _MIN_SHARE and teachers >= _MIN_TEACHERS)
+            if not (exists or listed or is_attested):
+                continue
             found[lemma] = Clues(
-                by_all,
-                by_upos,
-                by_tags,
-                change_by_tags=math.log(unchanged if lemma == word else 1 - unchanged),
-                ending_of_lemma=self._ending_of_lemma(lemma, upos),
-                is_unchanged=lemma == word,
-                is_lemma=lemma in self._lemmas,
-                is_lemma_with_upos=lemma in self._lemmas_by_upos[upos],
-                is_lemma_of_word=lemma in own,
-                is_taught=lemma in taught,
-                is_offered=lemma == offer,
-                is_word=listed is not None,
-                is_dictionary_lemma=listed == lemma,
+                *[log(shares.get(rest, 0) + LEAST_SHARE) for shares in endings],
+                *[log(shares.get(start, 0) + LEAST_SHARE) for shares in beginnings],
+                log(teachers + 1),
+                is_unchanged,
+                log(unchanged if is_unchanged else 1 - unchanged),
+                bool(rest.changes),
+                is_attested,
+                not teachers,
+                0 if is_attested else log(len(start.prefix + rest.suffix + rest.new_suffix) + 1),
+                0 if is_attested else max(0, 1 - len(lemma) / len(word)),
+                lemma == cut,
+                of_upos.ending_of_lemma(lemma),
+                is_lemma,
+                lemma in of_upos.lemmas,
+                lemma in borrowed.lemmas,
+                log(len(lemma) / 5) if is_known else 0,
+                log(max(of_upos.last_part(lemma), borrowed.last_part(lemma)) + 1),
+                lemma in of_word,
+                (lemma, upos) in lent,
+                bare == offer,
+                bare == offer and not is_attested,
+                listed is not None,
+                listed == bare,
+                listed is not None and listed == offer,
+                offer is not None and not (is_known or listed),
+                *morphemes,
             )
         return found
 
-    def most_specific(self, word: str, upos: str) -> str | None:
-        """The likeliest lemma of a word that the treebank has only with another UPOS.
-
-        Of several known lemmas, one that a common edit rebuilds from a much longer ending is seldom
-        chance. So the noun *leaves* is more likely *leaf* than *leave*.
-        """
-        known = self._lemmas_by_upos[upos] if word in self._edits_of_word else ()
-        edits = [edit_between(word, lemma) for lemma in self._first_steps(word) if lemma in known]
-        edits.sort(key=lambda edit: len(edit.suffix))
-        if (
-            len(edits) > 1
-            and edits[-1].new_suffix
-            and len(edits[-1].suffix) > len(edits[-2].suffix) + 1
-        ):
-            return edits[-1].apply(word)
-        return None
-
     def is_irregular(self, word: str) -> bool:
         """Whether the dictionary gives the word a lemma that no common edit makes."""
-        offer = self._look_up(word)
-        return offer is not None and offer != word and offer not in self._first_steps(word)
+        offer = self._dictionary.offer(word, BLANK)[0] or word
+        teachers = self._own.all.teachers
+        return (
+            offer != word and min(teachers[e] for e in halves_between(word, offer)) < _MIN_TEACHERS
+        )
 
     def _share_irregular(self, upos: str, details: str) -> float:
         """The share of uninflected words with these tags that seem irregular, in a sample."""
-        words = [word for word, edit in self._taught.get((upos, details), ()) if edit == _UNCHANGED]
+        words = self._own.by_tags[upos, details].unchanged
         sample = words[:: len(words) // _SAMPLE + 1]
         return (sum(map(self.is_irregular, sample)) + 1) / (len(sample) + 1)
 
-    def _two_steps_away(self, word: str, first_steps: Collection[str]) -> Iterator[str]:
-        """Affixes pile up in more ways than a treebank shows often. The result needs support."""
-        if len(first_steps) > _MOST_FIRST_STEPS:
-            return
-        by_seen_edit = {edit.apply(word) for edit in self._seen_index.fitting(word)}
-        seconds = (self._first_steps(step) for step in first_steps if step != word)
-        for lemma in dict.fromkeys(itertools.chain.from_iterable(seconds)):
-            if lemma not in first_steps and (
-                lemma in self._lemmas
-                or (lemma in by_seen_edit and edit_between(word, lemma) in self._seen_edits)
-            ):
-                yield lemma
-
-    def _look_up(self, word: str, upos: str = BLANK) -> str | None:
-        dictionary, spellings = dictionary_of(self._language), (word, word.capitalize())
-        if upos == "NOUN" and self._language in _CAPITALISE_NOUNS:
-            spellings = spellings[::-1]
-        lemma = dictionary.get(spellings[0]) or dictionary.get(spellings[1])
-        return lemma and lower(lemma)
-
-    def share_unchanged(self, upos: str, details: str) -> float:
+    def _share_unchanged(self, upos: str, details: str) -> float:
         """The share of words with these tags that are their own lemmas."""
         share = 0.5
-        for seen in self._endings(upos).edits(""), self._endings(upos, details).edits(""):
-            share = (seen[_UNCHANGED] + share) / (seen.total() + 1)
+        for group in self._own.by_upos[upos], self._own.by_tags[upos, details]:
+            share = (len(group.unchanged) + share) / (len(group.pairs) + 1)
         return share
 
-    def _ending_of_lemma(self, lemma: str, upos: str) -> float:
-        """How likely a lemma is to stop after its last letters, by the others that have them."""
-        share = 0.1
-        for letters in (lemma[-1:], lemma[-2:], lemma[-3:]):
-            stops, occurrences = self._count(upos, f"{letters}\n"), self._count(upos, letters)
-            share = (stops + 3 * share) / (occurrences + 3)
-        return math.log(share + 1e-3)
+    def _teachers(self, half: Edit, upos: str) -> int:
+        borrowed = self._borrowed.by_upos[upos]
+        return self._own.all.teachers.get(half, 0) + borrowed.teachers.get(half, 0)
+
+    def _variants(self, word: str, routes: dict[str, _Route]) -> dict[str, _Route]:
+        """These lemmas with the joints or the vowel marks that known lemmas show."""
+        if self._morphemes:
+            likely = (lemma for lemma in routes if routes[lemma].share >= _MIN_SHARE)
+            return {
+                split: routes[lemma]
+                for lemma in (*likely, word)
+                for split in self._morphemes.splits(lemma)
+            }
+        bare = map(without_vowel_marks, routes if self._vocalised else ())
+        known = (lemma for letters in bare for lemma in self._vocalised.get(letters, ()))
+        return {lemma: _Route(*halves_between(word, lemma)) for lemma in known}
+
+    def _before_mark(self, word: str) -> str | None:
+        """The stem of a word whose ending is set off by a mark, as in the Finnish *EU:hun*."""
+        parts = None if word.isalnum() else _BEFORE_MARK.fullmatch(word)
+        return parts[1] if parts and self._cuts_by_mark[parts[2]] >= _MIN_TEACHERS else None
+
+    @cached_property
+    def _cuts_by_mark(self) -> Counter[str]:
+        """By how many words those that are cut at a mark outnumber those that are not."""
+        lead: Counter[str] = Counter()
+        for word, lemma in self._own.all.pairs:
+            if not word.isalnum() and (parts := _BEFORE_MARK.fullmatch(word)):
+                lead[parts[2]] += 1 if lemma == parts[1] else -1
+        return lead
+
+    @cached_property
+    def _morphemes(self) -> Morphemes | None:
+        pairs = self._own.all.pairs
+        return Morphemes(self._borrowed.all.pairs | pairs) if are_joined(pairs) else None
+
+    @cached_property
+    def _vocalised(self) -> dict[str, list[str]]:
+        by_letters = defaultdict(list)
+        for lemma in sorted(self._own.all.lemmas):
+            if (bare := without_vowel_marks(lemma)) != lemma:
+                by_letters[bare].append(lemma)
+        return by_letters
+
+
+def _routes(
+    word: str, beginnings: Sequence[Shares], endings: Sequence[Shares]
+) -> dict[str, _Route]:
+    """What the edits of similar words make of this one, each by its likeliest route."""
+    routes: dict[str, _Route] = {}
+    rests = _largest(endings)
+    for start, of_start in _largest(beginnings).items():
+        inner = word[len(start.prefix) :]
+        for rest, of_rest in rests.items() if of_start >= _MIN_SHARE else ():
+            if (share := of_start * of_rest) >= LEAST_SHARE and rest.fits(inner):
+                lemma = start.new_prefix + rest.apply(inner)
+                if lemma not in routes or share > routes[lemma].share:
+                    routes[lemma] = _Route(start, rest, share)
+    return routes
+
+
+def _largest(several: Sequence[Shares]) -> Shares:
+    largest = dict(several[0])
+    for shares in several[1:]:
+        largest |= {edit: share for edit, share in shares.items() if share > largest.get(edit, 0)}
+    return largest
 
 
 def _is_sensible(word: str, lemma: str) -> bool:
-    if word.isalpha() and lemma.isalpha():
+    if word == lemma or (word.isalpha() and lemma.isalpha()):
         return True
     return lemma == lemma.strip() != BLANK and _DIGIT.findall(lemma) == _DIGIT.findall(word)

@@ -2,28 +2,59 @@
 
 import zlib
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from hierparse.annotation.codecs.lemmas.evidence import Clues, Evidence
-from hierparse.annotation.codecs.lemmas.examples import Example
+from hierparse.annotation.codecs.lemmas.evidence import Clues, Dictionary, Evidence
+from hierparse.annotation.codecs.lemmas.examples import Example, LemmaExamples
+from hierparse.annotation.codecs.lemmas.word_groups import WordGroups
 
 # By UPOS, a weight for each clue. Those under `ANY_UPOS` serve the others.
 Weights = dict[str, dict[str, float]]
 ANY_UPOS = ""
 
-# Where learning starts, and so what a tiny treebank keeps.
-_USUAL = {
-    "edit_by_ending_and_upos": 0.5,
-    "edit_by_ending_and_tags": 0.5,
-    "is_lemma": 1.0,
-    "is_lemma_with_upos": 2.0,
-    "is_offered": 2.0,
-    "is_word": 2.0,
+# Fitted on the treebanks of 48 languages together. Learning starts here, so a tiny treebank keeps
+# them, and a clue that a model has no weight for has this one.
+USUAL_WEIGHTS = {
+    "ending": 0.16,
+    "ending_and_upos": 0.07,
+    "ending_and_tags": 0.31,
+    "borrowed_ending": 0.05,
+    "beginning_and_upos": 0.29,
+    "beginning_and_tags": 0.13,
+    "teachers": 0.04,
+    "is_unchanged": -0.01,
+    "change_by_tags": 0.48,
+    "changes_stem": 1.2,
+    "is_attested": 0.21,
+    "is_untaught": -0.69,
+    "unattested_letters": 0.34,
+    "unattested_loss": -1.55,
+    "is_cut_at_mark": 4.15,
+    "ending_of_lemma": 0.52,
+    "is_lemma": 0.69,
+    "is_lemma_with_upos": 2.04,
+    "is_borrowed_lemma": 0.91,
+    "length_if_lemma": 0.14,
+    "known_last_part": 0.34,
+    "is_lemma_of_word": 0.6,
+    "is_borrowed_lemma_of_word": 0.28,
+    "is_offered": 1.4,
+    "is_offered_irregular": 1.29,
+    "is_word": 0.19,
+    "is_dictionary_lemma": 0.35,
+    "is_form_of_offer": 0.42,
+    "is_invented": -2.26,
+    "morphemes": 0.31,
+    "new_morphemes": 0.93,
+    "new_letters": -0.49,
+    "joints": -0.45,
+    "missing_joints": -1.45,
 }
-_FOLDS, _MOST_CHOICES = 8, 6_000
-_STIFFNESS = 2.0  # of the pull towards the weights that a fit starts from
+_FOLDS, _MOST_CHOICES = 8, 4_000
+_STIFFNESS = 6.0  # of the pull towards the weights that a fit starts from
 
 
 class _Choice(NamedTuple):
@@ -32,9 +63,9 @@ class _Choice(NamedTuple):
     right: int
 
 
-def fit_weights(examples: Sequence[Example], language: str | None) -> Weights:
-    choices = list(_held_out_choices(examples, language))
-    shared = _fit(choices, np.array([_USUAL.get(name, 0.0) for name in Clues._fields]))
+def fit_weights(examples: LemmaExamples, language: str | None) -> Weights:
+    choices = list(islice(_held_out_choices(examples, language), _MOST_CHOICES))
+    shared = _fit(choices, np.array([USUAL_WEIGHTS[name] for name in Clues._fields]))
     by_upos = {ANY_UPOS: shared} | {
         upos: _fit([choice for choice in choices if choice.upos == upos], shared)
         for upos in sorted({choice.upos for choice in choices})
@@ -45,21 +76,21 @@ def fit_weights(examples: Sequence[Example], language: str | None) -> Weights:
     }
 
 
-def _held_out_choices(examples: Sequence[Example], language: str | None) -> Iterator[_Choice]:
-    examples = list(dict.fromkeys(examples))
-    folds = [zlib.crc32(f"{e.form} {e.upos}".encode()) % _FOLDS for e in examples]
-    count = 0
-    for fold in range(_FOLDS):
-        kept = (example for example, its in zip(examples, folds, strict=True) if its != fold)
-        evidence = Evidence(kept, language)
-        for example, its in zip(examples, folds, strict=True):
-            if its == fold and example.upos and example.is_regular:
-                found = evidence.candidates(example.form, example.upos, example.details)
-                if len(found) > 1 and example.lemma in found:
-                    count += 1
-                    yield _Choice(example.upos, [*found.values()], [*found].index(example.lemma))
-        if count > _MOST_CHOICES:
-            return
+def _held_out_choices(examples: LemmaExamples, language: str | None) -> Iterator[_Choice]:
+    """Words whose right lemma has rivals, with the clues that the other folds give."""
+    borrowed = WordGroups(examples.borrowed)
+    dictionary = Dictionary(language, examples.spelling, examples.capitalised_upos)
+    folds: list[list[Example]] = [[] for _ in range(_FOLDS)]
+    for example in dict.fromkeys(examples.lower_case):
+        folds[zlib.crc32(f"{example.form} {example.upos}".encode()) % _FOLDS].append(example)
+    for held_out in folds:
+        kept = (example for fold in folds if fold is not held_out for example in fold)
+        evidence = Evidence(kept, borrowed, dictionary)
+        for word, lemma, upos, details in (e for e in held_out if e.upos and e.is_regular):
+            if not evidence.obvious_lemma(word, upos, details):
+                found = evidence.candidates(word, upos, details)
+                if len(found) > 1 and lemma in found:
+                    yield _Choice(upos, [*found.values()], [*found].index(lemma))
 
 
 def _fit(choices: Sequence[_Choice], start: np.ndarray) -> np.ndarray:
@@ -79,5 +110,7 @@ def _fit(choices: Sequence[_Choice], start: np.ndarray) -> np.ndarray:
         gradient = observed - expected.sum(0) - _STIFFNESS * (weights - start)
         curvature = weighted.T @ clues - expected.T @ expected + _STIFFNESS * np.eye(len(start))
         step = np.linalg.solve(curvature, gradient)
-        weights = weights + step / max(2, 4 * np.abs(step).max())
+        weights = weights + step / max(1, 2 * np.abs(step).max())
+        if np.abs(step).max() < 0.01:
+            break
     return weights
