@@ -20,6 +20,17 @@ from benchmarks.records import ROOT
 
 # Later steps make these, and only for the treebanks that the bundle keeps.
 _LEFT_FOR_LATER = dict.fromkeys(["trainer.tokenizer", "trainer.calibration", "trainer.agreement"])
+# More for the languages that XLM-R hardly knows, and less for those that only teach the others.
+_WEIGHTS = {
+    "sme": 4,
+    "sa": 3,
+    "wo": 2.5,
+    **dict.fromkeys(["gv", "mt", "hyw"], 2),
+    **dict.fromkeys(["grc", "gd", "ga", "la"], 1.5),
+    **dict.fromkeys(["zh", "en"], 1.3),
+    **dict.fromkeys(["*_*", "is_icepahc", "ht", "sd"], 0.6),
+}
+OVERRIDES = _LEFT_FOR_LATER | {"data_loader.batch_sampler.weights": _WEIGHTS}
 
 
 def train(data: Path) -> None:
@@ -28,7 +39,7 @@ def train(data: Path) -> None:
     command += [
         ROOT / "training_config/multilingual_gpu.jsonnet",
         "-o",
-        json.dumps(_LEFT_FOR_LATER),
+        json.dumps(OVERRIDES),
     ]
     command += ["--recover" if any(RUN.glob("training_state_*.th")) else "--force"]
     if not (RUN / "model.tar.gz").exists():

@@ -55,7 +55,12 @@ def without_markup(sentence: Sentence, language: str) -> Sentence:
             return form
         if lemma in (BLANK, form) or language not in _MARKUP:
             return lemma
-        return re.sub(_MARKUP[language], "", lemma)
+        # The mark also stands for a hyphen, as in the lemma `EU#maa` of *EU-maat*.
+        joined, *parts = re.split(_MARKUP[language], lemma)
+        for part in parts:
+            has_hyphen = joined and part and f"{joined[-2:]}-{part[0]}".lower() in form.lower()
+            joined += "-" * bool(has_hyphen) + part
+        return str(joined)
 
     lemmas = list(map(cleaned, sentence.column("form"), sentence.column("lemma")))
     return sentence.with_columns({"lemma": lemmas})

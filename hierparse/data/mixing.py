@@ -6,7 +6,8 @@ import math
 import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any
+from fnmatch import fnmatchcase
+from typing import Any, Optional
 
 import numpy as np
 import torch
@@ -40,11 +41,21 @@ class MixedBatchSampler(BatchSampler):
     large_treebank: a treebank with fewer words than this is read more than once in a pass, as if
         it had the geometric mean of the two numbers.
     passes: how many passes make an epoch.
+    weights: by the name of a treebank, how many times as often it is read. A language that the
+        encoder does not know needs more readings. `*` stands for any letters, and all factors that
+        fit a name are multiplied.
     """
 
-    def __init__(self, max_pieces: int, large_treebank: int = 0, passes: int = 1) -> None:
-        if min(max_pieces, passes) < 1:
-            raise ConfigurationError("max_pieces and passes must be positive")
+    def __init__(
+        self,
+        max_pieces: int,
+        large_treebank: int = 0,
+        passes: int = 1,
+        weights: Optional[dict[str, float]] = None,
+    ) -> None:
+        self.weights = weights or {}
+        if min(max_pieces, passes, *self.weights.values()) <= 0:
+            raise ConfigurationError("max_pieces, passes and weights must be positive")
         self.max_pieces, self.large_treebank, self.passes = max_pieces, large_treebank, passes
         self._sizes = np.zeros((3, 0))
 
@@ -82,8 +93,12 @@ class MixedBatchSampler(BatchSampler):
         sizes: Counter[str] = Counter()
         for sentence, length in zip(sentences, words, strict=True):
             sizes[sentence.language] += length
-        readings = [max(self.large_treebank / sizes[s.language], 1) ** 0.5 for s in sentences]
-        return np.array([words, pieces, readings])
+        readings = {name: self._readings(name, size) for name, size in sizes.items()}
+        return np.array([words, pieces, [readings[s.language] for s in sentences]])
+
+    def _readings(self, treebank: str, words: int) -> float:
+        fitting = (its for pattern, its in self.weights.items() if fnmatchcase(treebank, pattern))
+        return math.sqrt(max(self.large_treebank / words, 1)) * math.prod(fitting)
 
 
 @DataLoader.register("hierparse_mixing")

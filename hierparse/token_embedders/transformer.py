@@ -72,6 +72,9 @@ class TransformerEmbedder(TokenEmbedder, MayUseBfloat16):
     ) -> None:
         super().__init__()
         self.model_name = model_name
+        # cuDNN's attention is planned anew for each shape, which takes longer than a whole step.
+        if hasattr(torch.backends.cuda, "enable_cudnn_sdp"):
+            torch.backends.cuda.enable_cudnn_sdp(False)
         original = cached_transformers.get(model_name, False)
         has_decoder = original.config.is_encoder_decoder
         self.encoder = PretrainedTransformerMismatchedEmbedder(
