@@ -54,13 +54,13 @@ class Clues(NamedTuple):
     known_last_part: float
     is_lemma_of_word: bool
     is_borrowed_lemma_of_word: bool
+    is_most_specific: bool
     # The lemma in the dictionary, whose offer is the lemma that it gives the word.
     is_offered: bool
     is_offered_irregular: bool
     is_word: bool
     is_dictionary_lemma: bool
     is_form_of_offer: bool
-    is_invented: bool
     # See `Morphemes.judge`.
     morphemes: float = 0.0
     new_morphemes: int = 0
@@ -108,18 +108,19 @@ class Evidence:
 
     def obvious_lemma(self, word: str, upos: str, details: str) -> str | None:
         """Most words have only one serious candidate, which is far cheaper to find than clues."""
-        if self.share_unchanged(upos, details) > _NEARLY_ALL:
+        if (unchanged := self.share_unchanged(upos, details)) > _NEARLY_ALL:
             return word
         offer, similar = self._dictionary.offer(word, upos)[0], self._own.by_tags[upos, details]
         lemma, lemmas = offer or word, self._own.by_upos[upos].lemmas
-        (start, rest), endings = halves_between(word, lemma), similar.by_ending(word)
-        share = endings.get(rest, 0) * similar.by_beginning(word).get(start, 0)
-        if lemma == word:  # which is also all that an unseen ending shows
-            share = min(share, self.share_unchanged(upos, details))
-        if share <= (_MOST if offer else _MOST_WITHOUT_OFFER):
+        enough = _MOST if offer else _MOST_WITHOUT_OFFER
+        # An ending that no similar word has also leaves the word unchanged, but proves nothing.
+        if lemma == word and unchanged <= enough:
             return None
-        # The dictionary has errors, which show where another edit makes a known lemma.
-        if lemma not in lemmas and any(e.apply(word) in lemmas for e in endings):
+        (start, rest), endings = halves_between(word, lemma), similar.by_ending(word)
+        if endings.get(rest, 0) * similar.by_beginning(word).get(start, 0) <= enough:
+            return None
+        # The dictionary has errors, and only one lemma for a word that may have several.
+        if any(other in lemmas for e in endings if (other := e.apply(word)) != lemma):
             return None
         return lemma if _is_sensible(word, lemma) else None
 
@@ -143,6 +144,7 @@ class Evidence:
                 routes[lemma] = _Route(*halves_between(word, lemma))
         routes = self._variants(word, routes) | routes
 
+        specific = _most_specific(routes, of_upos.lemmas) if of_word else None
         found, unchanged = {}, self.share_unchanged(upos, details)
         for lemma, (start, rest, share) in routes.items():
             is_unchanged, is_lemma = lemma == word, lemma in own.all.lemmas
@@ -155,7 +157,8 @@ class Evidence:
             listed = self._dictionary.lemma_of(bare, is_capitalised)
             teachers = min(self._teachers(start, upos), self._teachers(rest, upos))
             is_attested = is_unchanged or (share >= _MIN_SHARE and teachers >= _MIN_TEACHERS)
-            if not (exists or listed or is_attested):
+            # A dictionary that has the word would have its lemma too.
+            if not (exists or listed or (is_attested and not offer)):
                 continue
             found[lemma] = Clues(
                 *[log(shares.get(rest, 0) + LEAST_SHARE) for shares in endings],
@@ -177,12 +180,12 @@ class Evidence:
                 log(max(of_upos.last_part(lemma), borrowed.last_part(lemma)) + 1),
                 lemma in of_word,
                 (lemma, upos) in lent,
+                lemma == specific,
                 bare == offer,
                 bare == offer and not is_attested,
                 listed is not None,
                 listed == bare,
                 listed is not None and listed == offer,
-                offer is not None and not (is_known or listed),
                 *morphemes,
             )
         return found
@@ -258,10 +261,10 @@ def _routes(
 ) -> dict[str, _Route]:
     """What the edits of similar words make of this one, each by its likeliest route."""
     routes: dict[str, _Route] = {}
-    rests = _largest(endings)
+    rests = _largest(endings).items()
     for start, of_start in _largest(beginnings).items():
         inner = word[len(start.prefix) :]
-        for rest, of_rest in rests.items() if of_start >= _MIN_SHARE else ():
+        for rest, of_rest in rests if of_start >= _MIN_SHARE else ():
             if (share := of_start * of_rest) >= LEAST_SHARE and rest.fits(inner):
                 lemma = start.new_prefix + rest.apply(inner)
                 if lemma not in routes or share > routes[lemma].share:
@@ -270,10 +273,26 @@ def _routes(
 
 
 def _largest(several: Sequence[Shares]) -> Shares:
-    largest = dict(several[0])
-    for shares in several[1:]:
-        largest |= {edit: share for edit, share in shares.items() if share > largest.get(edit, 0)}
+    largest: Shares = {}
+    for shares in several:
+        for edit, share in shares.items():
+            if share > largest.get(edit, 0):
+                largest[edit] = share
     return largest
+
+
+def _most_specific(routes: dict[str, _Route], known: Collection[str]) -> str | None:
+    """Of several known lemmas, one that is rebuilt from a much longer ending is seldom chance.
+
+    So the noun *leaves* is more likely *leaf* than *leave*, which the verb explains.
+    """
+    made = [
+        (len(r.rest.suffix), k) for k, r in routes.items() if k in known and r.share >= _MIN_SHARE
+    ]
+    if len(made) < 2:
+        return None
+    (second, _), (longest, lemma) = sorted(made)[-2:]
+    return lemma if routes[lemma].rest.new_suffix and longest > second + 1 else None
 
 
 def _is_sensible(word: str, lemma: str) -> bool:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from hierparse import migrations
-from hierparse.annotation.codecs.lemmas.spelling import CASINGS, Spelling
+from hierparse.annotation.codecs.lemmas.spelling import Spelling
 from hierparse.text.addresses import is_address
 from hierparse.text.normalization import lower
 from hierparse.text.typography import plain
@@ -57,12 +57,6 @@ def is_fixed(form: str) -> bool:
     return len(form) > _MAX_CHARACTERS or is_address(form)
 
 
-def shape_and_upos(form: str, upos: str) -> str:
-    """What a lemma's casing mostly follows: whether the word starts with a capital or has one."""
-    first, rest = form[:1], form[1:]
-    return f"{'aA'[first != first.lower()]}{'aA'[rest != rest.lower()]} {upos}"
-
-
 def not_overruled(old: Sequence[str], new: Iterable[str]) -> list[str]:
     """The old labels, less those of words to which the new ones give only other lemmas."""
 
@@ -106,16 +100,6 @@ class LemmaExamples:
         alike = [e for e in alike if e.is_regular or e in same] or alike
         alike = [e for e in alike if e.form == form] or alike
         return [e for e in alike if e in same] or alike
-
-    def count_casings(self) -> dict[str, list[int]]:
-        """Counts the words that took each casing, for each `shape_and_upos`."""
-        seen: dict[str, list[int]] = defaultdict(lambda: [0] * CASINGS)
-        for form, lemma, upos in dict.fromkeys(example[:3] for example in self.all):
-            if self.word(form) and lemma in (
-                spellings := self.spelling.casings(form, self.spelling.lemma(lemma))
-            ):
-                seen[shape_and_upos(form, upos)][spellings.index(lemma)] += 1
-        return dict(seen)
 
     @cached_property
     def lower_case(self) -> list[Example]:

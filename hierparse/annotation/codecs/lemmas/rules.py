@@ -1,6 +1,5 @@
 """Lemmas from a word, its tags and the network's scores of edits and casings."""
 
-import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
@@ -20,13 +19,13 @@ from hierparse.annotation.codecs.codec import (
     on_host,
     padded_ids,
 )
+from hierparse.annotation.codecs.lemmas.casing import Casings, count_casings
 from hierparse.annotation.codecs.lemmas.evidence import Clues, Dictionary, Evidence
 from hierparse.annotation.codecs.lemmas.examples import (
     LemmaExamples,
     details_of,
     examples_in,
     is_fixed,
-    shape_and_upos,
 )
 from hierparse.annotation.codecs.lemmas.scored_edits import ScoredEdits, choose_edits
 from hierparse.annotation.codecs.lemmas.spelling import CASINGS, Spelling, find_respellings
@@ -47,9 +46,8 @@ from hierparse.treebank.sentence import TAG_COLUMNS, Sentence
 _REMEMBERED_WORDS = 50_000
 # The dictionary may overrule tags if it calls fewer of their uninflected words irregular.
 _SELDOM = 0.025
-# A network is overconfident about new words, so its doubt of an edit or a casing counts up to here.
-_MOST_DOUBT_OF_EDIT, _MOST_DOUBT_OF_CASING = 8.0, 5.0
-_KNOWN_SPELLING = 2.0  # the log odds that a lemma is cased as the examples case that very lemma
+# A network is overconfident about new words, so its doubt of an edit counts only up to here.
+_MOST_DOUBT = 7.0
 
 
 class _Option(NamedTuple):
@@ -68,7 +66,7 @@ class LemmaRules(Codec):
     labels: the `Example`s, with tabs between their fields.
     respellings: see `Spelling`.
     weights: those of the `Clues`, some of which come from the dictionary of `language`.
-    casing_counts: by `shape_and_upos`, how many words took each casing.
+    casing_counts: see `count_casings`.
     unscored_cost: by how much a lemma that the network has no score for trails its favourite.
     network_weight: that of the network's score of an edit, which is one more clue.
     """
@@ -102,7 +100,7 @@ class LemmaRules(Codec):
     def with_examples(self, labels: Sequence[str], language: str | None) -> "LemmaRules":
         """A codec with the same scores, which chooses lemmas by these examples."""
         examples = LemmaExamples(labels, self.respellings)
-        weights, casings = fit_weights(examples, language), examples.count_casings()
+        weights, casings = fit_weights(examples, language), count_casings(examples)
         return replace(
             self, labels=labels, weights=weights, casing_counts=casings, language=language
         )
@@ -185,7 +183,7 @@ class LemmaRules(Codec):
 
         def total(option: _Option) -> float:
             doubt = self.unscored_cost if option.edit is None else highest - score(option.edit)
-            of_edit = self.network_weight * min(doubt, _MOST_DOUBT_OF_EDIT)
+            of_edit = self.network_weight * min(doubt, _MOST_DOUBT)
             return option.evidence - of_edit + score(option.casing)
 
         return max(options, key=total).lemma
@@ -215,7 +213,7 @@ class LemmaRules(Codec):
         for lemma, evidence in lemmas.items():
             # A single lemma needs no score of its edit, which takes long to find.
             edit = self._scored.place_of(word, lemma) if len(lemmas) > 1 else None
-            for spelling, of_casing, casing in self._spellings(form, lemma, upos):
+            for spelling, of_casing, casing in self._casings.likely(form, lemma, upos):
                 options.append(_Option(spelling, evidence + of_casing, edit, casing))
         return options if len(options) > 1 else options[0].lemma
 
@@ -233,28 +231,8 @@ class LemmaRules(Codec):
         weights = self._weights_by_upos.get(upos) or self._weights_by_upos[ANY_UPOS]
         candidates = self._evidence.candidates(word, upos, details)
         sums = {lemma: sum(map(mul, weights, clues)) for lemma, clues in candidates.items()}
-        least = max(sums.values()) - self.network_weight * _MOST_DOUBT_OF_EDIT
+        least = max(sums.values()) - self.network_weight * _MOST_DOUBT
         return {lemma: total for lemma, total in sums.items() if total >= least}
-
-    def _spellings(self, form: str, lemma: str, upos: str) -> list[tuple[str, float, int]]:
-        """The likely ways to case a lemma, each with its log odds and the place of its score."""
-        spellings, known = self._spelling.casings(form, lemma), self._examples.tagged_lemmas
-        counts = (
-            self.casing_counts.get(shape_and_upos(form, upos))
-            or self.casing_counts.get(shape_and_upos(form[0], upos))
-            or [0] * CASINGS
-        )
-        odds = {
-            casing: math.log(counts[casing] + 0.1) + _KNOWN_SPELLING * ((spelling, upos) in known)
-            for casing, spelling in enumerate(spellings)
-            if spellings.index(spelling) == casing
-        }
-        most = max(odds.values())
-        return [
-            (spellings[casing], its - most, casing)
-            for casing, its in odds.items()
-            if its > most - _MOST_DOUBT_OF_CASING
-        ]
 
     def _target(self, written: str, lemma: str) -> tuple[tuple[int, int], list[int]]:
         """The word's right option and casing, and the places of its options."""
@@ -288,6 +266,10 @@ class LemmaRules(Codec):
     @cached_property
     def _spelling(self) -> Spelling:
         return Spelling(self.respellings)
+
+    @cached_property
+    def _casings(self) -> Casings:
+        return Casings(self._examples, self.casing_counts)
 
     @cached_property
     def _scored(self) -> ScoredEdits:

@@ -10,7 +10,7 @@ from operator import itemgetter
 from hierparse.annotation.codecs.lemmas.edits import UNCHANGED, Edit, halves_between
 from hierparse.annotation.codecs.lemmas.examples import Example, without_xpos
 
-LEAST_SHARE = 0.002
+LEAST_SHARE = 0.004
 _LONGEST_ENDING, _LONGEST_BEGINNING = 12, 4
 _TRUST_IN_SHORTER = 2  # as many words as the shares of one letter less count for
 _AFTER_ALL_LETTERS = "\U0010ffff"
@@ -91,7 +91,7 @@ class WordGroup:
     def lemmas_with_stem_of(self, word: str) -> list[str]:
         """The lemmas that share most of the word, as affixes pile up in more ways than are seen."""
         lemmas, endings = self.lemmas, self._lemma_endings
-        for size in range(len(word) - 1, max(1, len(word) // 3 - 1), -1):
+        for size in range(len(word) - 1, max(1, len(word) - self._longest_cut - 1), -1):
             if (stem := word[:size]) in self._stems:
                 return [stem + ending for ending in endings if stem + ending in lemmas]
         return []
@@ -126,6 +126,12 @@ class WordGroup:
     def _lemma_endings(self) -> list[str]:
         counts = Counter(rest.new_suffix for *_, rest in self._edits if rest.new_suffix)
         return ["", *(ending for ending, _ in counts.most_common(4))]
+
+    @cached_property
+    def _longest_cut(self) -> int:
+        """How many letters a word may lose. Only one in a hundred of these loses more."""
+        cuts = sorted(len(rest.suffix) for *_, rest in self._edits)
+        return cuts[len(cuts) * 99 // 100] if cuts else 0
 
     @cached_property
     def _stems(self) -> set[str]:
