@@ -17,9 +17,9 @@ from hierparse.treebank.layout import BLANK
 
 # An edit is well attested if so many lemmas teach it, and such a share of similar words takes it.
 _MIN_TEACHERS, _MIN_SHARE = 3, 0.02
-# A word needs no search if nearly all words with its tags are their own lemmas, or if most similar
-# words take the edit to the dictionary's lemma or, where there is none, to the word itself.
-_NEARLY_ALL, _MOST, _MOST_WITHOUT_OFFER = 0.99, 0.5, 0.9
+# A word needs no search if such a share of similar words takes the edit to the dictionary's lemma
+# or, where the dictionary has none, stays unchanged.
+_MOST, _MOST_WITHOUT_OFFER = 0.5, 0.9
 _SAMPLE = 500
 _DIGIT = re.compile(r"\d")
 _BEFORE_MARK = re.compile(r"(\w.*)([^\w\s])[^\W\d]+")
@@ -72,7 +72,9 @@ class Clues(NamedTuple):
 class Dictionary:
     """A language's dictionary in the `spelling` of edits. It capitalises `capitalised_upos`."""
 
-    def __init__(self, language: str | None, spelling: Spelling, capitalised_upos: Collection[str]):
+    def __init__(
+        self, language: str | None, spelling: Spelling, capitalised_upos: Collection[str]
+    ) -> None:
         self._language, self._spelling = language or "", spelling
         self._capitalised_upos = capitalised_upos
         self.lemma_of = lru_cache(50_000)(self._lemma_of)
@@ -101,20 +103,20 @@ class _Route(NamedTuple):
 class Evidence:
     """The forms and lemmas of the `examples` are in the spelling that edits work on."""
 
-    def __init__(self, examples: Iterable[Example], borrowed: WordGroups, dictionary: Dictionary):
+    def __init__(
+        self, examples: Iterable[Example], borrowed: WordGroups, dictionary: Dictionary
+    ) -> None:
         self._own, self._borrowed, self._dictionary = WordGroups(examples), borrowed, dictionary
         self.share_unchanged = cache(self._share_unchanged)
         self.share_irregular = cache(self._share_irregular)
 
     def obvious_lemma(self, word: str, upos: str, details: str) -> str | None:
         """Most words have only one serious candidate, which is far cheaper to find than clues."""
-        if (unchanged := self.share_unchanged(upos, details)) > _NEARLY_ALL:
-            return word
         offer, similar = self._dictionary.offer(word, upos)[0], self._own.by_tags[upos, details]
         lemma, lemmas = offer or word, self._own.by_upos[upos].lemmas
         enough = _MOST if offer else _MOST_WITHOUT_OFFER
         # An ending that no similar word has also leaves the word unchanged, but proves nothing.
-        if lemma == word and unchanged <= enough:
+        if lemma == word and self.share_unchanged(upos, details) <= enough:
             return None
         (start, rest), endings = halves_between(word, lemma), similar.by_ending(word)
         if endings.get(rest, 0) * similar.by_beginning(word).get(start, 0) <= enough:

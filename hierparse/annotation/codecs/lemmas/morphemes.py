@@ -19,7 +19,7 @@ class Morphemes:
     """A bigram model of morphemes, from pairs of a word and its lemma."""
 
     def __init__(self, pairs: Collection[tuple[str, str]]) -> None:
-        self._lemma_of = {word: lemma for word, lemma in pairs}
+        self._lemma_of = dict(iter(pairs))
         lemmas = {lemma for _, lemma in pairs}
         self._pairs = Counter(pair for lemma in lemmas for pair in pairwise(_parts(lemma)))
         self._counts = Counter(first for first, _ in self._pairs.elements())

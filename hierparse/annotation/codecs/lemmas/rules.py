@@ -47,7 +47,7 @@ _REMEMBERED_WORDS = 50_000
 # The dictionary may overrule tags if it calls fewer of their uninflected words irregular.
 _SELDOM = 0.025
 # A network is overconfident about new words, so its doubt of an edit counts only up to here.
-_MOST_DOUBT = 7.0
+_MOST_DOUBT = 10.0
 
 
 class _Option(NamedTuple):
@@ -79,7 +79,7 @@ class LemmaRules(Codec):
     casing_counts: dict[str, list[int]] = field(default_factory=dict)
     unscored_cost: float = 1.0
     language: str | None = None
-    network_weight: float = 0.5
+    network_weight: float = 0.3
 
     @classmethod
     def entries(cls, sentence: Sentence, column: str) -> Iterable[str]:

@@ -16,44 +16,46 @@ Weights = dict[str, dict[str, float]]
 ANY_UPOS = ""
 
 # Learning starts here, so a tiny treebank keeps these, and a model that has no weight for a clue
-# takes this one. All were fitted on 48 languages together, but for the rare `is_most_specific`.
+# takes this one. They were fitted on 48 languages together. `is_most_specific` is so rare that its
+# weight is mostly the guess that this fit started from.
 USUAL_WEIGHTS = {
-    "ending": 0.17,
-    "ending_and_upos": 0.07,
-    "ending_and_tags": 0.31,
-    "borrowed_ending": 0.03,
-    "beginning_and_upos": 0.31,
-    "beginning_and_tags": 0.1,
-    "teachers": 0.05,
-    "is_unchanged": 0.07,
-    "change_by_tags": 0.51,
-    "changes_stem": 1.19,
-    "is_attested": 0.43,
-    "is_untaught": -0.52,
-    "unattested_letters": 0.5,
-    "unattested_loss": -1.06,
-    "is_cut_at_mark": 4.78,
-    "ending_of_lemma": 0.52,
-    "is_lemma": 0.74,
-    "is_lemma_with_upos": 2.01,
-    "is_borrowed_lemma": 0.92,
-    "length_if_lemma": 0.33,
-    "known_last_part": 0.25,
-    "is_lemma_of_word": 0.62,
-    "is_borrowed_lemma_of_word": 0.36,
-    "is_most_specific": 5.0,
-    "is_offered": 1.38,
-    "is_offered_irregular": 1.19,
-    "is_word": 0.36,
-    "is_dictionary_lemma": 0.44,
-    "is_form_of_offer": 0.33,
-    "morphemes": 0.33,
-    "new_morphemes": 1.24,
-    "new_letters": -0.53,
-    "joints": -0.71,
-    "missing_joints": -1.79,
+    "ending": 0.36,
+    "ending_and_upos": 0.04,
+    "ending_and_tags": 0.2,
+    "borrowed_ending": -0.01,
+    "beginning_and_upos": 0.28,
+    "beginning_and_tags": 0.06,
+    "teachers": 0.08,
+    "is_unchanged": 0.31,
+    "change_by_tags": 0.18,
+    "changes_stem": 1.25,
+    "is_attested": 0.79,
+    "is_untaught": -0.72,
+    "unattested_letters": 0.69,
+    "unattested_loss": -0.68,
+    "is_cut_at_mark": 5.28,
+    "ending_of_lemma": 0.18,
+    "is_lemma": 1.58,
+    "is_lemma_with_upos": 1.36,
+    "is_borrowed_lemma": 0.89,
+    "length_if_lemma": 0.4,
+    "known_last_part": 0.36,
+    "is_lemma_of_word": -1.05,
+    "is_borrowed_lemma_of_word": -0.28,
+    "is_most_specific": 6.84,
+    "is_offered": 1.74,
+    "is_offered_irregular": 1.3,
+    "is_word": 0.3,
+    "is_dictionary_lemma": 0.47,
+    "is_form_of_offer": 0.24,
+    "morphemes": 0.46,
+    "new_morphemes": 1.21,
+    "new_letters": -0.68,
+    "joints": -0.67,
+    "missing_joints": -2.21,
 }
 _FOLDS, _MOST_CHOICES = 8, 4_000
+_MISTAKEN_EVERY = 4
 _STIFFNESS = 6.0  # of the pull towards the weights that a fit starts from
 
 
@@ -86,11 +88,19 @@ def _held_out_choices(examples: LemmaExamples, language: str | None) -> Iterator
     for held_out in folds:
         kept = (example for fold in folds if fold is not held_out for example in fold)
         evidence = Evidence(kept, borrowed, dictionary)
-        for word, lemma, upos, details in (e for e in held_out if e.upos and e.is_regular):
+        for word, lemma, upos, details in _with_tagging_errors(held_out):
             if not evidence.obvious_lemma(word, upos, details):
                 found = evidence.candidates(word, upos, details)
                 if len(found) > 1 and lemma in found:
                     yield _Choice(upos, [*found.values()], [*found].index(lemma))
+
+
+def _with_tagging_errors(examples: Sequence[Example]) -> Iterator[Example]:
+    """Some words take the tags of one that ends alike, or the weights would trust tags blindly."""
+    alike = sorted((e for e in examples if e.upos and e.is_regular), key=lambda e: e.form[::-1])
+    for place, example in enumerate(alike):
+        tagged = example if (place + 1) % _MISTAKEN_EVERY else alike[place - 1]
+        yield example._replace(upos=tagged.upos, details=tagged.details)
 
 
 def _fit(choices: Sequence[_Choice], start: np.ndarray) -> np.ndarray:
