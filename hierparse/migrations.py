@@ -48,7 +48,7 @@ def codec_of_format_2(settings: Settings) -> Settings:
         "is_lemma": fields.pop("known_lemma_bonus") / 2,
         "is_lemma_of_word": fields.pop("known_pair_bonus") / 2,
     }
-    return fields | {"weights": {"": weights}, "unscored_cost": 1000.0}
+    return fields | {"weights": {"": weights}, "unscored_cost": 1000.0, "network_weight": 0.5}
 
 
 def current_codec(settings: Mapping[str, Any]) -> Settings:

@@ -1,12 +1,19 @@
-"""Lemmas of words that a treebank has and lacks, whatever the network's scores."""
+"""Lemmas of words that a treebank has and lacks, whatever the network's scores.
 
+The examples that are written out here are model-labelled.
+"""
+
+import lzma
 import random
 
 import numpy as np
 import simplemma
 
+from benchmarks.languages.lemmas import lemma_codec
+from hierparse.annotation.codecs import codec_from_settings
 from hierparse.annotation.codecs.lemmas import LemmaRules
 from hierparse.annotation.codecs.lemmas.edits import Edit, EditIndex
+from hierparse.annotation.codecs.lemmas.examples import BORROWED
 from hierparse.annotation.codecs.lemmas.scored_edits import ANY_OTHER
 from hierparse.treebank.conll import read_treebank
 from hierparse.treebank.sentence import Sentence
@@ -83,7 +90,7 @@ def test_a_stem_changes_inside():
     assert lemmas(codec, "NOUN wände") == "wand"
 
 
-def test_a_rare_edit_carries_over_if_two_common_ones_make_it():
+def test_endings_that_pile_up_come_off_a_known_lemma():
     codec = taught("NOUN alk/al elk/el olk/ol anban/an enban/en onban/on ilkban/il ház")
     assert lemmas(codec, "NOUN házkban") == "ház"
 
@@ -170,3 +177,80 @@ def test_a_codec_for_training_has_targets_for_words_that_it_never_saw():
     places = np.take_along_axis(edits.options[0, :, 0], edits.gold[0], -1)[:, 0]
     assert [codec.score_names()[place] for place in places] == [Edit(suffix="s"), Edit(), ANY_OTHER]
     assert casings.gold.ravel().tolist() == [0, 2, 0]
+
+
+def test_an_edit_adds_letters_only_to_words_that_end_like_its_teachers():
+    codec = taught("VERB ken/kennen ren/rennen win/winnen begin/beginnen")
+    assert lemmas(codec, "VERB verzin") == "verzinnen"
+    assert lemmas(codec, "VERB vraag", noise=50).lower().count("nen") == 0
+
+
+def test_a_word_of_the_dictionary_gets_no_lemma_that_the_dictionary_lacks():
+    codec = taught("NOUN dates/date notes/note votes/vote athletes/athlete").for_language("en")
+    assert set(lemmas(codec, "NOUN diabetes", noise=50).lower().split("|")) == {"diabetes"}
+
+
+def test_a_known_lemma_that_begins_alike_does_not_beat_the_dictionary():
+    verbs = "VERB bateu/bater viveu/viver bebeu/beber começou/começar falou/falar andou/andar"
+    assert lemmas(taught(verbs).for_language("pt"), "VERB comeu") == "comer"
+
+
+def test_a_short_lemma_does_not_swallow_a_long_word():
+    codec = taught("NOUN cats/cat dogs/dog hens/hen di")
+    assert "di" not in lemmas(codec, "NOUN diagrams", noise=50).split("|")
+
+
+def test_an_ending_after_a_mark_comes_off_though_it_is_new():
+    codec = taught("PROPN YK:n/YK USA:ssa/USA BBC:lle/BBC Oslo Turku")
+    assert lemmas(codec, "PROPN EU:hun") == "EU"
+
+
+def test_a_japanese_adjective_gets_its_dictionary_form():
+    codec = taught("ADJ 高かっ/高い 暑かっ/暑い 早かっ/早い 静か")
+    assert lemmas(codec, "ADJ 寒かっ") == "寒い"
+
+
+def test_a_new_korean_compound_is_split_into_known_morphemes():
+    compounds = "학교생활에/학교+생활+에 시골마을에/시골+마을+에 3층에/3+층+에"
+    codec = taught(f"NOUN 집에/집+에 학교에/학교+에 물에/물+에 {compounds}")
+    assert lemmas(codec, "NOUN 시골학교에 12층에") == "시골+학교+에 12+층+에"
+
+
+def test_features_tell_lemmas_apart_whether_or_not_xpos_is_there():
+    given = [sentence("lay", upos="VERB", xpos=xpos, feats="Tense=Past") for xpos in ("_", "V")]
+    for xpos in ("_", "V"):
+        labels = [f"lay\tlay\tVERB\t{xpos} Tense=Pres", f"lay\tlie\tVERB\t{xpos} Tense=Past"]
+        codec = LemmaRules.learn("lemma", labels, True)
+        assert codec.decode(np.zeros((2, 1, len(codec))), given) == [["lie"], ["lie"]]
+
+
+def test_borrowed_examples_teach_new_endings_and_overrule_no_known_word():
+    borrowed = ["amaste\tamar", "miraste\tmirar", "tomaste\ttomar", "fue\tir"]
+    labels = [*taught("VERB habla/hablar compra/comprar fue/ser").labels]
+    labels += [f"{pair}\tVERB\t{BORROWED}" for pair in borrowed]
+    codec = LemmaRules.learn("lemma", labels, True)
+    assert lemmas(codec, "VERB compraste fue") == "comprar ser"
+
+
+def test_a_codec_that_was_stored_with_weights_of_earlier_clues_still_chooses():
+    earlier = {"cuts": [], "weights": {"": {"edit_by_ending": 1.0, "is_taught": -1.4}}}
+    stored = taught("VERB ama/amare porta/portare loda/lodare").to_settings() | earlier
+    assert lemmas(codec_from_settings(stored), "VERB canta") == "cantare"
+
+
+def test_a_bundled_language_keeps_its_edits_and_borrows_only_what_agrees(tmp_path):
+    files = {
+        "xx": conllu("1 fietsen neerfietsen VERB _ _ 0 root", "2 neer neer ADP _ _ 1 compound:prt")
+        + conllu("1 huizen huis NOUN _ _ 0 root"),
+        "xx_other": conllu("1 huizen huizen NOUN _ _ 0 root", "2 muizen muiz NOUN _ _ 1 dep"),
+    }
+    for name, text in files.items():
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "train.conllu").write_text(text)
+    (tmp_path / "inflections").mkdir()
+    (tmp_path / "inflections/xx.tsv.xz").write_bytes(lzma.compress(b"sluiten\tsloot\tV;PST\n"))
+    trained = LemmaRules.for_training("lemma", ["cats\tcat\tNOUN\t_ _", "dogs\tdog\tNOUN\t_ _"])
+    codec = lemma_codec("xx", trained, tmp_path, tmp_path)
+    assert codec.score_names() == trained.score_names()
+    assert lemmas(codec, "VERB fietsen sloot") == "fietsen sluiten"
+    assert lemmas(codec, "NOUN muizen") != "muiz"

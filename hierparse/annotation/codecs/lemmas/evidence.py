@@ -113,7 +113,7 @@ class Evidence:
     def obvious_lemma(self, word: str, upos: str, details: str) -> str | None:
         """Most words have only one serious candidate, which is far cheaper to find than clues."""
         offer, similar = self._dictionary.offer(word, upos)[0], self._own.by_tags[upos, details]
-        lemma, lemmas = offer or word, self._own.by_upos[upos].lemmas
+        lemma, of_upos = offer or word, self._own.by_upos[upos]
         enough = _MOST if offer else _MOST_WITHOUT_OFFER
         # An ending that no similar word has also leaves the word unchanged, but proves nothing.
         if lemma == word and self.share_unchanged(upos, details) <= enough:
@@ -122,14 +122,17 @@ class Evidence:
         if endings.get(rest, 0) * similar.by_beginning(word).get(start, 0) <= enough:
             return None
         # The dictionary has errors, and only one lemma for a word that may have several.
-        if any(other in lemmas for e in endings if (other := e.apply(word)) != lemma):
+        rivals = [edit.apply(word) for edit in endings]
+        rivals += [] if offer else of_upos.lemmas_with_stem_of(word)
+        if any(rival != lemma and rival in of_upos.lemmas for rival in rivals):
             return None
         return lemma if _is_sensible(word, lemma) else None
 
     def candidates(self, word: str, upos: str, details: str) -> dict[str, Clues]:
         """The word itself, what well attested edits make of it, and related lemmas that exist."""
         own, borrowed = self._own, self._borrowed.by_upos[upos]
-        of_upos, of_tags = own.by_upos[upos], own.by_tags[upos, details]
+        of_upos = own.by_upos[upos] if own.by_upos[upos].pairs else own.all
+        of_tags = own.by_tags[upos, details]
         endings = [group.by_ending(word) for group in (own.all, of_upos, of_tags, borrowed)]
         beginnings = [group.by_beginning(word) for group in (of_upos, of_tags)]
         offer, is_capitalised = self._dictionary.offer(word, upos)
@@ -138,9 +141,7 @@ class Evidence:
         cut = self._before_mark(word)
         related = [word, offer, cut, *sorted(of_word), *sorted(lemma for lemma, _ in lent)]
         related += of_upos.lemmas_with_stem_of(word) + borrowed.lemmas_with_stem_of(word)
-        routes = _routes(
-            word, beginnings if of_upos.pairs else [own.all.by_beginning(word)], endings
-        )
+        routes = _routes(word, beginnings, endings)
         for lemma in related:
             if lemma and lemma not in routes:
                 routes[lemma] = _Route(*halves_between(word, lemma))

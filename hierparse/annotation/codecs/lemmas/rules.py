@@ -259,7 +259,7 @@ class LemmaRules(Codec):
     @cached_property
     def _weights_by_upos(self) -> dict[str, list[float]]:
         return {
-            upos: [named.get(clue, USUAL_WEIGHTS[clue]) for clue in Clues._fields]
+            upos: [(named or USUAL_WEIGHTS).get(clue, 0.0) for clue in Clues._fields]
             for upos, named in self.weights.items()
         }
 

@@ -15,9 +15,9 @@ from hierparse.annotation.codecs.lemmas.word_groups import WordGroups
 Weights = dict[str, dict[str, float]]
 ANY_UPOS = ""
 
-# Learning starts here, so a tiny treebank keeps these, and a model that has no weight for a clue
-# takes this one. They were fitted on 48 languages together. `is_most_specific` is so rare that its
-# weight is mostly the guess that this fit started from.
+# Learning starts here, so a tiny treebank keeps these, and a codec without weights takes them.
+# They were fitted on 48 languages together. `is_most_specific` is so rare that its weight is
+# mostly the guess that this fit started from.
 USUAL_WEIGHTS = {
     "ending": 0.36,
     "ending_and_upos": 0.04,
