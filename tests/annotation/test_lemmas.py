@@ -241,7 +241,7 @@ def test_a_codec_that_was_stored_with_weights_of_earlier_clues_still_chooses():
 def test_a_bundled_language_keeps_its_edits_and_borrows_only_what_agrees(tmp_path):
     files = {
         "xx": conllu("1 fietsen neerfietsen VERB _ _ 0 root", "2 neer neer ADP _ _ 1 compound:prt")
-        + conllu("1 huizen huis NOUN _ _ 0 root"),
+        + conllu("1 huizen huis NOUN _ _ 0 root", "2 sluit sluiten VERB _ _ 1 dep"),
         "xx_other": conllu("1 huizen huizen NOUN _ _ 0 root", "2 muizen muiz NOUN _ _ 1 dep"),
     }
     for name, text in files.items():

@@ -16,43 +16,42 @@ Weights = dict[str, dict[str, float]]
 ANY_UPOS = ""
 
 # Learning starts here, so a tiny treebank keeps these, and a codec without weights takes them.
-# They were fitted on 48 languages together. `is_most_specific` is so rare that its weight is
-# mostly the guess that this fit started from.
+# They were fitted on 48 languages together, but for `is_most_specific`, which is too rare to fit.
 USUAL_WEIGHTS = {
-    "ending": 0.36,
-    "ending_and_upos": 0.04,
-    "ending_and_tags": 0.2,
-    "borrowed_ending": -0.01,
-    "beginning_and_upos": 0.28,
-    "beginning_and_tags": 0.06,
-    "teachers": 0.08,
-    "is_unchanged": 0.31,
-    "change_by_tags": 0.18,
-    "changes_stem": 1.25,
-    "is_attested": 0.79,
-    "is_untaught": -0.72,
-    "unattested_letters": 0.69,
-    "unattested_loss": -0.68,
-    "is_cut_at_mark": 5.28,
-    "ending_of_lemma": 0.18,
-    "is_lemma": 1.58,
-    "is_lemma_with_upos": 1.36,
-    "is_borrowed_lemma": 0.89,
-    "length_if_lemma": 0.4,
-    "known_last_part": 0.36,
-    "is_lemma_of_word": -1.05,
-    "is_borrowed_lemma_of_word": -0.28,
-    "is_most_specific": 6.84,
-    "is_offered": 1.74,
-    "is_offered_irregular": 1.3,
-    "is_word": 0.3,
-    "is_dictionary_lemma": 0.47,
-    "is_form_of_offer": 0.24,
-    "morphemes": 0.46,
-    "new_morphemes": 1.21,
-    "new_letters": -0.68,
-    "joints": -0.67,
-    "missing_joints": -2.21,
+    "ending": 0.32,
+    "ending_and_upos": 0.05,
+    "ending_and_tags": 0.22,
+    "borrowed_ending": 0.01,
+    "beginning_and_upos": 0.22,
+    "beginning_and_tags": 0.07,
+    "teachers": 0.07,
+    "is_unchanged": 0.28,
+    "change_by_tags": 0.23,
+    "changes_stem": 1.15,
+    "is_attested": 0.35,
+    "is_untaught": -0.84,
+    "unattested_letters": 0.49,
+    "unattested_loss": -0.34,
+    "is_cut_at_mark": 5.43,
+    "ending_of_lemma": 0.23,
+    "is_lemma": 1.68,
+    "is_lemma_with_upos": 1.13,
+    "is_borrowed_lemma": 0.94,
+    "length_if_lemma": 0.61,
+    "known_last_part": 0.34,
+    "is_lemma_of_word": 0.81,
+    "is_borrowed_lemma_of_word": -0.46,
+    "is_most_specific": 9.0,
+    "is_offered": 1.78,
+    "is_offered_irregular": 1.02,
+    "is_word": 0.11,
+    "is_dictionary_lemma": 0.42,
+    "is_form_of_offer": 0.12,
+    "morphemes": 0.39,
+    "new_morphemes": 1.22,
+    "new_letters": -0.63,
+    "joints": -0.61,
+    "missing_joints": -2.55,
 }
 _FOLDS, _MOST_CHOICES = 8, 4_000
 _MISTAKEN_EVERY = 4
@@ -86,21 +85,29 @@ def _held_out_choices(examples: LemmaExamples, language: str | None) -> Iterator
     for example in dict.fromkeys(examples.lower_case):
         folds[zlib.crc32(f"{example.form} {example.upos}".encode()) % _FOLDS].append(example)
     for held_out in folds:
-        kept = (example for fold in folds if fold is not held_out for example in fold)
-        evidence = Evidence(kept, borrowed, dictionary)
-        for word, lemma, upos, details in _with_tagging_errors(held_out):
+        asked, known = _with_tagging_errors(held_out)
+        kept = [example for fold in folds if fold is not held_out for example in fold]
+        evidence = Evidence(kept + known, borrowed, dictionary)
+        for word, lemma, upos, details in asked:
             if not evidence.obvious_lemma(word, upos, details):
                 found = evidence.candidates(word, upos, details)
                 if len(found) > 1 and lemma in found:
                     yield _Choice(upos, [*found.values()], [*found].index(lemma))
 
 
-def _with_tagging_errors(examples: Sequence[Example]) -> Iterator[Example]:
-    """Some words take the tags of one that ends alike, or the weights would trust tags blindly."""
+def _with_tagging_errors(examples: Sequence[Example]) -> tuple[list[Example], list[Example]]:
+    """Some words take the tags of one that ends alike, or the weights would trust tags blindly.
+
+    A tagger mistakes known words too, so half of those that get another UPOS are returned as known.
+    """
     alike = sorted((e for e in examples if e.upos and e.is_regular), key=lambda e: e.form[::-1])
-    for place, example in enumerate(alike):
-        tagged = example if (place + 1) % _MISTAKEN_EVERY else alike[place - 1]
-        yield example._replace(upos=tagged.upos, details=tagged.details)
+    asked, mistaken = list(alike), []
+    for place in range(_MISTAKEN_EVERY - 1, len(alike), _MISTAKEN_EVERY):
+        right, other = alike[place], alike[place - 1]
+        asked[place] = right._replace(upos=other.upos, details=other.details)
+        if other.upos != right.upos:
+            mistaken.append(right)
+    return asked, mistaken[::2]
 
 
 def _fit(choices: Sequence[_Choice], start: np.ndarray) -> np.ndarray:
