@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from hierparse.annotation.codecs.lemmas import LemmaRules
+from hierparse.annotation.codecs.lemmas.edits import Edit, halves_between
 from hierparse.annotation.codecs.lemmas.examples import BORROWED, Example, examples_in
 from hierparse.languages.dictionaries import dictionary_of
 from hierparse.text.normalization import lower
@@ -30,6 +31,7 @@ def lemma_codec(language: str, trained: LemmaRules, data: Path, treebanks: Path)
     if not own:
         return trained
     siblings = [_examples(folder) for folder in sorted(treebanks.glob(f"{language}_*"))]
+    own = _without_slips(own, [example for its in siblings for example in its], language)
     lent = Counter(example for its in siblings for example in _agreeing(its, own))
     borrowed = [example for example, _ in lent.most_common(_MOST_FROM_TREEBANKS)]
     table = _agreeing(_table(data / f"inflections/{language}.tsv.xz"), own)
@@ -66,6 +68,23 @@ def _table(path: Path) -> Iterator[Example]:
         upos = _UPOS_OF_CELL.get(cell.partition(";")[0])
         if upos and " " not in form + lemma:
             yield Example(form, lemma, upos)
+
+
+def _without_slips(own: list[Example], others: Sequence[Example], language: str) -> list[Example]:
+    """A slip is an edit that occurs once, where the dictionary and `others` agree on another."""
+
+    def edit_of(example: Example) -> tuple[Edit, Edit]:
+        return halves_between(lower(example.form), lower(example.lemma))
+
+    dictionary, edits = dictionary_of(language), Counter(map(edit_of, own))
+    elsewhere = {example[:3] for example in others}
+    return [
+        e
+        for e in own
+        if edits[edit_of(e)] > 1
+        or e[:3] in elsewhere
+        or (e.form, dictionary.get(e.form), e.upos) not in elsewhere
+    ]
 
 
 def _agreeing(source: Iterable[Example], own: Sequence[Example]) -> list[Example]:

@@ -254,3 +254,12 @@ def test_a_bundled_language_keeps_its_edits_and_borrows_only_what_agrees(tmp_pat
     assert codec.score_names() == trained.score_names()
     assert lemmas(codec, "VERB fietsen sloot") == "fietsen sluiten"
     assert lemmas(codec, "NOUN muizen") != "muiz"
+
+
+def test_a_slip_of_a_treebank_gives_way_to_the_dictionary_and_another_treebank(tmp_path):
+    for name, lemma in {"pt": "começar", "pt_other": "comer"}.items():
+        (tmp_path / name).mkdir()
+        rows = f"1 comeu {lemma} VERB _ _ 0 root", "2 bebeu beber VERB _ _ 1 conj"
+        (tmp_path / name / "train.conllu").write_text(conllu(*rows), "utf-8")
+    codec = lemma_codec("pt", LemmaRules.for_training("lemma", []), tmp_path, tmp_path)
+    assert lemmas(codec, "VERB comeu") == "comer"

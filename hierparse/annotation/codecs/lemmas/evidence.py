@@ -62,11 +62,11 @@ class Clues(NamedTuple):
     is_dictionary_lemma: bool
     is_form_of_offer: bool
     # See `Morphemes.judge`.
-    morphemes: float = 0.0
-    new_morphemes: int = 0
-    new_letters: int = 0
-    joints: int = 0
-    missing_joints: int = 0
+    morphemes: float
+    new_morphemes: int
+    new_letters: int
+    joints: int
+    missing_joints: int
 
 
 class Dictionary:
@@ -163,7 +163,7 @@ class Evidence:
             # A dictionary that has the word would have its lemma too.
             if not (exists or listed or (is_attested and not offer)):
                 continue
-            found[lemma] = Clues(
+            clues = (
                 *[log(shares.get(rest, 0) + LEAST_SHARE) for shares in endings],
                 *[log(shares.get(start, 0) + LEAST_SHARE) for shares in beginnings],
                 log(teachers + 1),
@@ -189,8 +189,9 @@ class Evidence:
                 listed is not None,
                 listed == bare,
                 listed is not None and listed == offer,
-                *morphemes,
+                *(morphemes or (0, 0, 0, 0, 0)),
             )
+            found[lemma] = Clues._make(clues)
         return found
 
     def is_irregular(self, word: str) -> bool:

@@ -198,7 +198,7 @@ class LemmaRules(Codec):
         if is_fixed(form) or not word:
             return form
         known = self._examples.most_like(form, upos, details)
-        if exact := known and list(dict.fromkeys(e.lemma for e in known if e.form == form)):
+        if exact := list(dict.fromkeys([e.lemma for e in known if e.form == form])):
             if len(exact) == 1:
                 return exact[0]
             # All quotation marks have one plain form, and so share their lemmas.

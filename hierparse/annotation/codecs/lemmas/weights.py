@@ -54,7 +54,7 @@ USUAL_WEIGHTS = {
     "missing_joints": -2.55,
 }
 _FOLDS, _MOST_CHOICES = 8, 4_000
-_MISTAKEN_EVERY = 4
+_MISTAKEN_EVERY = 8
 _STIFFNESS = 6.0  # of the pull towards the weights that a fit starts from
 
 
