@@ -17,9 +17,9 @@ from hierparse.treebank.layout import BLANK
 
 # An edit is well attested if so many lemmas teach it, and such a share of similar words takes it.
 _MIN_TEACHERS, _MIN_SHARE = 3, 0.02
-# A word needs no search if nearly all words with its tags are their own lemmas, or if most similar
-# words take the edit to the dictionary's lemma or, where there is none, to the word itself.
-_NEARLY_ALL, _MOST, _MOST_WITHOUT_OFFER = 0.99, 0.5, 0.9
+# A word needs no search if such a share of similar words takes the edit to the dictionary's lemma
+# or, where the dictionary has none, stays unchanged.
+_MOST, _MOST_WITHOUT_OFFER = 0.5, 0.9
 _SAMPLE = 500
 _DIGIT = re.compile(r"\d")
 _BEFORE_MARK = re.compile(r"(\w.*)([^\w\s])[^\W\d]+")
@@ -54,25 +54,27 @@ class Clues(NamedTuple):
     known_last_part: float
     is_lemma_of_word: bool
     is_borrowed_lemma_of_word: bool
+    is_most_specific: bool
     # The lemma in the dictionary, whose offer is the lemma that it gives the word.
     is_offered: bool
     is_offered_irregular: bool
     is_word: bool
     is_dictionary_lemma: bool
     is_form_of_offer: bool
-    is_invented: bool
     # See `Morphemes.judge`.
-    morphemes: float = 0.0
-    new_morphemes: int = 0
-    new_letters: int = 0
-    joints: int = 0
-    missing_joints: int = 0
+    morphemes: float
+    new_morphemes: int
+    new_letters: int
+    joints: int
+    missing_joints: int
 
 
 class Dictionary:
     """A language's dictionary in the `spelling` of edits. It capitalises `capitalised_upos`."""
 
-    def __init__(self, language: str | None, spelling: Spelling, capitalised_upos: Collection[str]):
+    def __init__(
+        self, language: str | None, spelling: Spelling, capitalised_upos: Collection[str]
+    ) -> None:
         self._language, self._spelling = language or "", spelling
         self._capitalised_upos = capitalised_upos
         self.lemma_of = lru_cache(50_000)(self._lemma_of)
@@ -101,32 +103,36 @@ class _Route(NamedTuple):
 class Evidence:
     """The forms and lemmas of the `examples` are in the spelling that edits work on."""
 
-    def __init__(self, examples: Iterable[Example], borrowed: WordGroups, dictionary: Dictionary):
+    def __init__(
+        self, examples: Iterable[Example], borrowed: WordGroups, dictionary: Dictionary
+    ) -> None:
         self._own, self._borrowed, self._dictionary = WordGroups(examples), borrowed, dictionary
         self.share_unchanged = cache(self._share_unchanged)
         self.share_irregular = cache(self._share_irregular)
 
     def obvious_lemma(self, word: str, upos: str, details: str) -> str | None:
         """Most words have only one serious candidate, which is far cheaper to find than clues."""
-        if self.share_unchanged(upos, details) > _NEARLY_ALL:
-            return word
         offer, similar = self._dictionary.offer(word, upos)[0], self._own.by_tags[upos, details]
-        lemma, lemmas = offer or word, self._own.by_upos[upos].lemmas
-        (start, rest), endings = halves_between(word, lemma), similar.by_ending(word)
-        share = endings.get(rest, 0) * similar.by_beginning(word).get(start, 0)
-        if lemma == word:  # which is also all that an unseen ending shows
-            share = min(share, self.share_unchanged(upos, details))
-        if share <= (_MOST if offer else _MOST_WITHOUT_OFFER):
+        lemma, of_upos = offer or word, self._own.by_upos[upos]
+        enough = _MOST if offer else _MOST_WITHOUT_OFFER
+        # An ending that no similar word has also leaves the word unchanged, but proves nothing.
+        if lemma == word and self.share_unchanged(upos, details) <= enough:
             return None
-        # The dictionary has errors, which show where another edit makes a known lemma.
-        if lemma not in lemmas and any(e.apply(word) in lemmas for e in endings):
+        (start, rest), endings = halves_between(word, lemma), similar.by_ending(word)
+        if endings.get(rest, 0) * similar.by_beginning(word).get(start, 0) <= enough:
+            return None
+        # The dictionary has errors, and only one lemma for a word that may have several.
+        rivals = [edit.apply(word) for edit in endings]
+        rivals += [] if offer else of_upos.lemmas_with_stem_of(word)
+        if any(rival != lemma and rival in of_upos.lemmas for rival in rivals):
             return None
         return lemma if _is_sensible(word, lemma) else None
 
     def candidates(self, word: str, upos: str, details: str) -> dict[str, Clues]:
         """The word itself, what well attested edits make of it, and related lemmas that exist."""
         own, borrowed = self._own, self._borrowed.by_upos[upos]
-        of_upos, of_tags = own.by_upos[upos], own.by_tags[upos, details]
+        of_upos = own.by_upos[upos] if own.by_upos[upos].pairs else own.all
+        of_tags = own.by_tags[upos, details]
         endings = [group.by_ending(word) for group in (own.all, of_upos, of_tags, borrowed)]
         beginnings = [group.by_beginning(word) for group in (of_upos, of_tags)]
         offer, is_capitalised = self._dictionary.offer(word, upos)
@@ -135,14 +141,13 @@ class Evidence:
         cut = self._before_mark(word)
         related = [word, offer, cut, *sorted(of_word), *sorted(lemma for lemma, _ in lent)]
         related += of_upos.lemmas_with_stem_of(word) + borrowed.lemmas_with_stem_of(word)
-        routes = _routes(
-            word, beginnings if of_upos.pairs else [own.all.by_beginning(word)], endings
-        )
+        routes = _routes(word, beginnings, endings)
         for lemma in related:
             if lemma and lemma not in routes:
                 routes[lemma] = _Route(*halves_between(word, lemma))
         routes = self._variants(word, routes) | routes
 
+        specific = _most_specific(routes, of_upos.lemmas) if of_word else None
         found, unchanged = {}, self.share_unchanged(upos, details)
         for lemma, (start, rest, share) in routes.items():
             is_unchanged, is_lemma = lemma == word, lemma in own.all.lemmas
@@ -155,9 +160,10 @@ class Evidence:
             listed = self._dictionary.lemma_of(bare, is_capitalised)
             teachers = min(self._teachers(start, upos), self._teachers(rest, upos))
             is_attested = is_unchanged or (share >= _MIN_SHARE and teachers >= _MIN_TEACHERS)
-            if not (exists or listed or is_attested):
+            # A dictionary that has the word would have its lemma too.
+            if not (exists or listed or (is_attested and not offer)):
                 continue
-            found[lemma] = Clues(
+            clues = (
                 *[log(shares.get(rest, 0) + LEAST_SHARE) for shares in endings],
                 *[log(shares.get(start, 0) + LEAST_SHARE) for shares in beginnings],
                 log(teachers + 1),
@@ -177,14 +183,15 @@ class Evidence:
                 log(max(of_upos.last_part(lemma), borrowed.last_part(lemma)) + 1),
                 lemma in of_word,
                 (lemma, upos) in lent,
+                lemma == specific,
                 bare == offer,
                 bare == offer and not is_attested,
                 listed is not None,
                 listed == bare,
                 listed is not None and listed == offer,
-                offer is not None and not (is_known or listed),
-                *morphemes,
+                *(morphemes or (0, 0, 0, 0, 0)),
             )
+            found[lemma] = Clues._make(clues)
         return found
 
     def is_irregular(self, word: str) -> bool:
@@ -258,10 +265,10 @@ def _routes(
 ) -> dict[str, _Route]:
     """What the edits of similar words make of this one, each by its likeliest route."""
     routes: dict[str, _Route] = {}
-    rests = _largest(endings)
+    rests = _largest(endings).items()
     for start, of_start in _largest(beginnings).items():
         inner = word[len(start.prefix) :]
-        for rest, of_rest in rests.items() if of_start >= _MIN_SHARE else ():
+        for rest, of_rest in rests if of_start >= _MIN_SHARE else ():
             if (share := of_start * of_rest) >= LEAST_SHARE and rest.fits(inner):
                 lemma = start.new_prefix + rest.apply(inner)
                 if lemma not in routes or share > routes[lemma].share:
@@ -270,10 +277,26 @@ def _routes(
 
 
 def _largest(several: Sequence[Shares]) -> Shares:
-    largest = dict(several[0])
-    for shares in several[1:]:
-        largest |= {edit: share for edit, share in shares.items() if share > largest.get(edit, 0)}
+    largest: Shares = {}
+    for shares in several:
+        for edit, share in shares.items():
+            if share > largest.get(edit, 0):
+                largest[edit] = share
     return largest
+
+
+def _most_specific(routes: dict[str, _Route], known: Collection[str]) -> str | None:
+    """Of several known lemmas, one that is rebuilt from a much longer ending is seldom chance.
+
+    So the noun *leaves* is more likely *leaf* than *leave*, which the verb explains.
+    """
+    made = [
+        (len(r.rest.suffix), k) for k, r in routes.items() if k in known and r.share >= _MIN_SHARE
+    ]
+    if len(made) < 2:
+        return None
+    (second, _), (longest, lemma) = sorted(made)[-2:]
+    return lemma if routes[lemma].rest.new_suffix and longest > second + 1 else None
 
 
 def _is_sensible(word: str, lemma: str) -> bool:

@@ -15,45 +15,46 @@ from hierparse.annotation.codecs.lemmas.word_groups import WordGroups
 Weights = dict[str, dict[str, float]]
 ANY_UPOS = ""
 
-# Fitted on the treebanks of 48 languages together. Learning starts here, so a tiny treebank keeps
-# them, and a clue that a model has no weight for has this one.
+# Learning starts here, so a tiny treebank keeps these, and a codec without weights takes them.
+# They were fitted on 48 languages together, but for `is_most_specific`, which is too rare to fit.
 USUAL_WEIGHTS = {
-    "ending": 0.16,
-    "ending_and_upos": 0.07,
-    "ending_and_tags": 0.31,
-    "borrowed_ending": 0.05,
-    "beginning_and_upos": 0.29,
-    "beginning_and_tags": 0.13,
-    "teachers": 0.04,
-    "is_unchanged": -0.01,
-    "change_by_tags": 0.48,
-    "changes_stem": 1.2,
-    "is_attested": 0.21,
-    "is_untaught": -0.69,
-    "unattested_letters": 0.34,
-    "unattested_loss": -1.55,
-    "is_cut_at_mark": 4.15,
-    "ending_of_lemma": 0.52,
-    "is_lemma": 0.69,
-    "is_lemma_with_upos": 2.04,
-    "is_borrowed_lemma": 0.91,
-    "length_if_lemma": 0.14,
+    "ending": 0.32,
+    "ending_and_upos": 0.05,
+    "ending_and_tags": 0.22,
+    "borrowed_ending": 0.01,
+    "beginning_and_upos": 0.22,
+    "beginning_and_tags": 0.07,
+    "teachers": 0.07,
+    "is_unchanged": 0.28,
+    "change_by_tags": 0.23,
+    "changes_stem": 1.15,
+    "is_attested": 0.35,
+    "is_untaught": -0.84,
+    "unattested_letters": 0.49,
+    "unattested_loss": -0.34,
+    "is_cut_at_mark": 5.43,
+    "ending_of_lemma": 0.23,
+    "is_lemma": 1.68,
+    "is_lemma_with_upos": 1.13,
+    "is_borrowed_lemma": 0.94,
+    "length_if_lemma": 0.61,
     "known_last_part": 0.34,
-    "is_lemma_of_word": 0.6,
-    "is_borrowed_lemma_of_word": 0.28,
-    "is_offered": 1.4,
-    "is_offered_irregular": 1.29,
-    "is_word": 0.19,
-    "is_dictionary_lemma": 0.35,
-    "is_form_of_offer": 0.42,
-    "is_invented": -2.26,
-    "morphemes": 0.31,
-    "new_morphemes": 0.93,
-    "new_letters": -0.49,
-    "joints": -0.45,
-    "missing_joints": -1.45,
+    "is_lemma_of_word": 0.81,
+    "is_borrowed_lemma_of_word": -0.46,
+    "is_most_specific": 9.0,
+    "is_offered": 1.78,
+    "is_offered_irregular": 1.02,
+    "is_word": 0.11,
+    "is_dictionary_lemma": 0.42,
+    "is_form_of_offer": 0.12,
+    "morphemes": 0.39,
+    "new_morphemes": 1.22,
+    "new_letters": -0.63,
+    "joints": -0.61,
+    "missing_joints": -2.55,
 }
 _FOLDS, _MOST_CHOICES = 8, 4_000
+_MISTAKEN_EVERY = 8
 _STIFFNESS = 6.0  # of the pull towards the weights that a fit starts from
 
 
@@ -84,13 +85,29 @@ def _held_out_choices(examples: LemmaExamples, language: str | None) -> Iterator
     for example in dict.fromkeys(examples.lower_case):
         folds[zlib.crc32(f"{example.form} {example.upos}".encode()) % _FOLDS].append(example)
     for held_out in folds:
-        kept = (example for fold in folds if fold is not held_out for example in fold)
-        evidence = Evidence(kept, borrowed, dictionary)
-        for word, lemma, upos, details in (e for e in held_out if e.upos and e.is_regular):
+        asked, known = _with_tagging_errors(held_out)
+        kept = [example for fold in folds if fold is not held_out for example in fold]
+        evidence = Evidence(kept + known, borrowed, dictionary)
+        for word, lemma, upos, details in asked:
             if not evidence.obvious_lemma(word, upos, details):
                 found = evidence.candidates(word, upos, details)
                 if len(found) > 1 and lemma in found:
                     yield _Choice(upos, [*found.values()], [*found].index(lemma))
+
+
+def _with_tagging_errors(examples: Sequence[Example]) -> tuple[list[Example], list[Example]]:
+    """Some words take the tags of one that ends alike, or the weights would trust tags blindly.
+
+    A tagger mistakes known words too, so half of those that get another UPOS are returned as known.
+    """
+    alike = sorted((e for e in examples if e.upos and e.is_regular), key=lambda e: e.form[::-1])
+    asked, mistaken = list(alike), []
+    for place in range(_MISTAKEN_EVERY - 1, len(alike), _MISTAKEN_EVERY):
+        right, other = alike[place], alike[place - 1]
+        asked[place] = right._replace(upos=other.upos, details=other.details)
+        if other.upos != right.upos:
+            mistaken.append(right)
+    return asked, mistaken[::2]
 
 
 def _fit(choices: Sequence[_Choice], start: np.ndarray) -> np.ndarray:
