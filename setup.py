@@ -15,6 +15,7 @@ RUNTIME = [
     "numba>=0.60",
     "numpy>=1.26",
     "onnxruntime>=1.21.1",  # earlier releases let a stranger's export read local files
+    "opencc>=1.1.9",
     "packaging>=22",
     "py3langid>=0.4",  # earlier releases know fewer languages
     "regex>=2023.3.23",

@@ -1,21 +1,18 @@
-"""Chooses each bundled language's corrections on dev, as training does, and scores the choice.
+"""Scores each bundled language's tokenizer with no correction, with all, and with those chosen.
 
-    python -m benchmarks.corrections DATA
+    python -m benchmarks.corrections
 
-It rewrites the multilingual export, and benchmarks/results/corrections.json.
+It needs the `gather` step of `benchmarks.languages`.
 """
 
 import statistics
-import sys
 from dataclasses import replace
-from pathlib import Path
 
-from benchmarks.languages import EXPORT, TREEBANKS, gather_treebanks
+from benchmarks.languages import EXPORT, TREEBANKS
 from benchmarks.records import commit, save_result
 from hierparse.inference.model_file import open_model
 from hierparse.tokenization.corrections.corrected import CorrectedTokenizer
 from hierparse.tokenization.corrections.steps import LEFT_OUT
-from hierparse.tokenization.trained.choosing_corrections import with_chosen_corrections
 from hierparse.tokenization.trained.runtime import TrainedTokenizer
 from hierparse.tokenization.trained.scoring import SpanScores
 from hierparse.tokenization.trained.written import as_written
@@ -28,26 +25,20 @@ def scores_of(settings: dict, language: str, part: str) -> dict[str, dict[str, f
     network = TrainedTokenizer.from_settings(settings)
     known = replace(network.known_words(), language=language)
     corrected = (CorrectedTokenizer(network, known, left_out=n) for n in ((), settings[LEFT_OUT]))
-    gold, found = as_written(read_treebank(f"{TREEBANKS}/{language}/{part}.*")), {}
+    gold, found = as_written(read_treebank(TREEBANKS / language / f"{part}.conllu")), {}
     for way, tokenizer in zip(WAYS, [network, *corrected], strict=True):
         (scores := SpanScores()).add(tokenizer, gold)
         found[way] = {metric: round(scores.percentages()[metric], 2) for metric in METRICS}
     return found
 
 
-def main(data: Path) -> None:
-    gather_treebanks(data)
+def main() -> None:
     languages = {}
     with open_model(EXPORT) as model:
-        record = model.record
-        for language in record.languages:
-            dev = list(read_treebank(f"{TREEBANKS}/{language}/dev.*"))
-            settings = record.of_language(language).tokenizer | {LEFT_OUT: []}
-            settings = with_chosen_corrections(settings, dev, language, SpanScores())
-            record = record.with_language(language, tokenizer=settings)
+        for language in model.record.languages:
+            settings = model.record.of_language(language).tokenizer
             languages[language] = {LEFT_OUT: settings[LEFT_OUT]}
             languages[language] |= {part: scores_of(settings, language, part) for part in PARTS}
-        model.save_with(record, EXPORT)
 
     def mean(part: str, way: str, metric: str) -> float:
         return round(statistics.mean(its[part][way][metric] for its in languages.values()), 2)
@@ -57,4 +48,4 @@ def main(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main()

@@ -1,11 +1,13 @@
 """The one path from a network's scores to annotated sentences."""
 
+import itertools
 import logging
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
+from operator import itemgetter
 from typing import Any, Protocol
 
 import numpy as np
@@ -17,7 +19,7 @@ from hierparse.annotation.codecs.codec import Codec
 from hierparse.annotation.codecs.labels import LabelSet, RelationSet, annotated_values
 from hierparse.annotation.codecs.lemmas import LemmaRules, looked_up_lemmas
 from hierparse.annotation.enhanced import with_enhanced_graph
-from hierparse.annotation.featuriser import input_column
+from hierparse.annotation.featuriser import whole_forms
 from hierparse.annotation.labeller import AgreeingLabeller, AgreementCosts, Labeller
 from hierparse.annotation.network_scores import Scores, Temperatures
 from hierparse.annotation.options import PLAIN, Options
@@ -26,8 +28,10 @@ from hierparse.annotation.tree_finder import Tree, TreeFinder
 from hierparse.errors import HierparseError
 from hierparse.languages.choice import Languages
 from hierparse.languages.dictionaries import dictionary_of
-from hierparse.languages.names import language_code
+from hierparse.languages.names import code_of_treebank, language_code
 from hierparse.record import Record
+from hierparse.tokenization.known_words import KnownWords
+from hierparse.tokenization.usual_spelling import UsualSpelling
 from hierparse.treebank.layout import BLANK
 from hierparse.treebank.sentence import TAG_COLUMNS, Ranking, Sentence
 from hierparse.treebank.streams import made_ahead
@@ -42,7 +46,7 @@ class Annotator:
     """Turns a network's scores into the annotation of one language.
 
     Without `temperatures` it is not calibrated, and without `agreement` each column stands alone.
-    `rows` are as in the record.
+    `rows` are as in the record. The `known` words are its tokenizer's, and show its usual spelling.
     """
 
     tags: Sequence[Codec] = ()
@@ -51,6 +55,7 @@ class Annotator:
     temperatures: Temperatures | None = None
     agreement: Agreement | None = None
     rows: Mapping[str, Sequence[int]] | None = None
+    known: KnownWords = field(default_factory=KnownWords, compare=False, repr=False)
 
     @classmethod
     def from_record(cls, record: Record) -> "Annotator":
@@ -61,6 +66,7 @@ class Annotator:
             Temperatures(**record.calibration) if record.calibration else None,
             Agreement(**record.agreement) if record.agreement else None,
             record.rows,
+            KnownWords.of_record(record),
         )
 
     def record_fields(self) -> dict[str, Any]:
@@ -96,6 +102,30 @@ class Annotator:
                 return codec.annotated(sentence)
         return annotated_values(sentence, column)
 
+    def in_usual_spelling(self, sentence: Sentence) -> Sentence:
+        """The sentence with the `usual_forms` that the network and the codecs are to read."""
+        forms = self._spelling_of(sentence.language).words(whole_forms(sentence))
+        return replace(sentence, usual_forms=forms) if forms else sentence
+
+    def _written_lemmas(self, sentence: Sentence, lemmas: list[str]) -> list[str]:
+        spelling, forms = self._spelling_of(sentence.language), whole_forms(sentence)
+        return spelling.lemmas(lemmas, sentence.usual_forms or forms, forms)
+
+    def _spelling_of(self, language: str) -> UsualSpelling:
+        if language not in self._spellings:
+            known = replace(self.known, language=self.known.language or code_of_treebank(language))
+            self._spellings[language] = UsualSpelling(known, self._training_forms)
+        return self._spellings[language]
+
+    @cached_property
+    def _spellings(self) -> dict[str, UsualSpelling]:
+        return {}
+
+    def _training_forms(self) -> Iterator[str]:
+        """A fine-tuned model's lemmas may have seen words that its tokenizer has not."""
+        labels = self.codecs["lemma"].labels if "lemma" in self.codecs else ()
+        return (label.partition("\t")[0] for label in labels)
+
     def annotate(
         self, sentences: Sequence[Sentence], scores: Scores, options: Options = PLAIN
     ) -> list[Sentence]:
@@ -118,6 +148,8 @@ class Annotator:
                 chosen[codec.column] = codec.decode(scores.tags[codec.column], sentences, chosen)
         if self._looks_up_lemmas(sentences[0].language):
             chosen["lemma"] = looked_up_lemmas(sentences, chosen)
+        if "lemma" in chosen:
+            chosen["lemma"] = list(map(self._written_lemmas, sentences, chosen["lemma"]))
         columns = [{name: rows[k] for name, rows in chosen.items()} for k in range(len(sentences))]
         for (k, word), values in given.items() if options.lexicon else ():
             for name, value in values.items():
@@ -138,6 +170,10 @@ class Annotator:
     def clues(self, annotated: Sentence, scores: Scores, place: int) -> np.ndarray:
         """What the confidence of tags goes by, for the sentence at this place of the batch."""
         of_sentence = {column: its[place] for column, its in scores.tags.items()}
+        if annotated.usual_forms:
+            lemmas = annotated.column("lemma")
+            usual = list(map(self._spelling_of(annotated.language).letters_of, lemmas))
+            annotated = annotated.with_columns({"lemma": usual})
         return tag_confidence.clues_of(annotated, self.codecs, of_sentence)
 
     def _tag_confidences(
@@ -222,7 +258,7 @@ def _given_values(sentences: Sequence[Sentence], options: Options) -> Given:
     for k, sentence in enumerate(sentences if options.lexicon or options.keep_annotation else ()):
         columns: list[tuple[str, Sequence[str | None]]] = []
         if lexicon := options.lexicon:
-            forms = input_column(sentence, "form")
+            forms = whole_forms(sentence)
             columns += [(column, lexicon.values(forms, column)) for column in ("lemma", "upos")]
         if options.keep_annotation:
             columns += [(column, sentence.column(column)) for column in TAG_COLUMNS]
@@ -278,13 +314,31 @@ def annotate_with(
 ) -> list[Sentence]:
     """With `ahead`, another thread scores that many batches before their turn."""
     options.refuse_too_long(sentences, scorer.annotator.decoder)
-    results, scored = list(sentences), scorer.score(sentences)
+    shown = _in_usual_spelling(scorer, sentences)
+    results, scored = list(sentences), scorer.score(shown)
     for batch, scores in made_ahead(scored, ahead) if ahead else scored:
         annotator = scorer.annotator_of(sentences[batch[0]].language)
-        annotated = annotator.annotate([sentences[k] for k in batch], scores, options)
+        annotated = annotator.annotate([shown[k] for k in batch], scores, options)
         for position, result in zip(batch, annotated, strict=True):
-            results[position] = result
+            results[position] = _as_written(result) if result.usual_forms else result
     return results
+
+
+def _in_usual_spelling(scorer: Scorer, sentences: Sequence[Sentence]) -> list[Sentence]:
+    """Language by language, since only the last few are kept open."""
+    shown = list(sentences)
+    places = sorted((sentence.language, k) for k, sentence in enumerate(shown) if len(sentence))
+    for language, group in itertools.groupby(places, itemgetter(0)):
+        annotator = scorer.annotator_of(language)
+        for _, place in group:
+            shown[place] = annotator.in_usual_spelling(shown[place])
+    return shown
+
+
+def _as_written(sentence: Sentence) -> Sentence:
+    """The next model may have learned another spelling."""
+    others = tuple(map(_as_written, sentence.alternatives))
+    return replace(sentence, usual_forms=(), alternatives=others)
 
 
 def with_enhanced_graphs(

@@ -47,13 +47,20 @@ class WordTypes(Generic[Value]):
 
 
 def input_column(sentence: Sentence, column: str) -> list[str]:
-    """A column as models read it, in which a word that was broken across a line is whole."""
+    """A column as models read it, in which words are whole and in their usual spelling."""
     if column == "language":
         return [sentence.language] * len(sentence)
-    values = sentence.column(column)
-    if column != "form" or not sentence.spellings:
-        return values
-    return [sentence.spellings.get(place, form) for place, form in enumerate(values)]
+    if column != "form":
+        return sentence.column(column)
+    return list(sentence.usual_forms) or whole_forms(sentence)
+
+
+def whole_forms(sentence: Sentence) -> list[str]:
+    """The forms, less the hyphens of words that were broken across a line."""
+    forms = sentence.column("form")
+    if not sentence.spellings:
+        return forms
+    return [sentence.spellings.get(place, form) for place, form in enumerate(forms)]
 
 
 def with_padding(by_type: np.ndarray) -> np.ndarray:

@@ -157,6 +157,7 @@ def _recorded(vocab: Vocabulary, annotators: Mapping[str, Annotator]) -> dict[st
             annotator,
             temperatures=stored.temperatures,
             agreement=stored.agreement,
+            known=stored.known,
             rows=rows if len(annotators) > 1 else None,
         )
         record = record.with_language(language, **completed[language].record_fields())

@@ -19,7 +19,11 @@ _EMAIL = regex.compile(
     rf"{LETTER}[{LETTER}.+%'\-]{{0,63}}@[{LETTER}\-]+(?:\.{LETTER}[{LETTER}\-]*)+", regex.V1
 )
 _TAG = regex.compile(
-    rf"[#@](?<![{LETTER}#@&].)[\d_]*(?=\p{{L}}){LETTER}+(?:\.[a-z]{{2,}}\b)*", regex.V1
+    # In a script without spaces, a hashtag runs on to a space, a punctuation mark or a second `#`.
+    rf"#(?<![{LETTER}#@&].)(?=[{LETTER}]{{0,30}}[\w&&[{UNSPACED}]])"
+    rf"(?:\w{{1,40}}+#(?!\w{{1,40}}+(?: |$))|(?:\d*+[{UNSPACED}]|(?=\w++(?: |$)))\w{{0,40}}+(?!\w))"
+    rf"|[#@](?<![{LETTER}#@&].)[\d_]*(?=\p{{L}}){LETTER}+(?:\.[a-z]{{2,}}\b)*",
+    regex.V1,
 )
 # Also what is only like an address, such as `Smith@Sales` or `git://host`.
 _PERSONAL = regex.compile(

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 
 import regex
 
-from hierparse.text.normalization import JOINED_LINES
+from hierparse.text.normalization import JOINED_LINES, lower
 from hierparse.text.offsets import OffsetMap, Replacement, replaced
 from hierparse.text.tokens import Token
 from hierparse.text.typography import INVISIBLE, PLAIN_CHARACTERS
@@ -20,29 +20,17 @@ _EXPANDING = "".join(map(chr, PLAIN_CHARACTERS.keys() - ONE_FOR_ONE.keys()))
 _MAY_MOVE = regex.compile(rf"[{_EXPANDING}\p{{Cf}}\p{{Variation_Selector}}]")
 
 
-class PlainView:
-    """`text` is the plain view of `given`, less the characters at the `hidden` places.
+class View:
+    """`text` is shown in place of `given`. `offsets` lead back, and are None if nothing moves.
 
     What is not shown belongs to the character before it, or after a space to the one after it.
     """
 
-    def __init__(self, given: str, hidden: Sequence[int] = ()) -> None:
-        self._given = given
-        self._offsets: OffsetMap | None = None  # None if nothing moves
-        self._first = 0
-        # Most texts have few distinct characters to replace, so each is dealt with at once.
-        unusual = "`" + "".join(set(_NOT_ASCII.findall(given)))
-        text = given
-        for character in unusual:
-            text = text.replace(character, ONE_FOR_ONE.get(ord(character), character))
-        moving = "".join(_MAY_MOVE.findall(unusual))
-        if not moving and JOINED_LINES not in given:
-            self.text = text
-            return
-        whole, self._offsets = replaced(text, _replacements(text, moving, hidden))
+    def __init__(self, given: str, text: str, offsets: OffsetMap | None = None) -> None:
+        self._given, self._offsets = given, offsets
         # The edge of a passage's context may have left a space outside.
-        self.text = whole.strip(" ")
-        self._first = whole.index(self.text)
+        self.text = text.strip(" ") if offsets else text
+        self._first = text.index(self.text) if offsets else 0
 
     def place_of(self, given_place: int) -> int:
         if self._offsets is None:
@@ -50,7 +38,7 @@ class PlainView:
         return self._offsets.place_of(given_place) - self._first
 
     def _edge(self, place: int) -> int:
-        """Where the character at this place of the plain text begins in the given one."""
+        """Where the character at this place of the shown text begins in the given one."""
         if self._offsets is None:
             return place
         whole_place = place + self._first
@@ -62,7 +50,7 @@ class PlainView:
         return edge
 
     def restore(self, tokens: list[Token]) -> list[Token]:
-        """Tokens of the plain text as tokens of the given one."""
+        """Tokens of the shown text as tokens of the given one."""
         if self.text == self._given:
             return tokens
         if self._offsets is None:
@@ -90,9 +78,28 @@ class PlainView:
         else:
             for source, target, size in SequenceMatcher(None, form, spelled).get_matching_blocks():
                 characters[target : target + size] = written[source : source + size]
+        if (whole := "".join(written)).islower():
+            characters = list(map(lower, characters))
+        elif whole.isupper() and len(whole) > 1:
+            characters = list(map(str.upper, characters))
         bounds = itertools.pairwise(itertools.accumulate(map(len, token.words), initial=0))
         words = tuple(filter(None, ("".join(characters[start:end]) for start, end in bounds)))
         return words if len(words) > 1 else ()
+
+
+class PlainView(View):
+    """The plain view of `given`, less the characters at the `hidden` places."""
+
+    def __init__(self, given: str, hidden: Sequence[int] = ()) -> None:
+        # Most texts have few distinct characters to replace, so each is dealt with at once.
+        unusual = "`" + "".join(set(_NOT_ASCII.findall(given)))
+        text, offsets = given, None
+        for character in unusual:
+            text = text.replace(character, ONE_FOR_ONE.get(ord(character), character))
+        moving = "".join(_MAY_MOVE.findall(unusual))
+        if moving or JOINED_LINES in given:
+            text, offsets = replaced(text, _replacements(text, moving, hidden))
+        super().__init__(given, text, offsets)
 
 
 def _replacements(given: str, moving: str, hidden: Sequence[int]) -> Iterator[Replacement]:

@@ -60,6 +60,8 @@ class Sentence:
     ranking: Ranking | None = None
     # By position, how models read the words of raw text that were hyphenated across a line.
     spellings: Mapping[int, str] = field(default_factory=dict, compare=False)
+    # While a model annotates it, all its words as that model reads them, if in another spelling.
+    usual_forms: Sequence[str] = field(default=(), compare=False)
     # Its ISO code, which may go on with a treebank's name, as in `en_gum`.
     language: str = field(default=ANY_LANGUAGE, compare=False)
     # Comments name it only on its first sentence.

@@ -8,7 +8,7 @@ import regex
 from hierparse.text.addresses import address_spans
 from hierparse.text.asides import Asides
 from hierparse.text.offsets import Span
-from hierparse.text.plain_view import PlainView
+from hierparse.text.plain_view import PlainView, View
 from hierparse.text.spans import join_at, number_at
 from hierparse.text.tokens import Token, Tokenizer
 from hierparse.text.typography import plain
@@ -16,13 +16,17 @@ from hierparse.tokenization.corrections.broken_words import breaking_hyphens
 from hierparse.tokenization.corrections.steps import GUARANTEED, STEPS, Draft
 from hierparse.tokenization.known_words import KnownWords
 from hierparse.tokenization.lexicon import Lexicon
+from hierparse.tokenization.usual_spelling import UsualSpelling
 
 _FORMS_CLUSTERS = regex.compile(r"[^\p{GCB=Other}\p{GCB=LV}\p{GCB=LVT}\x00]")
 _GRAPHEME = regex.compile(r"\X")
 
 
 class CorrectedTokenizer:
-    """Shows a tokenizer plain text without asides, and runs all `STEPS` but those `left_out`."""
+    """Shows a tokenizer plain text in the usual spelling and without asides, and corrects it.
+
+    All `STEPS` run but those `left_out`. They see the user's own spelling.
+    """
 
     def __init__(
         self,
@@ -32,19 +36,24 @@ class CorrectedTokenizer:
         left_out: Collection[str] = (),
     ) -> None:
         self._tokenizer, self._known, self._lexicon = tokenizer, known or KnownWords(), lexicon
+        self._spelling = UsualSpelling(self._known)
         self._steps = [s for name, s in STEPS.items() if name in GUARANTEED or name not in left_out]
 
     def tokenize(self, texts: Sequence[str]) -> list[list[Token]]:
         hyphens = [breaking_hyphens(text, self._known) for text in texts]
         views = list(map(PlainView, texts, hyphens))
         shown = [Asides(view.text, self._spans_without_asides) for view in views]
-        found = iter(self._tokenizer.tokenize([asides.text for asides in shown if asides.text]))
+        found = self._tokens([asides.text for asides in shown if asides.text])
         results = []
         for text, hidden, view, asides in zip(texts, hyphens, views, shown, strict=True):
             tokens = asides.restore(self._corrected(asides.text, next(found))) if view.text else []
             tokens = _rejoined(view.text, tokens, set(map(view.place_of, hidden)))
             results.append(join_at(view.restore(tokens), _places_inside_clusters(text)))
         return results
+
+    def _tokens(self, texts: list[str]) -> Iterator[list[Token]]:
+        views = list(map(self._spelling.view, texts))
+        return map(View.restore, views, self._tokenizer.tokenize([view.text for view in views]))
 
     def _spans_without_asides(self, text: str) -> Iterator[Span]:
         return itertools.chain(address_spans(text), self._listed(text))

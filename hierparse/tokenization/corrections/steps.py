@@ -14,7 +14,9 @@ from hierparse.text.spans import join_at, keep_whole, number_at, set_apart
 from hierparse.text.tokens import Token
 from hierparse.tokenization.corrections import sentence_ends
 from hierparse.tokenization.corrections.abbreviations import abbreviations
+from hierparse.tokenization.corrections.clitics import settle_clitics
 from hierparse.tokenization.corrections.dotted_names import dotted_names
+from hierparse.tokenization.corrections.emoticons import emoticons
 from hierparse.tokenization.corrections.sentence_ends import end_no_sentence
 from hierparse.tokenization.corrections.speech_tags import introducing_colons, tagged_speech_ends
 from hierparse.tokenization.known_words import KnownWords
@@ -105,6 +107,8 @@ STEPS: dict[str, Callable[[Draft], None]] = {
     "ends after numbers": lambda d: sentence_ends.end_after_numbers(
         d.text, d.tokens, d.known.function_words
     ),
+    "clitics": lambda d: settle_clitics(d.text, d.tokens, d.known),
+    "emoticons": lambda d: d.set_apart(emoticons(d.text)),
     "addresses": _keep_addresses,
     "lexicon": lambda d: d.keep_whole(d.listed),
     "ends before capitals": lambda d: sentence_ends.end_before_capitals(d.text, d.tokens),
@@ -118,5 +122,5 @@ STEPS: dict[str, Callable[[Draft], None]] = {
 LEFT_OUT = "left_out"
 # What the docs promise of addresses and lexicons holds in every language.
 GUARANTEED = frozenset(
-    {"dotted names", "addresses", *(name for name in STEPS if "lexicon" in name)}
+    {"dotted names", "emoticons", "addresses", *(name for name in STEPS if "lexicon" in name)}
 )

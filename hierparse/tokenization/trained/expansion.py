@@ -57,7 +57,8 @@ def apply_edits(form: str, edits: Sequence[str]) -> tuple[str, ...]:
             edit = edit[:1].upper() + edit[1:]
             character = character if form.isupper() else character.lower()
         pieces.append(edit.replace(KEEP, character))
-    words = tuple(filter(None, map(str.strip, "".join(pieces).split(WORD_BREAK))))
+    spelled = "".join(pieces).upper() if form[1:].isupper() and form.isupper() else "".join(pieces)
+    words = tuple(filter(None, map(str.strip, spelled.split(WORD_BREAK))))
     return words if len(words) > 1 else ()
 
 

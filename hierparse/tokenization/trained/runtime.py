@@ -64,7 +64,8 @@ class TrainedTokenizer:
         )
         function_words = self._inventory.function_words()
         keeps_numbers = in_words or not in_text
-        return KnownWords(ANY_LANGUAGE, words, common, function_words, keeps_stops, keeps_numbers)
+        conventions = keeps_stops, keeps_numbers, self._inventory.tags, self._inventory.expansions
+        return KnownWords(ANY_LANGUAGE, words, common, function_words, *conventions)
 
     def tokenize(self, texts: Sequence[str]) -> list[list[Token]]:
         if self._spaces_elisions:

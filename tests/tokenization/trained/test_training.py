@@ -74,7 +74,7 @@ def archive(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def model(archive):
-    return load_archive(archive).model
+    return load_archive(archive).model.eval()
 
 
 @pytest.fixture(scope="module")
