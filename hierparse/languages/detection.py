@@ -15,6 +15,7 @@ from hierparse.text.addresses import address_spans
 from hierparse.text.normalization import lower
 from hierparse.text.scripts import UNSPACED
 from hierparse.text.typography import plain
+from hierparse.text.variants import VARIANTS
 
 COMMON_WORDS = 2_000  # of each language
 
@@ -62,9 +63,10 @@ class Detector:
         self._evidence: dict[str, list[tuple[int, float]]] = defaultdict(list)
         # By Zipf's law, a word's rank tells how much likelier it is than in another language.
         weights = [math.log1p(4 * COMMON_WORDS / (rank + 10)) for rank in range(COMMON_WORDS)]
-        for number, its_words in enumerate(words.values()):
+        for number, (name, its_words) in enumerate(words.items()):
             for word, weight in zip(filter(_WORD.fullmatch, its_words), weights, strict=False):
-                self._evidence[word].append((number, weight))
+                for spelling in _in_each_script(word, listed[name]):
+                    self._evidence[spelling].append((number, weight))
 
     def detect(self, text: str) -> str | None:
         """The likeliest language, or None if the text does not tell."""
@@ -141,6 +143,11 @@ def may_be_in(language: str, known: Collection[str], text: str) -> bool:
     is_loan = len(small) == len(words) and len(unknown) < 3
     is_name = not unknown and len(words) < 4
     return is_loan or is_name or len(unknown) + len(capitalised) < (1 - _PLAIN_SHARE) * len(words)
+
+
+def _in_each_script(word: str, language: str) -> Collection[str]:
+    back = VARIANTS[language].back if language in VARIANTS else None
+    return {word, back(word)} if back and word[0].islower() else [word]
 
 
 def _without_addresses(text: str) -> str:

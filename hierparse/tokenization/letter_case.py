@@ -25,18 +25,20 @@ _LOST_IN_CAPITALS = {
 }
 
 _TWO_CAPITALS = regex.compile(r"\p{Lu}\p{M}*\p{Lu}")
-_IN_CAPITALS = r"(?<![\p{L}\p{M}\d])\p{Lu}[\p{Lu}\p{M}ß]*+(?![\p{L}\d])"
+_IN_CAPITALS = r"(?<![\p{L}\p{M}\d])\p{Lu}[\p{Lu}\p{M}ß]{0,60}+(?![\p{L}\p{M}\d])"
 _WORD = regex.compile(_IN_CAPITALS)
 _STRETCH = regex.compile(rf"{_IN_CAPITALS}(?:[^\p{{Lu}}\p{{Ll}}]++{_IN_CAPITALS})*")
+_SMALL_WORD = regex.compile(r"(?<=^|\t)\p{Ll}[\p{Ll}\p{M}]{1,60}(?=\t|$)")
 _ROMAN_NUMERAL = regex.compile("[IVX]+")
-_AFTER_STOP = r"(?<=^\W{0,9}|(?:\b(?P<before>\w{1,30})[^\w.]?\.|[^\w.]{2}\.|[?!])[^\w,;.]{0,3}\s[^\w,;.]{0,3})"
+_STOP = r"\b(?P<before>\w{1,30})[^\w.]?\.|[^\w.]{2}\.|\.{3}|[?!]|\p{Greek}\W?;"
+_AFTER_STOP = rf'(?<=^\W{{0,9}}|(?:{_STOP})[^\w,;.]{{0,3}}[\s"][^\w,;.]{{0,3}})'
 _OPENS, _SMALL_OPENING = regex.compile(_AFTER_STOP), regex.compile(rf"\b(?=\p{{Ll}}){_AFTER_STOP}.")
 
 # Among words in lower case, capitals are taken for acronyms unless common words have more letters.
 _LEAST_SHOUTED_LETTERS = 6
 _LONGEST_ACRONYM, _LONGEST_ENDING = 3, 2
 # How a treebank cases its words is read off its most frequent ones.
-_SAMPLE, _LEAST_SMALL_SHARE = 1_000, 0.1
+_SAMPLE, _LEAST_CAPITALISED, _LEAST_SMALL = 1_000, 0.01, 0.2
 
 
 class LetterCase:
@@ -74,6 +76,13 @@ class LetterCase:
             match for match in _SMALL_OPENING.finditer(text) if self._opens(text, match.start())
         )
         return [(*match.span(), self._capitalised(match[0])) for match in found]
+
+    def names(self, text: str) -> list[Replacement]:
+        """Of words in lower case with tabs between them, those that are usually capitalised."""
+        if not (text.islower() and self._has_capitals):
+            return []
+        words = ((word, self.usual(word[0])) for word in _SMALL_WORD.finditer(text))
+        return [(*word.span(), usual) for word, usual in words if usual and not usual.islower()]
 
     def usual(self, word: str, mark: str = "") -> str | None:
         """How the word is written inside a sentence, if that is known. `mark` may be its last."""
@@ -153,13 +162,12 @@ class LetterCase:
 
     @cached_property
     def _has_capitals(self) -> bool:
-        return any(casings & SEEN_CAPITALISED_INSIDE for casings in self._sampled_casings)
+        return self._share_seen(SEEN_CAPITALISED_INSIDE) > _LEAST_CAPITALISED
 
     @cached_property
     def _has_small_letters(self) -> bool:
-        small = [casings for casings in self._sampled_casings if casings & SEEN_IN_LOWER_CASE]
-        return len(small) > _LEAST_SMALL_SHARE * len(self._sampled_casings)
+        return self._share_seen(SEEN_IN_LOWER_CASE) > _LEAST_SMALL
 
-    @cached_property
-    def _sampled_casings(self) -> list[int]:
-        return list(map(self._known.casings, itertools.islice(self._known.words, _SAMPLE)))
+    def _share_seen(self, casing: int) -> float:
+        words = list(itertools.islice(self._known.words, _SAMPLE))
+        return sum(bool(self._known.casings(word) & casing) for word in words) / (len(words) or 1)

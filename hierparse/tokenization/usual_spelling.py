@@ -50,7 +50,7 @@ class UsualSpelling:
             text = given = plain(given)
         if letters := self._letters(text):
             text = replaced(text, letters)[0]
-        if cased := self._case.without_capitals(text):
+        if cased := self._case.without_capitals(text) or self._case.names(text):
             text = replaced(text, cased)[0]
         if self._known.language in WITH_DOTLESS_I:
             text = self._with_dotless_start(text)

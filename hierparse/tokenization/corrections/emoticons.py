@@ -7,23 +7,26 @@ import regex
 from hierparse.text.offsets import Span
 from hierparse.text.scripts import LETTER
 
-_BRACKET_MOUTH = r"[:;=](?<!&#?\w{1,9};|[:;=].)'?[\-^]?(?:\)++|\(++(?![^\s.,!?]))"
-# Those that could also be part of a word, a path or a formula stand alone.
-_ALONE = (
-    r"[:;=](?<!\S.)'?-?[DPpOo/\\|*\]]|<(?<!\S.)/?3++|\^(?<!\S.)[_.\-]?\^|[\-T>](?<!\S.)_++[\-T<]"
+_WITH_BRACKETS = (
+    r"[:;=](?<!&#?\w{1,9};|[:;=].)'?[\-^]?(?:\)++|\(++(?![^\s.,!?]))|\([\^>][_.\-o]?[\^<]\)"
 )
+# Those that could also be part of a word, a path or a formula must stand apart.
+_APART = r"(?<=\p{Ll}{2})[:;]-?[DP]|(?<!\S)(?:[:;=]'?-?[DPpOo/\\|*\]]|</?3++|\^[_.\-]?\^|[\-T>]_++[\-T<])"
 _EMOTICON = regex.compile(
-    rf"{_BRACKET_MOUTH}(?!{LETTER})|(?:{_ALONE})(?=[.,!?]*+(?: |$))", regex.V1
+    rf"(?:{_WITH_BRACKETS})(?!{LETTER})|(?:{_APART})(?=[.,!?]*+(?: |$))", regex.V1
 )
-_MAY_HAVE_ONE = regex.compile(r"[:;=<^_]")
+# Every emoticon has one of these as its first or second character.
+_CLUE = regex.compile(r"[:;=<^_>]")
+_OPEN_BRACKET = regex.compile(r"(?<=(?<![:;\-])\([^()]{0,200}\S)")
 
 
 def emoticons(text: str) -> Iterator[Span]:
     """After a word, a mouth that closes an open bracket is that bracket, as in `(see below:)`."""
-    for mark in _MAY_HAVE_ONE.finditer(text):
-        start = max(mark.start() - (mark[0] == "_"), 0)
-        if match := _EMOTICON.match(text, start):
-            nearby = text[max(start - 200, 0) : start]
-            is_open = nearby.rfind("(") > nearby.rfind(")")
-            if not (is_open and match[0][1:] == ")" and nearby[-1] != " "):
-                yield match.span()
+    done = 0
+    for clue in _CLUE.finditer(text):
+        for start in range(max(clue.start() - 1, done), clue.end()):
+            if match := _EMOTICON.match(text, start):
+                if not (match[0][1:] == ")" and _OPEN_BRACKET.match(text, start)):
+                    yield match.span()
+                done = match.end()
+                break

@@ -1,15 +1,18 @@
 """Where sentences end: among quotes and brackets, and in text that has no end to offer."""
 
 import unicodedata
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 import regex
 
+from hierparse.text.normalization import lower
 from hierparse.text.offsets import Span
 from hierparse.text.plain_view import ONE_FOR_ONE
 from hierparse.text.spans import number_at, set_apart
 from hierparse.text.tokens import Token
 from hierparse.tokenization.corrections.marks import PairedMarks
+from hierparse.tokenization.known_words import KnownWords
+from hierparse.tokenization.trained.inventory import SEEN_IN_LOWER_CASE
 from hierparse.treebank.sentence import MAX_SENTENCE_WORDS
 
 # A sentence ends with a token whose `sentence_end` is above this.
@@ -29,6 +32,14 @@ _STOP_IN_CASELESS_TEXT = regex.compile(
     r"(?:[。।؟?!](?<=[\p{Lo}\p{Lm}]\p{M}*.)[。।؟?!]*+|\.(?<=\p{Arabic}{3}\.)(?= ))"
     r"(?= ?[\w「『(])(?<![「『(《][^」』)》]{0,200})"
 )
+# A capital that is not part of a name or a title, after a word with no stop or after initials.
+_LONE_CAPITAL = regex.compile(
+    r"\p{Lu}(?<=(?:(?P<before>\w+)|[\p{Ll}\d] (?:\p{Lu}{1,4}\.)+) .)\p{Ll}+(?=,? \p{Ll})"
+)
+# In letters, these are capitalised out of respect.
+_POLITE_TAGS = ("DET", "PRON")
+# With no stop before it, the capital of an unknown word is mostly that of a name.
+_THRESHOLD_BEFORE_NAME = 0.97
 
 # A forced cut leaves at least this many tokens before it, or a long text would fall into crumbs.
 _SHORTEST_CUT = 100
@@ -43,17 +54,40 @@ def end_before_capitals(text: str, tokens: list[Token]) -> None:
             tokens[number] = token._replace(sentence_end=1.0)
 
 
-def end_after_numbers(text: str, tokens: list[Token], function_words: Collection[str]) -> None:
+def end_after_numbers(text: str, tokens: list[Token], known: KnownWords) -> None:
     """Ends a sentence before a word that is capitalised only to open one: *chapter 4. It is*."""
     for match in _STOP_AFTER_NUMBER.finditer(text):
         number = number_at(tokens, match.start("number"))
         is_of_item = tokens[number - 1].sentence_end > THRESHOLD
         # After an article it is an ordinal, as in German `das 2. Mal`.
-        is_ordinal = (
-            tokens[number].end > match.start() and match["before"].lower() in function_words
-        )
-        if match["next"].lower() in function_words and not (is_of_item or is_ordinal):
+        before = match["before"].lower()
+        may_be_article = before in known.function_words and known.tag(before) != "ADP"
+        is_ordinal = may_be_article and tokens[number].end > match.start()
+        if match["next"].lower() in known.function_words and not (is_of_item or is_ordinal):
             _end_at(text, tokens, match.span())
+
+
+def end_before_function_words(text: str, tokens: list[Token], known: KnownWords) -> None:
+    """Ends a heading that has lost its line break, and a sentence such as *Take vitamin D.*"""
+    for match in _LONE_CAPITAL.finditer(text) if known.words else ():
+        if (word := lower(match[0])) not in known.function_words:
+            continue
+        is_opening = (
+            known.casings(word) == SEEN_IN_LOWER_CASE and known.tag(word) not in _POLITE_TAGS
+        )
+        before, number = match["before"], number_at(tokens, match.start()) - 1
+        if not before or (is_opening and lower(before) not in known.function_words):
+            if tokens[number].end == match.start() - 1:
+                tokens[number] = tokens[number]._replace(sentence_end=1.0)
+
+
+def go_on_before_names(text: str, tokens: list[Token], known: KnownWords) -> None:
+    """Takes back doubtful ends without a stop, unless the next word is usually in lower case."""
+    for number in [k for k, t in enumerate(tokens[:-1]) if t.sentence_end > THRESHOLD]:
+        token, word = tokens[number], text[slice(*tokens[number + 1][:2])]
+        if token.sentence_end < _THRESHOLD_BEFORE_NAME and text[token.end - 1].isalnum():
+            if word.istitle() and not known.casings(lower(word)) & SEEN_IN_LOWER_CASE:
+                tokens[number] = token._replace(sentence_end=THRESHOLD / 2)
 
 
 def end_at_caseless_stops(text: str, tokens: list[Token]) -> None:

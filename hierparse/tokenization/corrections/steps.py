@@ -31,6 +31,10 @@ _IN_NUMBER = regex.compile(
 )
 _BRACKETS = '()[]{}"'
 _ITEM_NUMBER = re.compile(r"\d{1,2}[.)](?= )")
+_ORDINAL = regex.compile(r"\.(?<=(?<![^ (])(?P<number>\d{1,3})\.)(?= \p{Ll})")
+# As Finnish writes `EU:ssa` and Swedish `3:e`.
+_ENDING_AFTER_COLON = regex.compile(r"(?<![\w:])(?:\p{Lu}{1,9}|\d{1,9}):\p{Ll}{1,9}\b")
+_WITH_ENDINGS_AFTER_COLONS = ("fi", "sme", "sv")
 
 
 @dataclass
@@ -79,6 +83,19 @@ def _go_on_after_item_number(draft: Draft) -> None:
         end_no_sentence(draft.tokens, [match.span()])
 
 
+def _keep_ordinals(draft: Draft) -> None:
+    """A number keeps its stop before a word in lower case, if the treebank has such numbers."""
+    if not draft.known.words.keys().isdisjoint(["0.", "00."]) and not draft.text.islower():
+        spans = [(match.start("number"), match.end()) for match in _ORDINAL.finditer(draft.text)]
+        draft.keep_whole(spans)
+        end_no_sentence(draft.tokens, spans)
+
+
+def _keep_endings(draft: Draft) -> None:
+    if draft.known.language in _WITH_ENDINGS_AFTER_COLONS and ":" in draft.text:
+        draft.keep_whole(match.span() for match in _ENDING_AFTER_COLON.finditer(draft.text))
+
+
 def _keep_addresses(draft: Draft) -> None:
     addresses = list(address_spans(draft.text))
     draft.set_apart(_brackets_around(draft.text, addresses))
@@ -104,9 +121,13 @@ STEPS: dict[str, Callable[[Draft], None]] = {
     "stops in abbreviations": lambda d: d.keep_whole(d.abbreviated if d.known.keeps_stops else ()),
     "no end after abbreviations": lambda d: end_no_sentence(d.tokens, d.abbreviated),
     "item numbers": _go_on_after_item_number,
-    "ends after numbers": lambda d: sentence_ends.end_after_numbers(
-        d.text, d.tokens, d.known.function_words
+    "ends after numbers": lambda d: sentence_ends.end_after_numbers(d.text, d.tokens, d.known),
+    "ends before function words": lambda d: sentence_ends.end_before_function_words(
+        d.text, d.tokens, d.known
     ),
+    "no end before names": lambda d: sentence_ends.go_on_before_names(d.text, d.tokens, d.known),
+    "ordinals": _keep_ordinals,
+    "endings after colons": _keep_endings,
     "clitics": lambda d: settle_clitics(d.text, d.tokens, d.known),
     "emoticons": lambda d: d.set_apart(emoticons(d.text)),
     "addresses": _keep_addresses,
