@@ -31,6 +31,7 @@ _TO_LATIN = dict(
     zip(_CYRILLIC + _CYRILLIC.upper(), [*_LATIN, *map(str.title, _LATIN)], strict=True)
 )
 _TO_CYRILLIC = {latin: cyrillic for cyrillic, latin in _TO_LATIN.items()}
+_TO_CYRILLIC |= {"LJ": "Љ", "NJ": "Њ", "DŽ": "Џ"}
 _CYRILLIC_LETTER = regex.compile(f"[{''.join(_TO_LATIN)}]")
 _LATIN_LETTER = regex.compile("|".join(sorted(_TO_CYRILLIC, key=len, reverse=True)))
 

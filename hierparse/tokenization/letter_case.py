@@ -24,6 +24,7 @@ _LOST_IN_CAPITALS = {
     "fr": {"e": "é"},
 }
 
+_CASELESS = regex.compile(r"\p{Lo}{2}")
 _TWO_CAPITALS = regex.compile(r"\p{Lu}\p{M}*\p{Lu}")
 _IN_CAPITALS = r"(?<![\p{L}\p{M}\d])\p{Lu}[\p{Lu}\p{M}ß]{0,60}+(?![\p{L}\p{M}\d])"
 _WORD = regex.compile(_IN_CAPITALS)
@@ -52,17 +53,16 @@ class LetterCase:
         if not _TWO_CAPITALS.search(text) or not self._has_small_letters:
             return []
         addresses = {place for span in address_spans(text) for place in range(*span)}
-        is_all = text.replace("ß", "").isupper()
+        is_all = text.replace("ß", "").isupper() and not _CASELESS.search(text)
         replacements = []
         for stretch in _STRETCH.finditer(text):
             words = [m for m in _WORD.finditer(text, *stretch.span()) if m.start() not in addresses]
             letters = sum(len(word[0]) for word in words)
             if letters <= _LONGEST_ACRONYM or (not is_all and letters < _LEAST_SHOUTED_LETTERS):
                 continue
-            usual = [(*word.span(), self._in_place(text, *word.span())) for word in words]
-            common = sum(len(new) for _, _, new in usual if new.islower())
-            if is_all or common >= _LEAST_SHOUTED_LETTERS:
-                replacements += usual
+            common = (word[0] for word in words if (self.usual(word[0]) or "").islower())
+            if is_all or sum(map(len, common)) >= _LEAST_SHOUTED_LETTERS:
+                replacements += [(*w.span(), self._in_place(text, *w.span())) for w in words]
         return [
             (start, end, self._capitalised(new) if self._opens(text, start) else new)
             for start, end, new in replacements
@@ -70,7 +70,7 @@ class LetterCase:
 
     def opening_capitals(self, text: str) -> list[Replacement]:
         """For a text that is all in lower case, a capital wherever a sentence seems to start."""
-        if not (text.islower() and self._has_capitals):
+        if not self._lacks_capitals(text):
             return []
         found = (
             match for match in _SMALL_OPENING.finditer(text) if self._opens(text, match.start())
@@ -79,9 +79,10 @@ class LetterCase:
 
     def names(self, text: str) -> list[Replacement]:
         """Of words in lower case with tabs between them, those that are usually capitalised."""
-        if not (text.islower() and self._has_capitals):
+        if not self._lacks_capitals(text):
             return []
-        words = ((word, self.usual(word[0])) for word in _SMALL_WORD.finditer(text))
+        casings, found = self._known.casings, _SMALL_WORD.finditer(text)
+        words = ((w, self.usual(w[0])) for w in found if not casings(w[0]) & SEEN_IN_LOWER_CASE)
         return [(*word.span(), usual) for word, usual in words if usual and not usual.islower()]
 
     def usual(self, word: str, mark: str = "") -> str | None:
@@ -103,6 +104,9 @@ class LetterCase:
             if found := next((option for option in options if option in dictionary), None):
                 return found
         return None
+
+    def _lacks_capitals(self, text: str) -> bool:
+        return text.islower() and self._has_capitals and not _CASELESS.search(text)
 
     def _small(self, word: str) -> str:
         return lower(word.replace("I", "ı") if self._known.language in WITH_DOTLESS_I else word)
@@ -162,12 +166,20 @@ class LetterCase:
 
     @cached_property
     def _has_capitals(self) -> bool:
-        return self._share_seen(SEEN_CAPITALISED_INSIDE) > _LEAST_CAPITALISED
+        """A word that was never seen in lower case may only have opened sentences."""
+        count = sum(casings != SEEN_IN_LOWER_CASE for casings in self._sampled_casings)
+        return count > _LEAST_CAPITALISED * self._sample_size
 
     @cached_property
     def _has_small_letters(self) -> bool:
-        return self._share_seen(SEEN_IN_LOWER_CASE) > _LEAST_SMALL
+        count = sum(bool(casings & SEEN_IN_LOWER_CASE) for casings in self._sampled_casings)
+        return count > _LEAST_SMALL * self._sample_size
 
-    def _share_seen(self, casing: int) -> float:
-        words = list(itertools.islice(self._known.words, _SAMPLE))
-        return sum(bool(self._known.casings(word) & casing) for word in words) / (len(words) or 1)
+    @property
+    def _sample_size(self) -> int:
+        return min(len(self._known.words), _SAMPLE)
+
+    @property
+    def _sampled_casings(self) -> Iterator[int]:
+        words = itertools.islice(self._known.words, _SAMPLE)
+        return (self._known.casings(word) for word in words if word[:1].islower())

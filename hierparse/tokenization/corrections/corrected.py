@@ -13,6 +13,7 @@ from hierparse.text.spans import join_at, number_at
 from hierparse.text.tokens import Token, Tokenizer
 from hierparse.text.typography import plain
 from hierparse.tokenization.corrections.broken_words import breaking_hyphens
+from hierparse.tokenization.corrections.emoticons import emoticons
 from hierparse.tokenization.corrections.steps import GUARANTEED, STEPS, Draft
 from hierparse.tokenization.known_words import KnownWords
 from hierparse.tokenization.lexicon import Lexicon
@@ -56,7 +57,7 @@ class CorrectedTokenizer:
         return map(View.restore, views, self._tokenizer.tokenize([view.text for view in views]))
 
     def _spans_without_asides(self, text: str) -> Iterator[Span]:
-        return itertools.chain(address_spans(text), self._listed(text))
+        return itertools.chain(address_spans(text), emoticons(text), self._listed(text))
 
     def _listed(self, text: str) -> list[Span]:
         return list(self._lexicon.spans(text)) if self._lexicon else []

@@ -11,7 +11,10 @@ _WITH_BRACKETS = (
     r"[:;=](?<!&#?\w{1,9};|[:;=].)'?[\-^]?(?:\)++|\(++(?![^\s.,!?]))|\([\^>][_.\-o]?[\^<]\)"
 )
 # Those that could also be part of a word, a path or a formula must stand apart.
-_APART = r"(?<=\p{Ll}{2})[:;]-?[DP]|(?<!\S)(?:[:;=]'?-?[DPpOo/\\|*\]]|</?3++|\^[_.\-]?\^|[\-T>]_++[\-T<])"
+_APART = (
+    r"(?<=\p{Ll}{2})[:;]-?[DP]"
+    r"|(?<!\S)(?:[:;=]'?-?[DPpOo/\\|*\]]|</?3++|\^[_.\-]?\^|[\-T>]_++[\-T<])"
+)
 _EMOTICON = regex.compile(
     rf"(?:{_WITH_BRACKETS})(?!{LETTER})|(?:{_APART})(?=[.,!?]*+(?: |$))", regex.V1
 )

@@ -72,22 +72,21 @@ def end_before_function_words(text: str, tokens: list[Token], known: KnownWords)
     for match in _LONE_CAPITAL.finditer(text) if known.words else ():
         if (word := lower(match[0])) not in known.function_words:
             continue
-        is_opening = (
-            known.casings(word) == SEEN_IN_LOWER_CASE and known.tag(word) not in _POLITE_TAGS
-        )
+        is_polite = known.tag(word) in _POLITE_TAGS
+        is_opening = known.casings(word) == SEEN_IN_LOWER_CASE and not is_polite
         before, number = match["before"], number_at(tokens, match.start()) - 1
-        if not before or (is_opening and lower(before) not in known.function_words):
-            if tokens[number].end == match.start() - 1:
-                tokens[number] = tokens[number]._replace(sentence_end=1.0)
+        ends = not before or (is_opening and lower(before) not in known.function_words)
+        if ends and tokens[number].end == match.start() - 1:
+            tokens[number] = tokens[number]._replace(sentence_end=1.0)
 
 
 def go_on_before_names(text: str, tokens: list[Token], known: KnownWords) -> None:
     """Takes back doubtful ends without a stop, unless the next word is usually in lower case."""
     for number in [k for k, t in enumerate(tokens[:-1]) if t.sentence_end > THRESHOLD]:
         token, word = tokens[number], text[slice(*tokens[number + 1][:2])]
-        if token.sentence_end < _THRESHOLD_BEFORE_NAME and text[token.end - 1].isalnum():
-            if word.istitle() and not known.casings(lower(word)) & SEEN_IN_LOWER_CASE:
-                tokens[number] = token._replace(sentence_end=THRESHOLD / 2)
+        is_doubtful = token.sentence_end < _THRESHOLD_BEFORE_NAME and text[token.end - 1].isalnum()
+        if is_doubtful and word.istitle() and not known.casings(lower(word)) & SEEN_IN_LOWER_CASE:
+            tokens[number] = token._replace(sentence_end=THRESHOLD / 2)
 
 
 def end_at_caseless_stops(text: str, tokens: list[Token]) -> None:
