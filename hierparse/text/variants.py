@@ -22,7 +22,7 @@ class Variant(NamedTuple):
 def _replacing(pattern: str, usual: Mapping[str, str]) -> Callable[[str], Iterator[Replacement]]:
     """A character that the pattern finds is dropped, unless `usual` has it."""
     compiled = regex.compile(pattern, regex.V1)
-    return lambda text: ((*m.span(), usual.get(m[0], "")) for m in compiled.finditer(text))
+    return lambda text: ((m.start(), m.end(), usual.get(m[0], "")) for m in compiled.finditer(text))
 
 
 _CYRILLIC = "абвгдђежзијклљмнњопрстћуфхцчџш"

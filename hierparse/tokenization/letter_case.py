@@ -54,7 +54,7 @@ class LetterCase:
             return []
         addresses = {place for span in address_spans(text) for place in range(*span)}
         is_all = text.replace("ß", "").isupper() and not _CASELESS.search(text)
-        replacements = []
+        replacements: list[Replacement] = []
         for stretch in _STRETCH.finditer(text):
             words = [m for m in _WORD.finditer(text, *stretch.span()) if m.start() not in addresses]
             letters = sum(len(word[0]) for word in words)
@@ -62,7 +62,9 @@ class LetterCase:
                 continue
             common = (word[0] for word in words if (self.usual(word[0]) or "").islower())
             if is_all or sum(map(len, common)) >= _LEAST_SHOUTED_LETTERS:
-                replacements += [(*w.span(), self._in_place(text, *w.span())) for w in words]
+                replacements += [
+                    (w.start(), w.end(), self._in_place(text, *w.span())) for w in words
+                ]
         return [
             (start, end, self._capitalised(new) if self._opens(text, start) else new)
             for start, end, new in replacements
@@ -75,7 +77,7 @@ class LetterCase:
         found = (
             match for match in _SMALL_OPENING.finditer(text) if self._opens(text, match.start())
         )
-        return [(*match.span(), self._capitalised(match[0])) for match in found]
+        return [(match.start(), match.end(), self._capitalised(match[0])) for match in found]
 
     def names(self, text: str) -> list[Replacement]:
         """Of words in lower case with tabs between them, those that are usually capitalised."""
@@ -83,7 +85,11 @@ class LetterCase:
             return []
         casings, found = self._known.casings, _SMALL_WORD.finditer(text)
         words = ((w, self.usual(w[0])) for w in found if not casings(w[0]) & SEEN_IN_LOWER_CASE)
-        return [(*word.span(), usual) for word, usual in words if usual and not usual.islower()]
+        return [
+            (word.start(), word.end(), usual)
+            for word, usual in words
+            if usual and not usual.islower()
+        ]
 
     def usual(self, word: str, mark: str = "") -> str | None:
         """How the word is written inside a sentence, if that is known. `mark` may be its last."""

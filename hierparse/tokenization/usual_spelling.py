@@ -96,7 +96,11 @@ class UsualSpelling:
         if not match or match[0] in dictionary_of(self._known.language):
             return text
         usual = self._case.usual(match[0]) or ""
-        return replaced(text, [(*match.span(), usual)])[0] if usual.startswith("ı") else text
+        return (
+            replaced(text, [(match.start(), match.end(), usual)])[0]
+            if usual.startswith("ı")
+            else text
+        )
 
     def _with_dot_as_in(self, shown: str, lemma: str) -> str:
         first = shown[0] + lemma[:1]
