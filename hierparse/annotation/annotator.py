@@ -18,6 +18,7 @@ from hierparse.annotation.codecs import codec_from_settings
 from hierparse.annotation.codecs.codec import Codec
 from hierparse.annotation.codecs.labels import LabelSet, RelationSet, annotated_values
 from hierparse.annotation.codecs.lemmas import LemmaRules, looked_up_lemmas
+from hierparse.annotation.codecs.lemmas.examples import BORROWED
 from hierparse.annotation.enhanced import with_enhanced_graph
 from hierparse.annotation.featuriser import whole_forms
 from hierparse.annotation.labeller import AgreeingLabeller, AgreementCosts, Labeller
@@ -122,9 +123,13 @@ class Annotator:
         return {}
 
     def _training_forms(self) -> Iterator[str]:
-        """A fine-tuned model's lemmas may have seen words that its tokenizer has not."""
+        """A fine-tuned model's lemmas may have seen words that its tokenizer has not.
+
+        Borrowed examples may be in a spelling that the network has not learned.
+        """
         labels = self.codecs["lemma"].labels if "lemma" in self.codecs else ()
-        return (label.partition("\t")[0] for label in labels)
+        own = (label for label in labels if not label.endswith(f"\t{BORROWED}"))
+        return (label.partition("\t")[0] for label in own)
 
     def annotate(
         self, sentences: Sequence[Sentence], scores: Scores, options: Options = PLAIN

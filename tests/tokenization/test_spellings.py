@@ -6,6 +6,9 @@ import pytest
 import regex
 
 from hierparse import Parser
+from hierparse.annotation.annotator import Annotator
+from hierparse.annotation.codecs.lemmas import LemmaRules
+from hierparse.annotation.codecs.lemmas.examples import BORROWED
 from hierparse.languages.catalogue import word_lists
 from hierparse.languages.detection import Detector
 from hierparse.text.tokens import Token
@@ -95,9 +98,11 @@ def test_a_spelling_stays_if_the_model_has_learned_it_or_shows_no_words(language
     assert UsualSpelling(KnownWords(language)).words(text.split()) is None
 
 
-def test_a_fine_tuned_network_may_have_learned_what_its_tokenizer_has_not():
-    spelling = UsualSpelling(known_words("sr", "ovo je"), lambda: ["ovo", "кућа"])
-    assert spelling.words(["кућа"]) is None
+@pytest.mark.parametrize(("details", "shown"), [("_", ()), (BORROWED, ["kuća"])])
+def test_lemmas_show_what_a_network_has_learned_unless_they_are_borrowed(details, shown):
+    lemmas = LemmaRules.learn("lemma", [f"кућа\tкућа\tNOUN\t{details}"], has_upos=True)
+    annotator = Annotator([lemmas], known=known_words("sr", "ovo je"))
+    assert annotator.in_usual_spelling(Sentence.from_words(["кућа"])).usual_forms == shown
 
 
 @pytest.mark.parametrize(
