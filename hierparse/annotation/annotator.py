@@ -176,8 +176,8 @@ class Annotator:
         """What the confidence of tags goes by, for the sentence at this place of the batch."""
         of_sentence = {column: its[place] for column, its in scores.tags.items()}
         if annotated.usual_forms:
-            lemmas = annotated.column("lemma")
-            usual = list(map(self._spelling_of(annotated.language).letters_of, lemmas))
+            spelling = self._spelling_of(annotated.language)
+            usual = [spelling.in_usual_letters(lemma).text for lemma in annotated.column("lemma")]
             annotated = annotated.with_columns({"lemma": usual})
         return tag_confidence.clues_of(annotated, self.codecs, of_sentence)
 

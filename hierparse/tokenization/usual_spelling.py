@@ -34,14 +34,15 @@ class UsualSpelling:
         self._known, self._training_forms = known, training_forms
         self._variant, self._case = VARIANTS.get(known.language), LetterCase(known, training_forms)
 
-    def view(self, given: str) -> View:
-        """What a tokenizer is shown of a plain text. Capitals tell it where sentences start."""
-        text, offsets = given, None
-        if letters := self._letters(given):
-            text, offsets = replaced(given, letters)
-        if cased := self._case.without_capitals(text) or self._case.opening_capitals(text):
-            text = replaced(text, (its for its in cased if len(its[2]) == its[1] - its[0]))[0]
-        return View(given, text, offsets)
+    def in_usual_letters(self, given: str) -> View:
+        letters = self._letters(given)
+        return View(given, *replaced(given, letters)) if letters else View(given, given)
+
+    def in_usual_case(self, given: str) -> View:
+        """The view of a tokenizer, which capitals tell where sentences start. Nothing moves."""
+        cased = self._case.without_capitals(given) or self._case.opening_capitals(given)
+        fitting = [(start, end, new) for start, end, new in cased if len(new) == end - start]
+        return View(given, replaced(given, fitting)[0] if fitting else given)
 
     def words(self, forms: Sequence[str]) -> list[str] | None:
         """What a network is shown of a sentence, if that differs."""
@@ -58,10 +59,6 @@ class UsualSpelling:
             return None
         rows = zip(forms, given.split(_BETWEEN_WORDS), text.split(_BETWEEN_WORDS), strict=True)
         return [form if before == after else after for form, before, after in rows]
-
-    def letters_of(self, word: str) -> str:
-        """The word in the usual script, whatever its case."""
-        return replaced(word, self._letters(word))[0]
 
     def lemmas(self, lemmas: list[str], shown: Sequence[str], written: Sequence[str]) -> list[str]:
         """The lemmas of the `shown` words, in the script of the `written` ones."""

@@ -228,6 +228,6 @@ def test_an_archive_reads_cyrillic_and_leaves_given_lemmas_alone(serbian, tmp_pa
         assert word["lemma"] == VARIANTS["sr"].back(usual["lemma"])
         assert (word["upos"], word["head"]) == (usual["upos"], usual["head"])
     assert pickle.loads(pickle.dumps(parser)).parse([words]) == [parsed]
-    (tmp_path / "lexicon").write_text("књиге\tbook\n", "utf-8")
+    (tmp_path / "lexicon").write_text("читају књиге\tread\n", "utf-8")
     listing = Parser.load(serbian, language="sr", lexicon=tmp_path / "lexicon")
-    assert listing.parse_text("Људи читају књиге.")[0][2]["lemma"] == "book"
+    assert listing.parse_text("Људи читају књиге.")[0][1]["lemma"] == "read"

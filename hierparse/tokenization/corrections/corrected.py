@@ -26,7 +26,7 @@ _GRAPHEME = regex.compile(r"\X")
 class CorrectedTokenizer:
     """Shows a tokenizer plain text in the usual spelling and without asides, and corrects it.
 
-    All `STEPS` run but those `left_out`. They see the user's own spelling.
+    All `STEPS` run but those `left_out`. They see the user's own letter case.
     """
 
     def __init__(
@@ -44,29 +44,30 @@ class CorrectedTokenizer:
         hyphens = [breaking_hyphens(text, self._known) for text in texts]
         views = list(map(PlainView, texts, hyphens))
         shown = [Asides(view.text, self._spans_without_asides) for view in views]
-        found = self._tokens([asides.text for asides in shown if asides.text])
+        found = self._corrected([asides.text for asides in shown if asides.text])
         results = []
         for text, hidden, view, asides in zip(texts, hyphens, views, shown, strict=True):
-            tokens = asides.restore(self._corrected(asides.text, next(found))) if view.text else []
+            tokens = asides.restore(next(found)) if view.text else []
             tokens = _rejoined(view.text, tokens, set(map(view.place_of, hidden)))
             results.append(join_at(view.restore(tokens), _places_inside_clusters(text)))
         return results
 
-    def _tokens(self, texts: list[str]) -> Iterator[list[Token]]:
-        views = list(map(self._spelling.view, texts))
-        return map(View.restore, views, self._tokenizer.tokenize([view.text for view in views]))
+    def _corrected(self, texts: list[str]) -> Iterator[list[Token]]:
+        lettered = list(map(self._spelling.in_usual_letters, texts))
+        cased = [self._spelling.in_usual_case(view.text) for view in lettered]
+        found = map(View.restore, cased, self._tokenizer.tokenize([view.text for view in cased]))
+        for text, view, tokens in zip(texts, lettered, found, strict=True):
+            listed = [(view.place_of(a), view.place_of(b)) for a, b in self._listed(text)]
+            draft = Draft(view.text, tokens, self._known, listed)
+            for step in self._steps:
+                step(draft)
+            yield view.restore(draft.tokens)
 
     def _spans_without_asides(self, text: str) -> Iterator[Span]:
         return itertools.chain(address_spans(text), emoticons(text), self._listed(text))
 
     def _listed(self, text: str) -> list[Span]:
         return list(self._lexicon.spans(text)) if self._lexicon else []
-
-    def _corrected(self, text: str, tokens: list[Token]) -> list[Token]:
-        draft = Draft(text, tokens, self._known, self._listed(text))
-        for step in self._steps:
-            step(draft)
-        return draft.tokens
 
 
 def _rejoined(text: str, tokens: list[Token], places: set[int]) -> list[Token]:
