@@ -22,7 +22,7 @@ local inputs = import 'lib/inputs.libsonnet';
     careless_rate: 0.08,
   },
   trainer+: {
-    num_epochs: 14,
+    num_epochs: 11,
     num_gradient_accumulation_steps: 1,
     validation_interval: { epochs: 100 },
     optimizer+: {

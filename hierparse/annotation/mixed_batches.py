@@ -80,8 +80,9 @@ def _joined(parts: Sequence[_Part], shape: tuple[int, ...]) -> tuple[np.ndarray,
     joined = np.full((shape[0], shape[1] if words > 1 else 1, decisions, options), NO_LABEL, "i4")
     joined[..., 0] = 0  # padding too needs an option, or its softmax is NaN
     for sentences, its_gold, its_options in parts:
-        gold[(sentences, *map(slice, its_gold.shape[1:]))] = its_gold
-        joined[(sentences, *map(slice, its_options.shape[1:]))] = its_options
+        for whole, part in (gold, its_gold), (joined, its_options):
+            corner: Any = (sentences, *map(slice, part.shape[1:]))
+            whole[corner] = part
     return gold, joined
 
 

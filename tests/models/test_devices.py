@@ -81,7 +81,13 @@ def test_labels_are_chosen_alike_from_tensors_and_arrays(options, joint_archive,
 @needs_gpu
 @pytest.mark.parametrize("in_bfloat16", [False, True])
 @pytest.mark.parametrize("config", [*IN_BFLOAT16, "wang_chang/hierarchical"])
-def test_a_gpu_gives_the_gradient_of_the_cpu(config, in_bfloat16, untrained):
+def test_a_gpu_gives_the_gradient_of_the_cpu(config, in_bfloat16, untrained, monkeypatch):
+    monkeypatch.setattr(torch.backends.cudnn, "allow_tf32", in_bfloat16)
+
+    def drawn_on_the_cpu(like, low, high):  # the segment parser's warm-up draws rival heads
+        return torch.randint(low, high, like.shape).to(like.device)
+
+    monkeypatch.setattr(torch, "randint_like", drawn_on_the_cpu)
     on_gpu = gradient(*untrained(config, in_bfloat16), "cuda:0")
     assert distance(on_gpu, gradient(*untrained(config, False))) < (0.1 if in_bfloat16 else 0.01)
 
