@@ -29,6 +29,7 @@ from hierparse.treebank.sentence import FORM, Sentence
 
 METRICS = ("Words", "Sentences", "UPOS", "Lemmas", "LAS")
 CASED = "de el en es fi fr ru tr"
+SENTENCES = 150  # the first of each set, since each is parsed up to six times
 
 Change = Callable[[str], str]
 Scores = dict[str, dict[str, float]]
@@ -90,7 +91,7 @@ def scores_of(parser: Parser, sentences: list[Sentence]) -> Scores:
 def losses_of(language: str, part: str) -> dict[str, Scores]:
     """By spelling, how far each score falls from given words and from raw text."""
     parser = Parser.load(language=language)
-    gold = list(read_treebank(TREEBANKS / language / f"{part}.conllu"))
+    gold = list(read_treebank(TREEBANKS / language / f"{part}.conllu"))[:SENTENCES]
     usual, losses = scores_of(parser, gold), {}
     for name, spelling in SPELLINGS.items():
         if language in spelling.languages.split():
