@@ -33,6 +33,7 @@ from hierparse.inference.bundled import languages_of
 from hierparse.inference.model_file import open_model
 from hierparse.languages.catalogue import WORD_LISTS
 from hierparse.languages.detection import COMMON_WORDS, words_in
+from hierparse.languages.names import UNSPECIFIED
 from hierparse.models.continued import with_named_rows
 from hierparse.models.sentence_model import places_of_scores
 from hierparse.record import Record, Settings
@@ -94,7 +95,8 @@ def finished_record(trained: Record, transfer: list[str], data: Path) -> Record:
     features = {code: permitted_features(code) or _SAFE_FEATURES for code in others}
     agreement = asdict(replace(Agreement.learn(common), features=features))
     about = ABOUT | {"transfer": transfer, "languages": about}
-    return replace(record, agreement=agreement, about=about)
+    tokenizer = finished_tokenizer(UNSPECIFIED, TREEBANKS, TOKENIZERS)
+    return replace(record, agreement=agreement, tokenizer=tokenizer, about=about)
 
 
 def _own_fields(trained: Record, data: Path, language: str) -> Settings:

@@ -32,8 +32,10 @@ from allennlp.models import Model
 
 from benchmarks.records import ROOT
 from hierparse import files
+from hierparse.data.multilingual_reader import in_any_language
 from hierparse.data.tokenizer_data import TokenizerVocabulary, Windows
 from hierparse.export.tokenizer_graph import tokenizer_settings
+from hierparse.languages.names import UNSPECIFIED
 from hierparse.record import Settings
 from hierparse.tokenization.trained.augmentation import with_usual_spacing
 from hierparse.tokenization.trained.choosing_corrections import with_chosen_corrections
@@ -48,6 +50,7 @@ CONFIG = ROOT / "training_config/multilingual.jsonnet"
 
 # A treebank that only teaches the ends of sentences lends at most so many tokens.
 _MOST_LENT = 60_000
+_WORDS_OF_EACH = 2_000  # language, for the tokenizer that serves all others
 _HARD_MODEL = {"hidden_dim": 48, "dropout": 0.1}
 # Weights of 8 bits are rounded to multiples of these.
 _EMBEDDING_STEP, _WEIGHT_STEP = 16, 4
@@ -108,13 +111,14 @@ RECIPES = {
     **dict.fromkeys(("th", "gd", "vi", "sa", "ar"), Recipe(effort=1.2, is_hard=True)),
     # Their sentences end plainly, and their words are between spaces.
     **dict.fromkeys(("af", "ga", "ko", "la", "lv", "pcm", "uk"), Recipe(effort=0.6)),
+    UNSPECIFIED: Recipe(effort=0.6),
 }
 
 
 def train_tokenizers(treebanks: Path, segmented: Path, folder: Path, workers: int) -> None:
     """Trains each language that has no file in the folder yet."""
     names = sorted(path.parent.name for path in treebanks.glob("*/train.conllu"))
-    languages = [name for name in dict.fromkeys([*RECIPES, *names]) if name in names]
+    languages = [n for n in dict.fromkeys([*RECIPES, *names]) if n in [*names, UNSPECIFIED]]
     waiting = [n for n in languages if "_" not in n and not (folder / f"{n}.json").exists()]
     held_out_sentences(treebanks, folder)
     job = partial(_train_one, treebanks=treebanks, segmented=segmented, folder=folder)
@@ -130,6 +134,8 @@ def finished_tokenizer(language: str, treebanks: Path, folder: Path) -> Settings
     """The `tokenizer` entry of a language's record, with its corrections chosen on dev."""
     settings = json.loads((folder / f"{language}.json").read_bytes())
     settings["graph"] = base64.b64encode(_coarsened(base64.b64decode(settings["graph"]))).decode()
+    if language == UNSPECIFIED:  # it serves many languages, and so takes all corrections
+        return dict(settings)
     dev = list(read_treebank(treebanks / language / "dev.conllu"))
     return with_chosen_corrections(settings, dev, language, SpanScores())
 
@@ -163,7 +169,8 @@ def _train_one(language: str, treebanks: Path, segmented: Path, folder: Path) ->
     torch.manual_seed(0)
     random.seed(0)
     recipe = RECIPES.get(language, Recipe())
-    own = _read(treebanks / language / "train.conllu")
+    path = treebanks / language / "train.conllu"
+    own = _of_all_languages(treebanks) if language == UNSPECIFIED else _read(path)
     held_out = held_out_sentences(treebanks, folder)
     further = [
         [sentence for sentence in sentences if _checksum(sentence) not in held_out]
@@ -173,6 +180,13 @@ def _train_one(language: str, treebanks: Path, segmented: Path, folder: Path) ->
     with files.open_output(folder / f"{language}.json") as stream:
         json.dump(settings, stream)
     print(f"{language}: {time.monotonic() - started:.0f} s", flush=True)
+
+
+def _of_all_languages(treebanks: Path) -> Written:
+    """What the tokenizer for the languages without a treebank learns from."""
+    paths = (path for path in treebanks.glob("*/train.conllu") if "_" not in path.parent.name)
+    samples = (in_any_language(list(read_treebank(path)), _WORDS_OF_EACH) for path in sorted(paths))
+    return _interleaved(list(map(as_written, samples)))
 
 
 def tokenizer_config() -> Settings:
