@@ -13,6 +13,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
 import regex
 from opencc import OpenCC
@@ -73,9 +74,9 @@ _TURKISH = {str.upper: _translating("i", "İ"), lower: _translating("I", "ı")}
 
 def respelled(sentence: Sentence, spelling: Spelling, language: str) -> Sentence:
     first = _TURKISH.get(spelling.change, str) if language == "tr" else str
-    rows = [
-        [*row[:FORM], spelling.change(first(row[FORM])), *row[FORM + 1 :]] for row in sentence.rows
-    ]
+    forms = (normalize("NFC", spelling.change(first(row[FORM]))) for row in sentence.rows)
+    pairs = zip(sentence.rows, forms, strict=True)
+    rows = [[*row[:FORM], form, *row[FORM + 1 :]] for row, form in pairs]
     changed = replace(sentence, cells=Cells.of(rows))
     lemmas = list(map(spelling.change if spelling.is_script else str, sentence.column("lemma")))
     return changed.with_columns({"lemma": lemmas})

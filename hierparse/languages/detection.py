@@ -64,7 +64,9 @@ class Detector:
         # By Zipf's law, a word's rank tells how much likelier it is than in another language.
         weights = [math.log1p(4 * COMMON_WORDS / (rank + 10)) for rank in range(COMMON_WORDS)]
         for number, (name, its_words) in enumerate(words.items()):
-            for word, weight in zip(filter(_WORD.fullmatch, its_words), weights, strict=False):
+            bare = (word.rstrip("-") for word in its_words)  # as the Maltese article *il-*
+            listed_words = dict.fromkeys(filter(_WORD.fullmatch, bare))
+            for word, weight in zip(listed_words, weights, strict=False):
                 for spelling in _in_each_script(word, listed[name]):
                     self._evidence[spelling].append((number, weight))
 

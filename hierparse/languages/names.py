@@ -12,6 +12,7 @@ UNSPECIFIED = "xx"  # a language that is not known, as in spaCy
 _NAMES = {
     "el": "Greek",
     "ky": "Kyrgyz",
+    "lzh": "Classical Chinese",
     "pa": "Punjabi",
     "pcm": "Naija",
     "ps": "Pashto",

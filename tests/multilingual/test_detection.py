@@ -11,6 +11,7 @@ from hierparse.languages import catalogue
 from hierparse.languages.recent import RecentLanguages
 
 POSTS = {
+    "Il-kelb qiegħed jorqod fil-ġnien.": "mt",
     "Москва": "ru",
     "Das Wetter in Berlin": "de",
     "SCHÖNE GRÜSSE AUS DEM URLAUB": "de",
