@@ -1,15 +1,15 @@
 """The expected calibration error of the bundled models' confidence in UPOS, features and lemmas.
 
-python -m benchmarks.tag_confidence DATA
+    python -m benchmarks.tag_confidence
+
+It needs the `gather` step of `benchmarks.languages`.
 """
 
-import sys
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from benchmarks.enhanced import treebank
+from benchmarks.languages import TREEBANKS
 from benchmarks.records import commit, save_result
 from hierparse import Parser
 from hierparse.evaluation.breakdowns import calibration_of
@@ -34,12 +34,13 @@ def errors(language: str, gold: list[Sentence]) -> dict[str, float]:
     return result
 
 
-def main(data: Path) -> None:
+def main() -> None:
     result: dict[str, Any] = {"commit": commit()}
     for language in LANGUAGES:
-        result[language] = errors(language, list(read_treebank(treebank(data, language, "test"))))
+        gold = list(read_treebank(TREEBANKS / language / "test.conllu"))
+        result[language] = errors(language, gold)
     save_result("tag_confidence", result)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main()

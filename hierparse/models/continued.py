@@ -38,6 +38,7 @@ class ContinuedModel(SentenceModel):
         for layer in model.modules():
             if isinstance(layer, TransformerEmbedder):
                 layer.freeze_adapters()
+                layer.share_frozen_weights()
         if pretrained_file is not None:
             with starting_archive(pretrained_file) as archive, guarded():
                 trained = load_archive(archive.folder).model

@@ -75,8 +75,7 @@ class TransformerEmbedder(TokenEmbedder, MayUseBfloat16):
         # cuDNN's attention is planned anew for each shape, which takes longer than a whole step.
         if hasattr(torch.backends.cuda, "enable_cudnn_sdp"):
             torch.backends.cuda.enable_cudnn_sdp(False)
-        original = cached_transformers.get(model_name, False)
-        has_decoder = original.config.is_encoder_decoder
+        has_decoder = cached_transformers.get(model_name, False).config.is_encoder_decoder
         self.encoder = PretrainedTransformerMismatchedEmbedder(
             model_name,
             max_length,
@@ -103,7 +102,6 @@ class TransformerEmbedder(TokenEmbedder, MayUseBfloat16):
             add_low_rank_changes(_layer_stack(pieces.transformer_model, depth), adapter_rank)
         if trained_layers:
             _layer_stack(pieces.transformer_model, depth)[-trained_layers:].requires_grad_()
-        _share_frozen_weights(pieces.transformer_model, original)
         frozen = [name for name, p in self.encoder.named_parameters() if not p.requires_grad]
         # Many models come without a pooler, and get a random one on each loading.
         borrow_weights(self.encoder, [name for name in frozen if "pooler" not in name], model_name)
@@ -131,6 +129,13 @@ class TransformerEmbedder(TokenEmbedder, MayUseBfloat16):
             factor.requires_grad_(False)
             self.is_frozen = self.encoder._matched_embedder.eval_mode = True
         self.train(self.training)
+
+    def share_frozen_weights(self) -> None:
+        """Saves a gigabyte by using those that AllenNLP keeps anyway. They must not change."""
+        kept = dict(cached_transformers.get(self.model_name, False).named_parameters())
+        for name, parameter in self.transformer_model.named_parameters():
+            if not parameter.requires_grad and name in kept and kept[name].equal(parameter):
+                parameter.data = kept[name].data
 
     def get_output_dim(self) -> int:
         return self.projection.out_features
@@ -224,14 +229,6 @@ def _mask_id(model_name: str) -> int:
             f"piece_dropout needs a piece that masks, which {model_name} lacks"
         )
     return int(masked)
-
-
-def _share_frozen_weights(copy: nn.Module, original: nn.Module) -> None:
-    """AllenNLP keeps the original of each transformer, and each copy would take a gigabyte more."""
-    weights = dict(original.named_parameters())
-    for name, parameter in copy.named_parameters():
-        if not parameter.requires_grad and name in weights and weights[name].equal(parameter):
-            parameter.data = weights[name].data
 
 
 def _keep_lowest_layers(model: Any, layers: int) -> None:

@@ -162,4 +162,4 @@ def test_languages_lists_those_with_and_without_a_treebank(capsys):
     assert main(["languages", "--json"]) == 0
     listed = {row["code"] for row in json.loads(capsys.readouterr().out) if row["words"]}
     with open_model(REAL_MODEL) as model:
-        assert listed == set(model.record.languages) == set(word_lists()) and len(listed) == 55
+        assert listed == set(model.record.languages) == set(word_lists()) and len(listed) == 65

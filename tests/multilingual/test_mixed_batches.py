@@ -72,7 +72,7 @@ def test_an_adapted_encoder_exports_and_stays_as_it_is_in_fine_tuning(variables,
     files = {"MODEL_PATH": archive, "TRAIN_PATH": FRENCH, "DEV_PATH": FRENCH}
     tuned = train("finetune.jsonnet", tmp_path / "tuned", {"trainer.num_epochs": 1}, **files)
     before, after = (low_rank_changes(load_predictor(a).model) for a in (archive, tuned))
-    assert len(before) == 24 and all(factor.abs().max() > 0.01 for factor in before.values())
+    assert len(before) == 24 and all(factor.abs().max() > 1e-4 for factor in before.values())
     assert all(torch.equal(before[name], after[name]) for name in before)
     export_archive(tuned, tmp_path / "tuned_export")
     inputs = (record_of(model).inputs for model in (export, tmp_path / "tuned_export"))

@@ -37,8 +37,10 @@ def by_hand(folder, module, pieces):
     return 0.1 * module.projection(first * standard[:, :8] + second * standard[:, 8:])
 
 
-def test_two_models_share_the_frozen_weights_and_no_others(transformer_path):
+def test_two_models_can_share_the_frozen_weights_and_no_others(transformer_path):
     first, second = (embedder(transformer_path, "trained_layers: 1").embedder for _ in range(2))
+    first.share_frozen_weights()
+    second.share_frozen_weights()
     pairs = zip(*(its.transformer_model.parameters() for its in (first, second)), strict=True)
     found = {(one.requires_grad, one.data_ptr() == other.data_ptr()) for one, other in pairs}
     assert found == {(False, True), (True, False)}
