@@ -279,7 +279,7 @@ CELL_BY_CELL["memory"] = (
     {
         "a process with one language's `Parser`": ["memory.parsers.first"],
         "each further language's `Parser`, as the mean of 18": ["memory.parsers.each_further"],
-        "the service at its largest, while asked for all 55 languages": ["memory.service.largest"],
+        "the service at its largest, while asked for all 65 languages": ["memory.service.largest"],
         "the service afterwards, with the detector loaded": ["memory.service.with_detector"],
     },
 )
