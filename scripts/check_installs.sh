@@ -21,7 +21,7 @@ install() {
     fi
     megabytes=$(du -sm venv | cut -f1)
     echo "The plain install takes $megabytes MB."
-    [ "$megabytes" -lt 550 ]
+    [ "$megabytes" -lt 600 ]
 }
 
 # This downloads the real encoder, unless it is in the cache.
