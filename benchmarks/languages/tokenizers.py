@@ -1,11 +1,4 @@
-"""Trains a tokenizer for each language of the bundled multilingual model.
-
-    python -m benchmarks.languages.tokenizers TREEBANKS SEGMENTED FOLDER WORKERS
-
-Training needs neither dictionaries nor the names of languages, so it can run on a bare machine.
-Nor does it need the test sets, if FOLDER has what `held_out_sentences` saved there.
-`finished_tokenizer` then chooses each tokenizer's corrections.
-"""
+"""Trains a tokenizer for each language of the bundled multilingual model."""
 
 import base64
 import gc
@@ -14,7 +7,6 @@ import json
 import math
 import multiprocessing
 import random
-import sys
 import time
 import zlib
 from concurrent.futures import ProcessPoolExecutor
@@ -120,8 +112,7 @@ def train_tokenizers(treebanks: Path, segmented: Path, folder: Path, workers: in
     names = sorted(path.parent.name for path in treebanks.glob("*/train.conllu"))
     languages = [n for n in dict.fromkeys([*RECIPES, *names]) if n in [*names, UNSPECIFIED]]
     waiting = [n for n in languages if "_" not in n and not (folder / f"{n}.json").exists()]
-    held_out_sentences(treebanks, folder)
-    job = partial(_train_one, treebanks=treebanks, segmented=segmented, folder=folder)
+    job = partial(_train_one, treebanks, segmented, folder, _held_out(treebanks))
     gc.freeze()  # or each collection would go through all that AllenNLP has imported
     with ProcessPoolExecutor(workers, multiprocessing.get_context("fork")) as pool:
         # One job's failure is raised only when all the others are done.
@@ -152,18 +143,16 @@ def _coarsened(graph: bytes) -> bytes:
     return bytes(model.SerializeToString())
 
 
-def held_out_sentences(treebanks: Path, folder: Path) -> set[int]:
-    """Checksums of the dev and test sentences that lent text must not have, saved on first use."""
-    if not (saved := folder / "held_out.txt").exists():
-        languages = [language for language in RECIPES if (treebanks / language).exists()]
-        paths = (treebanks / name / f"{p}.conllu" for name in languages for p in ("dev", "test"))
-        checksums = {_checksum(sentence) for path in paths for sentence in _read(path)}
-        with files.open_output(saved) as stream:
-            stream.writelines(f"{checksum}\n" for checksum in sorted(checksums))
-    return set(map(int, saved.read_text().split()))
+def _held_out(treebanks: Path) -> set[int]:
+    """Checksums of the dev and test sentences that lent text must not have."""
+    languages = [language for language in RECIPES if (treebanks / language).exists()]
+    paths = (treebanks / name / f"{p}.conllu" for name in languages for p in ("dev", "test"))
+    return {_checksum(sentence) for path in paths for sentence in _read(path)}
 
 
-def _train_one(language: str, treebanks: Path, segmented: Path, folder: Path) -> None:
+def _train_one(
+    treebanks: Path, segmented: Path, folder: Path, held_out: set[int], language: str
+) -> None:
     started = time.monotonic()
     torch.set_num_threads(1)
     torch.manual_seed(0)
@@ -171,7 +160,6 @@ def _train_one(language: str, treebanks: Path, segmented: Path, folder: Path) ->
     recipe = RECIPES.get(language, Recipe())
     path = treebanks / language / "train.conllu"
     own = _of_all_languages(treebanks) if language == UNSPECIFIED else _read(path)
-    held_out = held_out_sentences(treebanks, folder)
     further = [
         [sentence for sentence in sentences if _checksum(sentence) not in held_out]
         for sentences in further_treebanks(language, recipe, treebanks, segmented)
@@ -264,7 +252,3 @@ def _tokens(sentences: Written) -> int:
 
 def _checksum(sentence: WrittenSentence) -> int:
     return zlib.crc32("".join(token.form for token in sentence.tokens).encode())
-
-
-if __name__ == "__main__":
-    train_tokenizers(*map(Path, sys.argv[1:4]), workers=int(sys.argv[4]))

@@ -38,9 +38,8 @@ class MixedBatchSampler(BatchSampler):
     It is for training only. Dev needs `hierparse_cost`.
 
     max_pieces: the budget of a batch, padding included. Without a transformer, it counts words.
-    large_treebank: a treebank with fewer words than this is read more than once in a pass, as if
+    large_treebank: a treebank with fewer words than this is read more than once in an epoch, as if
         it had the geometric mean of the two numbers.
-    passes: how many passes make an epoch.
     weights: by the name of a treebank, how many times as often it is read. A language that the
         encoder does not know needs more readings. `*` stands for any letters, and all factors that
         fit a name are multiplied.
@@ -50,22 +49,21 @@ class MixedBatchSampler(BatchSampler):
         self,
         max_pieces: int,
         large_treebank: int = 0,
-        passes: int = 1,
         weights: Optional[dict[str, float]] = None,
     ) -> None:
         self.weights = weights or {}
-        if min(max_pieces, passes, *self.weights.values()) <= 0:
-            raise ConfigurationError("max_pieces, passes and weights must be positive")
-        self.max_pieces, self.large_treebank, self.passes = max_pieces, large_treebank, passes
+        if min([max_pieces, *self.weights.values()]) <= 0:
+            raise ConfigurationError("max_pieces and weights must be positive")
+        self.max_pieces, self.large_treebank = max_pieces, large_treebank
         self._sizes = np.zeros((3, 0))
 
     def get_batch_indices(self, instances: Sequence[Instance]) -> Iterator[list[int]]:
         generator = np.random.default_rng(random.getrandbits(64))
-        return (b for _ in range(self.passes) for b in self._one_pass(instances, generator))
+        return iter(self._one_pass(instances, generator))
 
     def get_num_batches(self, instances: Sequence[Instance]) -> int:
         """The number is right within a few batches."""
-        return self.passes * len(self._one_pass(instances, np.random.default_rng(0)))
+        return len(self._one_pass(instances, np.random.default_rng(0)))
 
     def _one_pass(
         self, instances: Sequence[Instance], generator: np.random.Generator
@@ -83,7 +81,7 @@ class MixedBatchSampler(BatchSampler):
         return [batches[number] for number in generator.permutation(len(batches))]
 
     def _measured(self, instances: Sequence[Instance]) -> np.ndarray:
-        """Each sentence's words, its pieces, and how often a pass reads it."""
+        """Each sentence's words, its pieces, and how often an epoch reads it."""
         sentences = [instance["sentences"].metadata for instance in instances]
         pieces = words = list(map(len, sentences))
         for _, indexer in leaves(instances[0]["words"].token_indexers):

@@ -179,10 +179,8 @@ def packed_changes(factors: Mapping[str, np.ndarray]) -> str:
 
 def with_changes(floats: Mapping[str, np.ndarray], changes: str) -> Arrays:
     """The weights of an adapted encoder. Products of integers are alike on every machine."""
-    arrays, stored = (
-        dict(floats),
-        safetensors.numpy.load(base64.b64decode(changes)) if changes else {},
-    )
+    arrays = dict(floats)
+    stored = safetensors.numpy.load(base64.b64decode(changes)) if changes else {}
     for layer in (name.removesuffix(".up") for name in stored if name.endswith(".up")):
         up, down = (stored[f"{layer}.{n}"] * stored[f"{layer}.{n}.scale"] for n in ("up", "down"))
         arrays[f"{layer}.weight"] = floats[f"{layer}.weight"] + up @ down
