@@ -5,15 +5,17 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from hierparse.distillation.job import distill
     from hierparse.inference.parsed_sentence import draw
     from hierparse.inference.parser import Parser
     from hierparse.writing.word_table import to_frame
 
 __version__ = "0.3.0"
-__all__ = ["Parser", "__version__", "draw", "to_frame"]
+__all__ = ["Parser", "__version__", "distill", "draw", "to_frame"]
 
 _HOMES = {
     "Parser": "inference.parser",
+    "distill": "distillation.job",
     "draw": "inference.parsed_sentence",
     "to_frame": "writing.word_table",
 }

@@ -22,6 +22,7 @@ EXPORT_PATH = "model.json"
 
 _OF_LANGUAGE = ("codecs", "relations", "calibration", "agreement", "tokenizer", "rows")
 _MAX_LANGUAGE_BYTES = 10**9
+_ABOUT_AN_ANCESTOR = ("licence", "note", "train", "distilled")
 
 
 @dataclass(frozen=True)
@@ -123,6 +124,12 @@ class Record:
         stored = {namespace: json.loads(entry) for namespace, entry in entries.items()}
         record = cls.from_settings(stored.pop(NAMESPACE)) if NAMESPACE in stored else cls()
         return replace(record, **migrations.record_of_archive(stored))
+
+
+def with_ancestor(about: Settings, role: str, name: str) -> Settings:
+    """A description in which this model heads the `parents` or `teachers` of the next one."""
+    own = {key: about[key] for key in _ABOUT_AN_ANCESTOR if key in about}
+    return {**about, role: [{"model": name, **own}, *about.get(role, [])]}
 
 
 def _unpacked(packed: str) -> bytes:

@@ -318,15 +318,23 @@ def annotate_with(
     scorer: Scorer, sentences: Sequence[Sentence], options: Options = PLAIN, ahead: int = 0
 ) -> list[Sentence]:
     """With `ahead`, another thread scores that many batches before their turn."""
+    results = list(sentences)
+    for batch, _, annotated in annotated_batches(scorer, sentences, options, ahead):
+        for position, result in zip(batch, annotated, strict=True):
+            results[position] = result
+    return results
+
+
+def annotated_batches(
+    scorer: Scorer, sentences: Sequence[Sentence], options: Options, ahead: int = 0
+) -> Iterator[tuple[list[int], Scores, list[Sentence]]]:
+    """Batch by batch: the positions of the sentences, their scores, and their annotation."""
     options.refuse_too_long(sentences, scorer.annotator.decoder)
-    shown = _in_usual_spelling(scorer, sentences)
-    results, scored = list(sentences), scorer.score(shown)
+    scored = scorer.score(shown := _in_usual_spelling(scorer, sentences))
     for batch, scores in made_ahead(scored, ahead) if ahead else scored:
         annotator = scorer.annotator_of(sentences[batch[0]].language)
         annotated = annotator.annotate([shown[k] for k in batch], scores, options)
-        for position, result in zip(batch, annotated, strict=True):
-            results[position] = _as_written(result) if result.usual_forms else result
-    return results
+        yield batch, scores, [_as_written(s) if s.usual_forms else s for s in annotated]
 
 
 def _in_usual_spelling(scorer: Scorer, sentences: Sequence[Sentence]) -> list[Sentence]:

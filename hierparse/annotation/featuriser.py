@@ -1,6 +1,7 @@
 """From words to arrays, once for each distinct word, for archives and exports alike."""
 
 import itertools
+import re
 import string
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -23,6 +24,18 @@ PADDING = -1
 
 # Embedders that bring their own dictionary see this many characters of a word.
 MAX_SPELLING = 64
+
+
+class _Shapes(dict[int, str]):
+    """A table for `str.translate`, in which a capital is X, another letter x, and a digit d."""
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        kinds = {"X": character.isupper(), "x": character.isalpha(), "d": character.isdigit()}
+        return self.setdefault(code, next(filter(kinds.get, kinds), character))
+
+
+_SHAPES, _LONG_RUN, _SHAPE_LENGTH = _Shapes(), re.compile(r"(.)\1\1+"), 6
 
 
 class WordTypes(Generic[Value]):
@@ -106,6 +119,20 @@ def character_ids(
     return _as_rows(word_ids(itertools.chain.from_iterable(spellings), ids, unknown), spellings)
 
 
+def affixes(word: str) -> list[str]:
+    """Its last one to five letters, its first one to three, and its shape, each behind a mark."""
+    low = word.lower()
+    shape = _LONG_RUN.sub(r"\1\1", word[:MAX_SPELLING].translate(_SHAPES))[:_SHAPE_LENGTH]
+    endings = "1" + low[-1:], "2" + low[-2:], "3" + low[-3:], "4" + low[-4:], "5" + low[-5:]
+    return [*endings, "a" + low[:1], "b" + low[:2], "c" + low[:3], "=" + shape]
+
+
+def affix_ids(words: Sequence[str], ids: Mapping[str, int]) -> np.ndarray:
+    """(words, affixes), with 0 for an unknown one."""
+    found = word_ids(itertools.chain.from_iterable(map(affixes, words)), ids, unknown=0)
+    return found.reshape(len(words), -1)
+
+
 def code_points(words: Sequence[str]) -> np.ndarray:
     """(words, characters), padded with 0."""
     spellings = [word[:MAX_SPELLING] for word in words]
@@ -136,7 +163,10 @@ def require_tags(sentences: Iterable[Sentence], column: str) -> None:
 
 @dataclass(frozen=True)
 class TableInput:
-    """An export's indexer. `kind` is `ids`, `characters` or `vectors`; ids count `entries`."""
+    """An export's indexer. Its ids count `entries`.
+
+    kind: `ids`, `characters`, `affixes` or `vectors`.
+    """
 
     name: str
     kind: str
@@ -154,6 +184,8 @@ class TableInput:
     def arrays(self, values: Sequence[str]) -> dict[str, np.ndarray]:
         if self.kind == "ids":
             return {self.name: word_ids(values, self._ids, self.unknown, self.lowercase)}
+        if self.kind == "affixes":
+            return {self.name: affix_ids(values, self._ids)}
         if self.kind == "vectors":
             return {self.name: vector_ids(values, self._ids)}
         rows = character_ids(values, self._ids, self.unknown, self.max_characters)

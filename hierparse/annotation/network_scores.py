@@ -21,10 +21,14 @@ class TreeScores:
 
 @dataclass(frozen=True)
 class Scores:
-    """`tags` maps a column to its (sentences, words, labels) scores."""
+    """`tags` maps a column to its (sentences, words, labels) scores.
+
+    `words` are the embedder's vectors, of the shape (sentences, words, dim).
+    """
 
     tags: Mapping[str, ScoreArray] = field(default_factory=dict)
     tree: TreeScores | None = None
+    words: ScoreArray = None
 
 
 @dataclass(frozen=True)

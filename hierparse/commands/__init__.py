@@ -24,6 +24,7 @@ SUBCOMMANDS = {
     "select": "choose the sentences that a parser is least sure of, to annotate next",
     "calibrate": "fit a finished parser's confidence to held-out sentences",
     "export": "write a model as a file that runs without torch and AllenNLP",
+    "distill": "turn raw text into a small, fast model, which an accurate one teaches",
     "evaluate": "score a model or a prediction against the gold annotation",
     "report": "explain and compare predictions, as a page or as JSON",
     "check": "find a treebank's faults before training on it",
@@ -35,7 +36,7 @@ SUBCOMMANDS = {
     "experiment": "train systems on treebanks with several seeds, and compare them in one report",
 }
 # These import `--include-package` only once a model proves to be an archive.
-_OPEN_EITHER_KIND = {"parse", "serve", "select", "calibrate", "evaluate", "review"}
+_OPEN_EITHER_KIND = {"parse", "serve", "select", "calibrate", "evaluate", "review", "distill"}
 _OPEN_ARCHIVES = {"export", "tsne", "learning-curve", "jackknife", "experiment"}
 
 

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 _OF_FILES = ("input_format", "text_column", "id_column", "encoding", "language_column")
 
 
-def add_parsing_arguments(parser: ArgumentParser) -> None:
+def add_reading_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add(
         "inputs",
@@ -37,6 +37,27 @@ def add_parsing_arguments(parser: ArgumentParser) -> None:
         nargs="*",
         help="files, folders, globs or URLs (default: standard input)",
     )
+    add(
+        "--input-format",
+        choices=INPUT_FORMATS,
+        help="tokens is a tokenised sentence a line, and sentences an untokenised one "
+        "(default: by the file's ending, or else conllu or text by its content)",
+    )
+    add("--text-column", metavar="NAME", help="the column of a table that holds each document")
+    add("--encoding", help="that of input that is not UTF-8, such as cp1252")
+    add(
+        "--keep-going",
+        dest="on_fault",
+        action="store_const",
+        const=PassingOver(),
+        default=stop,
+        help="log a bad sentence, row or file and go on, and end with the status 3",
+    )
+
+
+def add_parsing_arguments(parser: ArgumentParser) -> None:
+    add_reading_arguments(parser)
+    add = parser.add_argument
     add(
         "-m",
         "--model",
@@ -46,16 +67,8 @@ def add_parsing_arguments(parser: ArgumentParser) -> None:
         "(default: the bundled model for the language); "
         "repeat it to run several in order, such as a tokenizer, a tagger and a parser",
     )
-    add(
-        "--input-format",
-        choices=INPUT_FORMATS,
-        help="tokens is a tokenised sentence a line, and sentences an untokenised one "
-        "(default: by the file's ending, or else conllu or text by its content)",
-    )
-    add("--text-column", metavar="NAME", help="the column of a table that holds each document")
     add("--id-column", metavar="NAME", help="the column with its id; the others are metadata")
     add("--language-column", metavar="NAME", help="the column that names each row's language")
-    add("--encoding", help="that of input that is not UTF-8, such as cp1252")
     add(
         "--tokenizer",
         choices=TOKENIZERS,
@@ -76,14 +89,6 @@ def add_parsing_arguments(parser: ArgumentParser) -> None:
     )
     add("--offsets", action="store_true", help="write where each token stands in the input text")
     add("--keep-annotation", action="store_true", help="keep the annotation that the input has")
-    add(
-        "--keep-going",
-        dest="on_fault",
-        action="store_const",
-        const=PassingOver(),
-        default=stop,
-        help="log a bad sentence, row or file and go on, and end with the status 3",
-    )
     add("--cuda-device", type=int, help="-1 for the CPU (default: the first GPU, if any)")
     cluster = parser.add_mutually_exclusive_group().add_argument
     cluster("--workers", type=int, metavar="N", help="parse in this many local Dask processes")

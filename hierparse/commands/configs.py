@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from hierparse.errors import InputError
+from hierparse.experiments.training import shipped_configs
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -25,10 +26,3 @@ def run(arguments: Namespace) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, target)
     print(f"Wrote {len(targets)} files to {arguments.folder}.", file=sys.stderr)
-
-
-def shipped_configs() -> Path:
-    """`training_config/`, which is inside an installed package and beside it in a checkout."""
-    package = Path(__file__).parents[1]
-    installed = package / "training_config"
-    return installed if installed.is_dir() else package.parent / "training_config"

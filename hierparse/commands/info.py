@@ -13,6 +13,8 @@ _HEADINGS = {
     "scores": "dev scores",
     "starting scores": "before tuning",
     "distilled": "distilled on",
+    "parents": "tuned from",
+    "teachers": "taught by",
 }
 
 
@@ -60,8 +62,8 @@ def _rows(description: dict[str, Any]) -> Iterator[tuple[str, str]]:
     for name, value in description.items():
         if name in ("languages", "transfer"):
             yield name, " ".join(value)
-        elif name == "parents":
-            yield from (("tuned from", "; ".join(_parts(parent))) for parent in value)
+        elif name in ("parents", "teachers"):
+            yield from ((_HEADINGS[name], "; ".join(_parts(model))) for model in value)
         elif name != "labels":
             yield _HEADINGS.get(name, name), _text(value)
     for column, labels in description["labels"].items():

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from hierparse.commands._output import print_json, print_text, table
-from hierparse.commands.configs import shipped_configs
 from hierparse.errors import HierparseError, InputError
 from hierparse.evaluation.doubts import Doubt, find_doubts
 from hierparse.evaluation.metrics import COLUMNS_OF_METRIC
 from hierparse.evaluation.scores import evaluate
 from hierparse.experiments.cross_validation import cross_validate
+from hierparse.experiments.training import shipped_configs
 from hierparse.inference.parser import Parser
 from hierparse.inference.plugins import import_plugins
 from hierparse.inference.scoring import only_predicted, predict

@@ -20,6 +20,7 @@ from hierparse.annotation.featuriser import (
 from hierparse.data.indexers import (
     LANGUAGE_FEATURE,
     TOKEN_FEATURES,
+    AffixIndexer,
     BundleIndexer,
     CharacterIndexer,
     LanguageIndexer,
@@ -164,7 +165,7 @@ def featurised_column(indexer: TokenIndexer) -> str | None:
 
     Types are compared exactly, since a subclass may compute something else.
     """
-    if type(indexer) in (CharacterIndexer, PieceIndexer, SpellingIndexer):
+    if type(indexer) in (AffixIndexer, CharacterIndexer, PieceIndexer, SpellingIndexer):
         return "form"
     if type(indexer) not in (SingleIdTokenIndexer, TagIndexer, LanguageIndexer):
         return None

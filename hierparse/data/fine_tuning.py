@@ -31,7 +31,7 @@ from hierparse.files.model_archive import (
     unpacked_archive,
 )
 from hierparse.languages.catalogue import DEFAULT_MODEL, MODELS, bundled_model
-from hierparse.record import ARCHIVE_PATH, EXPORT_PATH, Record, Settings
+from hierparse.record import ARCHIVE_PATH, EXPORT_PATH, Record, Settings, with_ancestor
 
 logger = logging.getLogger(__name__)
 
@@ -41,7 +41,6 @@ _NAMES = {
     "lemma_labels": "pairs of a word and its lemma",
     "deprel_labels": "relations",
 }
-_ABOUT_A_PARENT = ("licence", "note", "train", "distilled")
 _LEMMAS = label_namespace("lemma")
 _MOST_LISTED = 12
 
@@ -80,9 +79,7 @@ def read_starting_point(path: PathLike) -> StartingPoint:
     with starting_archive(path) as archive:
         vocab = Vocabulary.from_files(archive.folder / VOCABULARY)
     record = read_record(vocab)
-    parent = {name: record.about[name] for name in _ABOUT_A_PARENT if name in record.about}
-    parents = [{"model": files.file_name(path or DEFAULT_MODEL), **parent}]
-    about = {**record.about, "parents": parents + record.about.get("parents", [])}
+    about = with_ancestor(record.about, "parents", files.file_name(path or DEFAULT_MODEL))
     update_record(vocab, about=about)
     return StartingPoint(vocab, record.recipe or _recipe(archive.config))
 

@@ -1,4 +1,4 @@
-"""The indexers of characters, tags and pieces, and the bundle that holds several."""
+"""The indexers of characters, affixes, tags and pieces, and the bundle that holds several."""
 
 import itertools
 import sys
@@ -14,7 +14,7 @@ from allennlp.data.token_indexers import (
     SingleIdTokenIndexer,
 )
 
-from hierparse.annotation.featuriser import character_ids, require_tags, shorten
+from hierparse.annotation.featuriser import affix_ids, affixes, character_ids, require_tags, shorten
 from hierparse.encoder.pieces import NO_SPAN, Framing
 from hierparse.text.typography import plain
 from hierparse.treebank.layout import BLANK
@@ -81,6 +81,27 @@ class CharacterIndexer(RaggedIndexer):
     def encode(self, words: Sequence[str], vocab: Vocabulary) -> np.ndarray:
         ids = vocab.get_token_to_index_vocabulary(self.namespace)
         return character_ids(words, ids, ids[vocab._oov_token], self.max_characters)
+
+
+@TokenIndexer.register("hierparse_affixes")
+class AffixIndexer(RaggedIndexer):
+    """The ids of a word's last one to five letters, of its first one to three, and of its shape.
+
+    namespace: the vocabulary of those.
+    """
+
+    key = "affixes"
+
+    def __init__(self, namespace: str = "affixes") -> None:
+        super().__init__()
+        self.namespace = namespace
+
+    def count_vocab_items(self, token: Token, counter: dict[str, dict[str, int]]) -> None:
+        for affix in affixes(token.text):
+            counter[self.namespace][affix] += 1
+
+    def encode(self, words: Sequence[str], vocab: Vocabulary) -> np.ndarray:
+        return affix_ids(words, vocab.get_token_to_index_vocabulary(self.namespace))
 
 
 @TokenIndexer.register("hierparse_tags")

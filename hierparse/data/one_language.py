@@ -51,7 +51,7 @@ def continue_in_language(
         write_record(vocab, replace(record, about=about))
         return None
     start = language if language and language in record.languages else ANY_LANGUAGE
-    _keep_only(vocab, replace(record.of_language(start), about=about, languages={}, rows=None))
+    take_labels(vocab, replace(record.of_language(start), about=about, languages={}, rows=None))
     return start
 
 
@@ -95,7 +95,7 @@ def _words(record: Record) -> Collection[str]:
     return dict.fromkeys([*record.words, *forms])
 
 
-def _keep_only(vocab: Vocabulary, record: Record) -> None:
+def take_labels(vocab: Vocabulary, record: Record) -> None:
     """The labels of this record become the vocabulary's, and no language has an entry any more."""
     labels = {codec["column"]: codec["labels"] for codec in record.codecs}
     if relations := record.relations:

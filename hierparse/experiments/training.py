@@ -45,6 +45,13 @@ def train_once(
     return run / ARCHIVE
 
 
+def shipped_configs() -> Path:
+    """`training_config/`, which is inside an installed package and beside it in a checkout."""
+    package = Path(__file__).parents[1]
+    installed = package / "training_config"
+    return installed if installed.is_dir() else package.parent / "training_config"
+
+
 def evaluate_config(
     path: PathLike, overrides: str = "", variables: Mapping[str, str] | None = None
 ) -> dict[str, Any]:

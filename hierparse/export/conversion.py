@@ -25,6 +25,7 @@ from hierparse.export.tracing import BATCH, WORDS, example_lengths, example_word
 from hierparse.models.biaffine_parser import BiaffineParser
 from hierparse.models.segment_parser import SegmentParser
 from hierparse.models.sentence_model import Rows, SentenceModel
+from hierparse.models.student import Student
 from hierparse.models.tagger import Tagger
 from hierparse.modules.bilstm_encoder import BiLstmEncoder
 from hierparse.modules.segment_scorer import Terms
@@ -144,5 +145,6 @@ def _require_own(*encoders: Any) -> None:
 _GRAPHS: dict[type, Callable[[Any], dict[str, bytes]]] = {
     Tagger: _tagger_graphs,
     BiaffineParser: _parser_graphs,
+    Student: _parser_graphs,
     SegmentParser: _segment_parser_graphs,
 }

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from hierparse import token_embedders
 from hierparse.annotation.featuriser import AnyInput, TableInput, TransformerInput
 from hierparse.data.fields import featurised_column
-from hierparse.data.indexers import CharacterIndexer
+from hierparse.data.indexers import AffixIndexer, CharacterIndexer
 from hierparse.errors import NotExportable
 from hierparse.export.elmo_graph import elmo_in_context, elmo_tokens
 from hierparse.export.graph import FLOAT, INT32, INT64, Graph
@@ -73,6 +73,8 @@ class EmbedderGraph:
                 value = graph.node("Sum", *map(graph.linear, embedder.projections, values))
             case token_embedders.TrainedEmbedder:
                 value = self._trained(embedder, indexer, name)
+            case token_embedders.AffixEmbedder:
+                value = self._affixes(embedder, indexer, name)
             case token_embedders.PretrainedVectorEmbedder:
                 value = self._pretrained(embedder, name)
             case (
@@ -96,6 +98,13 @@ class EmbedderGraph:
         entries = self._entries(indexer)
         given = TableInput(name, "ids", column, entries, embedder.unknown, indexer.lowercase_tokens)
         return self._look_up(embedder.embedding.weight, given)
+
+    def _affixes(self, embedder: Any, indexer: Any, name: str) -> str:
+        if type(indexer) is not AffixIndexer:
+            raise NotExportable(f"the indexer {name!r}", indexer)
+        given = TableInput(name, "affixes", "form", self._entries(indexer), unknown=0)
+        vectors = self._look_up(embedder.embedding.weight, given, rank=2)
+        return self.graph.node("ReduceSum", vectors, self.graph.constant([1]), keepdims=0)
 
     def _pretrained(self, embedder: Any, name: str) -> str:
         given = TableInput(name, "vectors", "form", ["", *embedder.rows], unknown=0)
@@ -163,9 +172,9 @@ class EmbedderGraph:
         value = self.context.columns(self._words, start, start + vectors.dim)
         return _Vectors(self.context, value, vectors.dim)
 
-    def _look_up(self, table: Tensor, given: TableInput) -> str:
+    def _look_up(self, table: Tensor, given: TableInput, rank: int = 1) -> str:
         self.inputs.append(given)
-        ids = self.graph.input(given.name, INT64, 1)
+        ids = self.graph.input(given.name, INT64, rank)
         return self.graph.node("Gather", self.graph.matrix(table), ids)
 
     def _entries(self, indexer: Any) -> list[str]:

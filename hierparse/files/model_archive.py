@@ -32,7 +32,7 @@ _FINE_TUNING_READERS = ("hierparse_continued", "hierparse.plugin.ContinuedReader
 # The options of a config that name a file which only training reads.
 _TRAINING_FILE = re.compile(
     r"(train|validation|test)_data_path\b.*"
-    r"|vocabulary\.(directory|pretrained_file.*)"
+    r"|vocabulary\.(directory|silver_path|pretrained_file.*)"
     r"|data_loader\.silver_path|trainer\..*serialization_dir"
     r"|model(\.(?!\d+\.)[^.]+)*\.(pretrained_file|initializer\..*weights_file_path)"
 )

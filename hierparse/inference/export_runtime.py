@@ -4,6 +4,7 @@ import itertools
 import logging
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -84,10 +85,8 @@ class ExportedModel:
 
     def score(self, sentences: Sequence[Sentence]) -> Iterator[tuple[list[int], Scores]]:
         for batch, words, lengths in self.embed(sentences):
-            yield (
-                batch,
-                self._score(words, lengths, self.annotator_of(sentences[batch[0]].language)),
-            )
+            scores = self._score(words, lengths, self.annotator_of(sentences[batch[0]].language))
+            yield batch, replace(scores, words=words.swapaxes(0, 1))
 
     def try_one_word(self) -> None:
         """Raises if the graphs do not fit the record and each other."""

@@ -37,6 +37,7 @@ MODELS = {
 }
 DEFAULT_MODEL = next(iter(MODELS))
 DEFAULT_LANGUAGE: str = MODELS[DEFAULT_MODEL].language or ""
+MODEL_OF_ALL_LANGUAGES = next(name for name, model in MODELS.items() if model.language is None)
 
 
 def model_for(language: str, among: Sequence[BundledModel] = ()) -> BundledModel:

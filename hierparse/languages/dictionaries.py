@@ -15,9 +15,10 @@ def dictionary_of(language: str) -> Mapping[str, str]:
 
 
 def _open(code: str) -> Mapping[str, str]:
-    from simplemma.strategies.dictionaries import StreamDictionaryFactory
+    """The first use on a machine builds a trie in the user's cache, which then opens at once."""
+    from simplemma.strategies.dictionaries import TrieDictionaryFactory
 
     try:
-        return StreamDictionaryFactory(cache_max_size=0).get_dictionary(code)
+        return TrieDictionaryFactory(cache_max_size=0).get_dictionary(code)
     except ValueError:
         return {}

@@ -5,6 +5,7 @@ from hierparse.models.continued import ContinuedModel
 from hierparse.models.language_model import BidirectionalLanguageModel
 from hierparse.models.segment_parser import SegmentParser
 from hierparse.models.sentence_model import Analysis, SentenceModel
+from hierparse.models.student import Student
 from hierparse.models.tagger import Tagger, TaggingLayer
 from hierparse.models.tokenizer import TokenizerModel
 
@@ -15,6 +16,7 @@ __all__ = [
     "ContinuedModel",
     "SegmentParser",
     "SentenceModel",
+    "Student",
     "Tagger",
     "TaggingLayer",
     "TokenizerModel",

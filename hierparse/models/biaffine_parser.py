@@ -39,6 +39,7 @@ class BiaffineOutputs(NamedTuple):
     arcs: Tensor  # (batch, dependent's position, head's position)
     states: Tensor  # (batch, positions, dim)
     mask: Tensor  # (batch, positions)
+    lower_states: Tensor  # what the encoder reads
 
 
 @Model.register("hierparse_biaffine_parser")
@@ -106,9 +107,8 @@ class BiaffineParser(SentenceModel):
         if self.tagger is not None:
             states = self.tagger.encode(states, mask)
             columns = self.tagger(states[:, 1:], rows)
-        if self.encoder is not None:
-            states = self.dropout(self.encoder(states, mask))
-        return BiaffineOutputs(columns, self.arc_scorer(states), states, mask)
+        upper = states if self.encoder is None else self.dropout(self.encoder(states, mask))
+        return BiaffineOutputs(columns, self.arc_scorer(upper), upper, mask, states)
 
     def loss(self, outputs: BiaffineOutputs, sentences: list[Sentence], rows: Rows) -> Tensor:
         """A softmax over each word's heads, and one over the relations of its gold arc."""

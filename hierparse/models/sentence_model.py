@@ -113,7 +113,8 @@ class SentenceModel(Model):
 
         Only a training batch that mixes languages has `targets`.
         """
-        analysis = self._analyse(words, MixedBatch(sentences, targets) if targets else sentences)
+        batch = MixedBatch(sentences, targets) if targets else sentences
+        analysis = self.analyse(*self.embed(words, batch), batch)
         if self.training:
             return {"loss": checked_loss(analysis.loss())}
         annotator = self.annotator_of(sentences[0].language)
@@ -128,18 +129,20 @@ class SentenceModel(Model):
     def score_tensors(self, words: TextFieldTensors, sentences: list[Sentence]) -> Scores:
         """On a GPU, only the scores of arcs come back to the host, for the decoder."""
         words = move_to_device(words, self._get_prediction_device())
-        return _to_scores(self._analyse(words, sentences))
+        embedded, lengths = self.embed(words, sentences)
+        scores = _to_scores(self.analyse(embedded, lengths, sentences))
+        return replace(scores, words=_to_array(embedded))
 
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
         return self.scores.get(reset)
 
-    def _analyse(self, words: TextFieldTensors, sentences: list[Sentence]) -> Analysis:
+    def embed(self, words: TextFieldTensors, sentences: list[Sentence]) -> tuple[Tensor, Tensor]:
+        """The word vectors, of the shape (batch, words, dim), and the sentences' lengths."""
         require_given_tags(sentences, self.vocab)
         embedded = self.text_field_embedder(words)
         # From the sentences, because a word may be spelled like the padding symbol.
         lengths = np.array(list(map(len, sentences)), np.int64)
-        embedded = embedded[:, : lengths.max()]
-        return self.analyse(embedded, to_device(lengths, embedded.device), sentences)
+        return embedded[:, : lengths.max()], to_device(lengths, embedded.device)
 
 
 def _recorded(vocab: Vocabulary, annotators: Mapping[str, Annotator]) -> dict[str, Annotator]:

@@ -92,7 +92,8 @@ class TaggingLayer(MayUseBfloat16, FromParams):
     def loss(
         self, scores: dict[str, Tensor], sentences: list[Sentence], smoothing: float = 0.0
     ) -> Tensor:
-        codecs = self.tag_sets_of.get(sentences[0].language, self.tag_sets)
+        own = self.tag_sets_of.get(sentences[0].language, self.tag_sets)
+        codecs = [codec for codec in own if codec.column in scores]
         targets = column_targets(codecs, sentences, next(self.parameters()).device)
         losses = (
             self.loss_weights.get(column, 1.0) * decision_loss(its_scores, decisions, smoothing)

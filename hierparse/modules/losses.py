@@ -25,7 +25,9 @@ def cross_entropy(scores: Tensor, gold: Tensor, smoothing: float = 0.0) -> Tenso
 def decision_loss(scores: Tensor, decisions: Decisions[Tensor], smoothing: float = 0.0) -> Tensor:
     """The mean over words of the loss of all of a word's decisions, from (batch, words, scores)."""
     gold, options = decisions.gold, decisions.options
-    if options is not None:
+    if options is not None and options.dim() == 1:  # all words have these, so none fills up
+        scores = scores.index_select(-1, options)
+    elif options is not None:
         scores = scores_of_options(scores, options[(None,) * (4 - options.dim())])
     is_known = gold != NO_LABEL
     decisions_a_word = is_known.sum() / is_known.any(-1).sum().clamp(min=1)

@@ -1,5 +1,6 @@
 """Registered token embedders."""
 
+from hierparse.token_embedders.affixes import AffixEmbedder
 from hierparse.token_embedders.character_models import (
     CharacterAttentionEmbedder,
     CharacterBiLstmEmbedder,
@@ -15,6 +16,7 @@ from hierparse.token_embedders.trained import TrainedEmbedder
 from hierparse.token_embedders.transformer import TransformerEmbedder
 
 __all__ = [
+    "AffixEmbedder",
     "CharacterAttentionEmbedder",
     "CharacterBiLstmEmbedder",
     "ConcatenationEmbedder",

@@ -5,6 +5,7 @@ from hierparse.training.after_training import (
     CalibrationCallback,
     TokenizerStorage,
 )
+from hierparse.training.budget import TimeBudget
 from hierparse.training.eight_bit_encoder import EightBitEncoder
 from hierparse.training.fine_tuning import Holding
 from hierparse.training.given_tags import GivenTagsCheck
@@ -15,6 +16,7 @@ from hierparse.training.schedules import (
     InheritedMetric,
     ValidationInterval,
 )
+from hierparse.training.teacher_vectors import TeacherVectors
 from hierparse.training.tokenizer_training import TokenizerTraining
 from hierparse.training.trainer import HierparseTrainer
 
@@ -30,6 +32,8 @@ __all__ = [
     "Holding",
     "InheritedMetric",
     "Progress",
+    "TeacherVectors",
+    "TimeBudget",
     "TokenizerStorage",
     "TokenizerTraining",
     "ValidationInterval",

@@ -99,7 +99,9 @@ class AgreementCallback(AfterTraining):
             return
         for language, treebank in sentences_by_language(trainer.data_loader).items():
             annotator = model.annotators[language]
-            agreement = Agreement.learn(treebank, annotator.agreement if record.recipe else None)
+            agreement = Agreement.learn(treebank, inherited := annotator.agreement)
+            if inherited and not record.recipe:  # a student keeps to its teacher's features
+                agreement = replace(agreement, features=inherited.features)
             model.annotators[language] = replace(annotator, agreement=agreement)
 
     def finish(self, trainer: HierparseTrainer, metrics: dict[str, Any]) -> None:

@@ -30,7 +30,7 @@ class RecoveringTrainer(GradientDescentTrainer):
         if checkpoint is not None:
             checkpoint.trainer_state[_OURS] = {
                 # The last is where the next epoch starts, if this checkpoint ends one.
-                "loader_states": [*self._loader_states, _loader_state()],
+                "loader_states": [*self._loader_states, self._loader_state()],
                 "model_state": _model_state(self.model),
                 "should_validate": self._should_validate_this_epoch,
             }
@@ -73,7 +73,11 @@ class RecoveringTrainer(GradientDescentTrainer):
         if recovered and epoch <= self._start_after_epochs_completed:
             _restore_loader(recovered["loader_states"][epoch])
             _restore_model(self.model, recovered["model_state"])
-        self._loader_states.append(_loader_state())
+            self._total_batches_completed = recovered["loader_states"][epoch]["batches"]
+        self._loader_states.append(self._loader_state())
+        is_finished = epoch < self._start_after_epochs_completed
+        if recovered and is_finished and getattr(self.data_loader, "is_stateless", False):
+            return {}
         return super()._train_epoch(epoch)
 
     def _try_train(self) -> Any:
@@ -84,11 +88,14 @@ class RecoveringTrainer(GradientDescentTrainer):
             self._load_model_state(best)
         return {**self._earlier_metrics, **metrics}, epoch
 
+    def _loader_state(self) -> State:
+        return {**_generator_states(), "batches": self._total_batches_completed}
+
     def _is_sharded(self) -> bool:
         return self._ddp_wrapped_model is not None and self._ddp_wrapped_model.is_sharded
 
 
-def _loader_state() -> State:
+def _generator_states() -> State:
     """Python's and numpy's generators, which shuffle and change the data."""
     version, key, gauss = random.getstate()
     name, numpy_key, *rest = np.random.get_state()

@@ -5,6 +5,7 @@ import shlex
 import sys
 from collections.abc import Mapping
 from dataclasses import replace
+from datetime import timedelta
 from pathlib import Path, PurePath
 from typing import Any, Optional
 
@@ -12,12 +13,13 @@ from allennlp.training import TrainerCallback
 
 from hierparse import __version__, files
 from hierparse.annotation.annotator import Annotator, with_description
+from hierparse.data.distilling import DistillingDataLoader
 from hierparse.data.indexers import required_tags
 from hierparse.data.treebank_reader import training_files
 from hierparse.data.vocabulary_record import read_record, update_record
 from hierparse.models import BidirectionalLanguageModel, SentenceModel, TokenizerModel
 from hierparse.predictors.model_scorer import ModelScorer
-from hierparse.record import Record
+from hierparse.record import Record, Settings
 from hierparse.training.after_training import AfterTraining, sentences_by_language
 from hierparse.training.dev_set import in_a_row, scores_on
 from hierparse.training.patches.console import is_quiet
@@ -72,9 +74,9 @@ class Description(AfterTraining):
                 "train": getattr(trainer.data_loader, "data_path", []),
                 "dev": getattr(trainer.dev_loader, "data_path", []),
             }
-            if silver := getattr(trainer.data_loader, "silver_path", None):
-                paths["distilled"] = silver
-            self._files = {role: _file_names(given) for role, given in paths.items()}
+            self._files: Settings = {role: _file_names(given) for role, given in paths.items()}
+            if isinstance(loader := trainer.data_loader, DistillingDataLoader):
+                self._files["distilled"] = [f"{loader.silver_words:,} words"]
 
     def finish(self, trainer: HierparseTrainer, metrics: dict[str, Any]) -> None:
         model = trainer.model
@@ -84,7 +86,7 @@ class Description(AfterTraining):
         about: dict[str, Any] = {
             **{
                 name: inherited[name]
-                for name in ("language", "licence", "parents")
+                for name in ("language", "licence", "parents", "teachers")
                 if name in inherited
             },
             **{name: value for name, value in self._given.items() if value is not None},
@@ -143,8 +145,10 @@ class Progress(Callback):
         is_primary: bool = True,
         **kwargs: Any,
     ) -> None:
-        line = f"Epoch {epoch + 1}/{trainer.epochs}"
+        line = f"Epoch {epoch + 1}" + ("" if trainer.budget else f"/{trainer.epochs}")
         line += f"  {metrics['training_duration'].partition('.')[0]}"
+        if trainer.budget:
+            line += f", {timedelta(seconds=round(trainer.budget.seconds_left))} left"
         if "training_loss" in metrics:
             line += f"  loss {metrics['training_loss']:.3f}"
         dev, scores = trainer.dev, dev_scores(metrics, ("validation_",))

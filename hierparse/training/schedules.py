@@ -90,6 +90,9 @@ class BestEpoch(Callback):
 
     def start(self, trainer: HierparseTrainer) -> None:
         dev = trainer.dev
+        if trainer.budget:
+            trainer.choose_last_epoch()
+            return
         if not isinstance(trainer.model, SentenceModel) or not dev.sentences:
             return
         lacking = [

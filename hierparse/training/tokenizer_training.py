@@ -79,12 +79,19 @@ class TokenizerTraining(AfterTraining):
         inherited = record.tokenizer if self._adapt else None
         if self._adapt and inherited is None:
             return
-        started, dev = time.monotonic(), trainer.dev_loader
+        started, loader, dev = time.monotonic(), trainer.data_loader, trainer.dev_loader
+        data_path = getattr(loader, "tokenizer_path", loader.data_path)
         scores, trained = SpanScores(), {}
         for language in trainer.model.annotators:
-            source = _unsharded(trainer.data_loader.reader, language), trainer.data_loader.data_path
+            source = _unsharded(loader.reader, language), data_path
             settings = self.tokenizer_for(language, *source, inherited, trainer.cuda_device)
             if settings is None:
+                name = language and f" of {language}"
+                has_one = record.of_language(language).tokenizer
+                outcome = (
+                    "keeps the tokenizer that it inherited" if has_one else "gets no tokenizer"
+                )
+                logger.warning("This model %s%s: %s.", outcome, name, NO_SPACING)
                 continue
             metrics["tokenizer_training_seconds"] = round(time.monotonic() - started)
             instances = _unsharded(dev.reader, language).read(dev.data_path) if dev else []
@@ -110,10 +117,6 @@ class TokenizerTraining(AfterTraining):
         loader = self._data_loader.construct(reader=reader, data_path=data_path)
         sentences = [instance["sentences"].metadata for instance in loader.iter_instances()]
         if not has_spacing(sentences):
-            outcome = "keeps its tokenizer as it was" if inherited else "gets no tokenizer"
-            logger.warning(
-                "This model %s%s: %s.", outcome, language and f" of {language}", NO_SPACING
-            )
             return None
         random.seed(self._seed)
         torch.manual_seed(self._seed)

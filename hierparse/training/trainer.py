@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
+import torch
 from allennlp.common import Params
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import DataLoader
@@ -14,8 +15,10 @@ from allennlp.training.metric_tracker import MetricTracker
 from torch.nn.parallel import DistributedDataParallel
 
 from hierparse.models import BidirectionalLanguageModel, SentenceModel, TokenizerModel
+from hierparse.training.budget import CutShort, TimeBudget
 from hierparse.training.dev_set import DevSet
 from hierparse.training.recovery import RecoveringTrainer
+from hierparse.treebank.streams import seldom_collecting
 
 # The callback behind each option, in the order in which they run.
 OPTIONS = {
@@ -27,6 +30,7 @@ OPTIONS = {
     "inherited_metric": "hierparse_inherited_metric",
     "eight_bit_encoder": "hierparse_eight_bit_encoder",
     "holding": "hierparse_holding",
+    "teacher_vectors": "hierparse_teacher_vectors",
 }
 _DESCRIPTION = "hierparse_description"
 
@@ -38,10 +42,12 @@ class HierparseTrainer(RecoveringTrainer):
     It recovers a run exactly, chooses the best epoch by a score that dev can give, and prints a
     line for each epoch. It also has an option for each of our [callbacks](#callbacks):
     `calibration`, `validation_interval`, `tokenizer`, `tokenizer_storage`, `agreement`,
-    `inherited_metric`, `eight_bit_encoder`, `holding` and `description`. Such an option takes that
-    callback's settings, where `{}` gives the defaults and `null` leaves it out. Every run has a
-    description.
+    `inherited_metric`, `eight_bit_encoder`, `holding`, `teacher_vectors` and `description`. Such an
+    option takes that callback's settings, where `{}` gives the defaults and `null` leaves it out.
+    Every run has a description.
     """
+
+    data_loader: Any
 
     @classmethod
     def from_params(cls, params: Params, *args: Any, **extras: Any) -> Trainer:
@@ -116,6 +122,36 @@ class HierparseTrainer(RecoveringTrainer):
             group["lr"] *= share
         if scheduler := self._learning_rate_scheduler:
             scheduler.base_values = [rate * share for rate in scheduler.base_values]
+
+    @property
+    def budget(self) -> TimeBudget | None:
+        """The scheduler, if it limits the run's minutes."""
+        scheduler = self._learning_rate_scheduler
+        return scheduler if isinstance(scheduler, TimeBudget) and scheduler.is_limited else None
+
+    def _try_train(self) -> Any:
+        """Adam's averages for rare words fade to denormal numbers, which slow many processors."""
+        if self.budget and self._distributed:
+            raise ConfigurationError("hierparse_budget takes no minutes in distributed training")
+        torch.set_flush_denormal(True)
+        try:
+            with seldom_collecting():
+                return super()._try_train()
+        finally:
+            torch.set_flush_denormal(False)
+
+    def _train_epoch(self, epoch: int) -> Any:
+        if (budget := self.budget) is None:
+            return super()._train_epoch(epoch)
+        loader = self.data_loader
+        self.data_loader = CutShort(loader, budget)
+        try:
+            return super()._train_epoch(epoch)
+        finally:
+            self.data_loader = loader
+            if budget.is_spent:
+                self._should_validate_this_epoch = True
+                self._metric_tracker.should_stop_early = lambda: True
 
     def _validation_loss(self, epoch: int) -> Any:
         """In distributed training, AllenNLP would stop where one process runs out of dev batches.

@@ -22,6 +22,10 @@ local characters(embedder) = { indexer: { type: 'hierparse.plugin.CharacterIndex
     indexer: { type: 'hierparse.plugin.LanguageIndexer' },
     embedder: { type: 'hierparse_embedding', embedding_dim: dim, vocab_namespace: 'languages', initial_range: 0.5 },
   },
+  affixes(dim):: {
+    indexer: { type: 'hierparse.plugin.AffixIndexer' },
+    embedder: { type: 'hierparse_affixes', embedding_dim: dim },
+  },
   character_bilstm(options={}):: characters({ type: 'hierparse_character_bilstm' } + options),
   character_attention(options={}):: characters({ type: 'hierparse_character_attention' } + options),
   vectors(path, options={}):: spelled({ type: 'hierparse_vectors', pretrained_file: path } + options),

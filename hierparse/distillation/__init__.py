@@ -1,0 +1,1 @@
+"""`hierparse distill`: from raw text and a teacher to a small exported model."""
