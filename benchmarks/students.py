@@ -2,24 +2,37 @@
 
     python -m benchmarks.students DATA distill bundle -- de fr
 
-It needs `python -m benchmarks.languages DATA gather`. `distill` goes on where it was stopped.
+First run `python -m benchmarks.languages DATA gather`, and check release 0.3 out in runs/release.
+`distill` goes on where it was stopped.
 """
 
 import csv
 import json
+import os
+import subprocess
 import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import hierparse
 from benchmarks.languages import TREEBANKS
+from benchmarks.languages.scoring import METRICS, write_language_list
+from benchmarks.raw_text import official_scores, score_from_text
 from benchmarks.records import RESULTS, RUNS, commit, hardware, save_result
-from hierparse import distill as make_student
 from hierparse import files
+from hierparse.files.model_archive import ARCHIVE
+from hierparse.inference.archives import export_archive
+from hierparse.languages import catalogue
+from hierparse.languages.names import language_name
 
-FOLDER = RUNS / "students"
+FOLDER, RELEASE = RUNS / "students", RUNS / "release"
+CARD = catalogue.FOLDER / "SMALL_MODELS_CARD.md"
+NOTE = f"Taught by the multilingual model on openly licensed text; see {CARD.name}."
 # The minutes are never used up, so the teacher annotates all text and the epochs end the run.
 MINUTES, EPOCHS = 600, 8
+# A student is its language's default unless it is further below release 0.3's LAS on dev.
+TOLERANCE = 1.0
 
 
 def distill(data: Path, language: str) -> None:
@@ -29,7 +42,7 @@ def distill(data: Path, language: str) -> None:
             print(line, end="\n\n", file=stream)
     # The teacher has no XPOS, and these treebanks are too small to teach it alone.
     overrides = {"trainer.num_epochs": EPOCHS, "model.tagger.columns": ["upos", "feats", "lemma"]}
-    comparison = make_student(
+    comparison = hierparse.distill(
         text,
         FOLDER / f"{language}.hierparse",
         language,
@@ -44,8 +57,66 @@ def distill(data: Path, language: str) -> None:
     print(comparison)
 
 
+def bundle(data: Path, language: str) -> None:
+    name, folder = language_name(language).lower(), FOLDER / language
+    export = catalogue.FOLDER / f"{name}.hierparse"
+    export_archive(folder / "run" / ARCHIVE, export, int8=True, about={"note": NOTE})
+    made = json.loads((FOLDER / f"{language}.json").read_text())
+    result = {key: made[key] for key in ("commit", "hardware", "agreement")}
+    result |= {"name": name, "megabytes": round(export.stat().st_size / 1e6, 1)}
+    for part in ("dev", "test"):
+        gold = TREEBANKS / language / f"{part}.conllu"
+        scores = score_from_text(hierparse.Parser.load(export), gold, folder)
+        result[part] = {metric: scores[metric] for metric in METRICS}
+        result[f"release_{part}"] = _las_of_release(language, gold, folder)
+    result["is_default"] = result["dev"]["LAS"] >= result["release_dev"] - TOLERANCE
+    path = RESULTS / "students.json"
+    students = (json.loads(path.read_text()) if path.exists() else {}) | {language: result}
+    save_result("students", students)
+    _write_catalogue(students)
+    write_language_list()
+    _write_credits(data, students)
+
+
+def _las_of_release(language: str, gold: Path, folder: Path) -> float:
+    """On the text that `score_from_text` has left in the folder."""
+    text, parsed = folder / f"{gold.stem}_from_text.txt", folder / f"{gold.stem}_of_release.conllu"
+    if not parsed.exists():
+        command = [Path(sys.executable).with_name("hierparse"), "parse", "--language", language]
+        variables = os.environ | {"PYTHONPATH": str(RELEASE)}
+        subprocess.run([*command, text, "-o", parsed], env=variables, check=True)
+    return official_scores(gold, parsed)["LAS"]
+
+
+def _write_catalogue(students: dict[str, Any]) -> None:
+    """A student that is no default stands after the model of all languages."""
+    rows = {True: [], False: []}
+    for language, its in students.items():
+        rows[its["is_default"]].append({"name": its["name"], "language": language})
+    first = {"name": catalogue.DEFAULT_MODEL, "language": catalogue.DEFAULT_LANGUAGE}
+    ordered = [first, *rows[True], {"name": catalogue.MODEL_OF_ALL_LANGUAGES}, *rows[False]]
+    catalogue.MODEL_LIST.write_text("[\n" + ",\n".join(map(json.dumps, ordered)) + "\n]\n")
+
+
+def _write_credits(data: Path, students: dict[str, Any]) -> None:
+    with (data / "raw/languages/INDEX.tsv").open(encoding="utf-8") as stream:
+        sources = list(csv.DictReader(stream, delimiter="\t", quoting=csv.QUOTE_NONE))
+    lines = []
+    for language in students:
+        lines += [f"### {language_name(language)}", ""]
+        lines += ["| Text | Words | Credit |", "|---|---:|---|"]
+        lines += (
+            f"| {source['genre']} | {int(source['words']):,} | {source['credit']} |"
+            for source in sources
+            if source["file"] == f"{language}.txt.xz"
+        )
+        lines.append("")
+    before, mark, rest = CARD.read_text("utf-8").partition("<!-- credits -->\n")
+    CARD.write_text(before + mark + "\n".join([*lines, rest[rest.index("<!-- end") :]]), "utf-8")
+
+
 if __name__ == "__main__":
     data, *rest = sys.argv[1:]
     for language in rest[rest.index("--") + 1 :]:
         for step in rest[: rest.index("--")]:
-            {"distill": distill}[step](Path(data), language)
+            {"distill": distill, "bundle": bundle}[step](Path(data), language)

@@ -12,7 +12,7 @@ local silver = (import 'lib/needed.libsonnet')('SILVER_PATH');
   input:: inputs.concatenation($.parts),
   // So much text needs little dropout, and suits larger batches.
   dropout:: 0.1,
-  batch_words:: 1000,
+  batch_words:: 1500,
   // An export adds two cells, and a multiple of 16 runs fastest.
   tokenizer+:: { model+: { hidden_dim: 46 }, data_loader+: { passes: 10 } },
 

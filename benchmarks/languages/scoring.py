@@ -15,7 +15,7 @@ from benchmarks.records import RESULTS, ROOT, RUNS, commit, hardware, save_resul
 from hierparse import Parser
 from hierparse.inference.archives import export_archive
 from hierparse.inference.model_file import open_model
-from hierparse.languages.catalogue import LANGUAGE_LIST
+from hierparse.languages.catalogue import LANGUAGE_LIST, MODEL_LIST
 from hierparse.languages.names import ENGLISH, language_name
 from hierparse.treebank.conll import read_treebank
 from hierparse.treebank.sampling import hold_out, sample_sentences
@@ -73,18 +73,27 @@ def score(data: Path) -> None:
         "languages": languages,
     }
     save_result("multilingual", result)
-    write_language_list(languages, about["transfer"])
+    write_language_list()
 
 
-def write_language_list(languages: dict[str, Any], transfer: list[str]) -> None:
-    """What `hierparse languages` shows. English has a model of its own."""
-    english = json.loads((RESULTS / "bundled.json").read_text())["raw_text"]
-    trained = languages | {ENGLISH: languages[ENGLISH] | english}
-    rows = [
-        {"code": code, "name": language_name(code), "words": its.get("words", 0)}
-        | {"scores": {metric: its[metric] for metric in METRICS if its}}
-        for code, its in (dict.fromkeys(transfer, {}) | trained).items()
-    ]
+def write_language_list() -> None:
+    """What `hierparse languages` shows: the test scores of each model of each language."""
+    multilingual, english, students = (
+        json.loads((RESULTS / f"{name}.json").read_text())
+        for name in ("multilingual", "bundled", "students")
+    )
+    small = {ENGLISH: english["raw_text"]} | {code: its["test"] for code, its in students.items()}
+    with open_model(EXPORT) as model:
+        languages = dict.fromkeys(model.record.about["transfer"], {}) | multilingual["languages"]
+    rows = []
+    for code, its in languages.items():
+        models = {
+            row["name"]: {m: (small[code] if "language" in row else its)[m] for m in METRICS if its}
+            for row in json.loads(MODEL_LIST.read_text())
+            if row.get("language", code) == code
+        }
+        row = {"code": code, "name": language_name(code), "words": its.get("words", 0)}
+        rows.append(row | {"models": models})
     lines = (json.dumps(row, ensure_ascii=False) for row in sorted(rows, key=lambda r: r["name"]))
     LANGUAGE_LIST.write_text("[\n" + ",\n".join(lines) + "\n]\n", "utf-8")
 

@@ -16,13 +16,20 @@ def run(arguments: Namespace) -> None:
         print_json(found)
         return
     rows = [
-        [f"{row['code']:<4}{row['name']}", f"{row['words']:,}", *map(row["scores"].get, _METRICS)]
+        [
+            f"{row['code']:<4}{row['name']}" if not place else "",
+            model,
+            f"{row['words']:,}" if not place else "",
+            *map(scores.get, _METRICS),
+        ]
         for row in found
+        for place, (model, scores) in enumerate(row["models"].items())
         if row["words"]
     ]
     others = ", ".join(f"{row['name']} ({row['code']})" for row in found if not row["words"])
     print_text(
-        f"{table([['', 'training words', *_METRICS], *rows])}\n\n"
-        "Scores are from raw text, on each treebank's test set.\n\n"
+        f"{table([['', 'model', 'treebank words', *_METRICS], *rows])}\n\n"
+        "Scores are from raw text, on each treebank's test set. A language's first model is its "
+        "default, and -m names another.\n\n"
         f"Without a treebank, and so by transfer: {others}."
     )

@@ -30,7 +30,12 @@ from hierparse.files.model_archive import (
     stored_model,
     unpacked_archive,
 )
-from hierparse.languages.catalogue import DEFAULT_MODEL, MODELS, bundled_model
+from hierparse.languages.catalogue import (
+    DEFAULT_MODEL,
+    MODEL_OF_ALL_LANGUAGES,
+    MODELS,
+    bundled_model,
+)
 from hierparse.record import ARCHIVE_PATH, EXPORT_PATH, Record, Settings, with_ancestor
 
 logger = logging.getLogger(__name__)
@@ -58,6 +63,12 @@ def starting_archive(path: PathLike) -> Iterator[UnpackedArchive]:
     if is_guarding.get():
         raise HierparseError("it is a fine-tuned model without the recipe of its original")
     bundled = bundled_model(path) if path else MODELS[DEFAULT_MODEL]
+    if bundled and not bundled.archive.exists():
+        cause = (
+            f"this model comes without an archive. Fine-tune `{MODEL_OF_ALL_LANGUAGES}`, and let "
+            "the result teach a small model with `hierparse distill`"
+        )
+        raise InputError(path, None, cause)
     model = bundled.archive if bundled else stored_model(path)
     if files.is_zip(model):
         raise InputError(path, None, "this is an export; name the model.tar.gz that it came from")

@@ -27,7 +27,8 @@ from hierparse.encoder.weights import (
 from hierparse.errors import Unavailable
 from hierparse.files.onnx_sessions import open_session
 
-_BATCH_PIECES = 512
+# The values of a larger batch would not stay in the processor's cache.
+_BATCH_PIECES = 144
 
 
 class Encoder:

@@ -80,14 +80,19 @@ def train_or_recover(config: dict[str, Any], run: Path, source: PathLike) -> Non
     from allennlp.common import Params
     from allennlp.common.checks import ConfigurationError
 
+    from hierparse.training.reporting import is_step_of_a_command
+
     # AllenNLP cannot recover a run whose files have moved.
     can_recover = _has_checkpoint(run) and json.loads((run / CONFIG).read_bytes()) == config
     print(f"{'Recovering' if can_recover else 'Training'} {run}", file=sys.stderr)
+    token = is_step_of_a_command.set(True)
     try:
         with own_logging():
             train_model(Params(config), run, recover=can_recover, force=not can_recover)
     except ConfigurationError as error:
         raise InputError(source, None, str(error)) from error
+    finally:
+        is_step_of_a_command.reset(token)
 
 
 def _has_checkpoint(run: Path) -> bool:

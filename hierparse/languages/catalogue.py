@@ -17,7 +17,7 @@ from hierparse.languages.detection import Detector
 
 FOLDER = Path(__file__).parents[1] / "bundled"
 LANGUAGE_LIST, WORD_LISTS = FOLDER / "languages.json", FOLDER / "common_words.json.xz"
-CASE_LABELS = FOLDER / "case_labels.json"
+MODEL_LIST, CASE_LABELS = FOLDER / "models.json", FOLDER / "case_labels.json"
 
 
 class BundledModel(NamedTuple):
@@ -27,13 +27,13 @@ class BundledModel(NamedTuple):
 
     @property
     def archive(self) -> Path:
-        """The same model for fine-tuning, which an export cannot do."""
+        """The same model for fine-tuning, which an export cannot do. Only some have one."""
         return self.export.with_suffix(".tar.gz")
 
 
 MODELS = {
     row["name"]: BundledModel(export=FOLDER / f"{row['name']}.hierparse", **row)
-    for row in json.loads((FOLDER / "models.json").read_bytes())
+    for row in json.loads(MODEL_LIST.read_bytes())
 }
 DEFAULT_MODEL = next(iter(MODELS))
 DEFAULT_LANGUAGE: str = MODELS[DEFAULT_MODEL].language or ""
@@ -59,11 +59,13 @@ def find_model(name: PathLike) -> Path:
 
 @functools.cache
 def bundled_languages() -> list[dict[str, Any]]:
-    """A row for each language, with its `code`, `name`, training `words` and test `scores`.
+    """A row for each language, with its `code`, its `name` and its treebank's training `words`.
 
-    A language that is parsed by transfer has no training words.
+    `models` has the test scores of each model that parses it, and `scores` those of the first,
+    which is the default. A language that is parsed by transfer has neither words nor scores.
     """
-    return list(json.loads(LANGUAGE_LIST.read_bytes()))
+    rows = json.loads(LANGUAGE_LIST.read_bytes())
+    return [row | {"scores": next(iter(row["models"].values()))} for row in rows]
 
 
 def codes(trained: bool) -> list[str]:

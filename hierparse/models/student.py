@@ -1,9 +1,11 @@
 """A biaffine parser that also learns from a teacher's probabilities and word vectors."""
 
+import inspect
 from typing import Any, Optional
 
 import numpy as np
 import torch
+from allennlp.common.checks import ConfigurationError
 from allennlp.data import TextFieldTensors, Vocabulary
 from allennlp.models import Model
 from torch import Tensor, nn
@@ -27,6 +29,8 @@ class Student(BiaffineParser):
     """
 
     def __init__(self, vocab: Vocabulary, vector_weight: float = 2.0, **kwargs: Any) -> None:
+        if unknown := kwargs.keys() - inspect.signature(BiaffineParser).parameters.keys():
+            raise ConfigurationError(f"hierparse_student has no option {min(unknown)!r}")
         super().__init__(vocab, **kwargs)
         self.vector_weight = vector_weight
         lower_dim = self.tagger.output_dim if self.tagger else len(self.root)

@@ -4,6 +4,7 @@ import logging
 import shlex
 import sys
 from collections.abc import Mapping
+from contextvars import ContextVar
 from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path, PurePath
@@ -26,6 +27,9 @@ from hierparse.training.patches.console import is_quiet
 from hierparse.training.trainer import Callback, HierparseTrainer
 
 logger = logging.getLogger(__name__)
+
+# Such a run does not advertise its archive, since the command has a result of its own.
+is_step_of_a_command = ContextVar("is_step_of_a_command", default=False)
 
 # The archived epoch's, and those of a tokenizer that was trained after it.
 _FINAL = ("best_validation_", "tokenizer_validation_")
@@ -160,12 +164,13 @@ class Progress(Callback):
     def finish(self, trainer: HierparseTrainer, metrics: dict[str, Any]) -> None:
         if not is_quiet():
             return
-        archive, log = (Path(self.serialization_dir, name) for name in ("model.tar.gz", "out.log"))
-        lines = [f"The model is {archive}, and the full log is {log}."]
         if (scores := dev_scores(metrics)) and not (dev := trainer.dev).is_too_small:
-            lines.insert(
-                0, f"Best on {dev}, in epoch {metrics['best_epoch'] + 1}: {in_a_row(scores)}"
-            )
+            epoch = metrics["best_epoch"] + 1
+            print(f"Best on {dev}, in epoch {epoch}: {in_a_row(scores)}", file=sys.stderr)
+        if is_step_of_a_command.get():
+            return
+        archive, log = (Path(self.serialization_dir, name) for name in ("model.tar.gz", "out.log"))
+        print(f"The model is {archive}, and the full log is {log}.", file=sys.stderr)
         if not isinstance(trainer.model, BidirectionalLanguageModel):
-            lines.append(f"Parse with it: hierparse parse -m {shlex.quote(str(archive))} FILE")
-        print("\n".join(lines), file=sys.stderr)
+            command = f"hierparse parse -m {shlex.quote(str(archive))} FILE"
+            print(f"Parse with it: {command}", file=sys.stderr)

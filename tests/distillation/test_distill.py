@@ -1,0 +1,176 @@
+"""`hierparse distill`, with tiny teachers and a student that hardly trains."""
+
+import json
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+from udtools import udeval
+
+import hierparse
+from hierparse import Parser
+from hierparse.annotation.agreement import Agreement
+from hierparse.annotation.lessons import lessons_beside
+from hierparse.commands import main
+from hierparse.distillation import sample
+from hierparse.distillation.teacher import Teacher
+from hierparse.errors import HierparseError
+from hierparse.treebank.conll import read_treebank, write_treebank
+from hierparse.treebank.running_text import running_text
+from tests.multilingual.conftest import archive, export, treebanks  # noqa: F401
+from tests.support import DEV, STORED, TRAIN, conllu, edited, record_of
+
+BRIEF = json.dumps(
+    {
+        "trainer.num_epochs": 1,
+        "trainer.tokenizer.data_loader.max_passes": 1,
+        "vocabulary.min_count": {},
+        "model.encoder.hidden_dim": 8,
+        "model.tagger.encoder.hidden_dim": 8,
+    }
+)
+PERSONAL = "Write to qwxzy.vbnm@plkjh.org or to @zzqqkk today.\n\nAsk @zzqqkk about the cat.\n\n"
+
+
+@pytest.fixture(scope="module")
+def text(tmp_path_factory):
+    path = tmp_path_factory.mktemp("corpus") / "text.txt"
+    sentences = [*read_treebank(TRAIN), *read_treebank(DEV)]
+    path.write_text(PERSONAL + "\n".join(running_text([sentence]) for sentence in sentences))
+    return path
+
+
+@pytest.fixture(scope="module")
+def distilled(text, tmp_path_factory):
+    """A student of the English model, with the folder that it was made in."""
+    folder = tmp_path_factory.mktemp("student")
+    options = {"teacher": "english", "overrides": BRIEF, "work_dir": folder / "work"}
+    return folder, hierparse.distill(text, folder / "student.hierparse", **options)
+
+
+def test_the_student_takes_over_its_teachers_record(distilled):
+    student, teacher = record_of(distilled[0] / "student.hierparse"), record_of("english")
+    assert student.labels == teacher.labels
+    assert Agreement(**student.agreement) == Agreement(**teacher.agreement)
+    assert student.codecs[-1] == teacher.codecs[-1] and student.codecs[-1]["column"] == "lemma"
+    assert (student.about["language"], student.about["licence"]) == ("en", "CC BY-SA 4.0")
+    assert student.about["teachers"][0]["note"] == teacher.about["note"]
+    assert student.tokenizer["graph"] != teacher.tokenizer["graph"] and student.int8
+
+
+def test_the_agreement_is_udevals_on_sentences_that_were_held_out(distilled, tmp_path):
+    folder, comparison = distilled
+    held_out = folder / "work/held_out.conllu"
+    parser = Parser.load(folder / "student.hierparse")
+    write_treebank(parser.annotate(read_treebank(held_out)), parsed := tmp_path / "out.conllu")
+    official = udeval.evaluate(*(udeval.load_conllu_file(str(p)) for p in (held_out, parsed)))
+    assert comparison.agreement.keys() == {"UPOS", "XPOS", "UFeats", "Lemmas", "UAS", "LAS"}
+    for metric, score in comparison.agreement.items():
+        assert score == pytest.approx(100 * official[metric].f1, abs=0.01)
+    texts = (
+        {sentence.comment("text") for sentence in read_treebank(path)}
+        for path in (held_out, folder / "work/silver/*.conllu")
+    )
+    assert next(texts).isdisjoint(next(texts))
+
+
+def test_the_lessons_are_the_teachers_choices(distilled):
+    path = distilled[0] / "work/silver/0000.conllu"
+    sentences, lessons = list(read_treebank(path)), np.load(lessons_beside(path))
+    labels = record_of("english").labels | {"head": list(map(str, range(100)))}
+    for column in ("head", "deprel", "upos"):
+        chosen = [value for sentence in sentences for value in sentence.column(column)]
+        likeliest = np.array(labels[column])[lessons[column]["ids"][:, 0]]
+        assert np.mean(likeliest == chosen) > 0.95  # the tree and the agreement overrule a few
+        np.testing.assert_allclose(lessons[column]["shares"].sum(1), 1, atol=0.01)
+
+
+def test_no_address_or_handle_is_in_the_model(distilled):
+    assert "zzqqkk" in "".join(p.read_text() for p in distilled[0].rglob("*.conllu"))
+    with zipfile.ZipFile(distilled[0] / "student.hierparse") as members:
+        record = members.read("model.json").decode()
+    assert "write" in record and not any(part in record for part in ("qwxz", "plkjh", "zqqk"))
+    assert str(distilled[0]) not in record
+
+
+def test_a_sentence_whose_address_is_split_is_left_out(tmp_path):
+    rows = ["# text = Ask qwxzy@plkjh.org", "1 Ask", "2 qwxzy", "3 @", "4 plkjh.org"]
+    (path := tmp_path / "in.conllu").write_text(conllu(*rows) + TRAIN.read_text() * 2)
+    chosen = sample.Sample.of(read_treebank(path), max_words=10**6)
+    assert "qwxzy" not in chosen.held_out.conllu + chosen.parts[0].conllu
+    assert chosen.words + chosen.held_out.words == sum(map(len, read_treebank(TRAIN)))
+
+
+def test_a_killed_run_goes_on_and_then_tidies_up(
+    text, joint_archive, tmp_path, monkeypatch, capsys
+):
+    monkeypatch.setattr(sample, "_PART_WORDS", 100)
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    written, annotate = [], Teacher.annotate
+
+    def killed_once(teacher, sentences, projection, output):
+        written.append(output.name)
+        if len(written) == 3:
+            raise KeyboardInterrupt
+        annotate(teacher, sentences, projection, output)
+
+    monkeypatch.setattr(Teacher, "annotate", killed_once)
+    output = tmp_path / "student.hierparse"
+    options = ["-o", str(output), "-m", str(joint_archive), "--overrides", BRIEF]
+    assert main(["distill", str(text), *options]) == 130 and not output.exists()
+    assert main(["distill", str(TRAIN), *options]) == 1
+    assert "begun with other text or another teacher" in capsys.readouterr().err
+    assert main(["distill", str(text), *options]) == 0
+    assert written.count("0000.conllu") == 1 and written.count("0001.conllu") == 2
+    assert "Agreement with the teacher on" in capsys.readouterr().out
+    assert list(tmp_path.iterdir()) == [output] and Parser.load(output).parse_text("Dogs bark.")
+
+
+def test_a_language_without_a_treebank_and_a_treebank_that_adds_a_column(
+    text,
+    export,  # noqa: F811
+    tmp_path,
+    caplog,
+):
+    treebank = edited(TRAIN, tmp_path / "train.conllu", xpos="NEW")
+    output = tmp_path / "hu.hierparse"
+    hierparse.distill(
+        [text], output, "Hungarian", teacher=export, treebank=treebank, overrides=BRIEF
+    )
+    assert "About 1,000,000 words would do" in caplog.text
+    ((word, *_),) = Parser.load(output).parse([["kutyák", "ugatnak"]])
+    assert word["xpos"] == "NEW" and word["lemma"] and record_of(output).about["language"] == "hu"
+
+
+def test_without_time_the_teacher_stops_and_says_how_much_would_do(
+    text, tmp_path, monkeypatch, caplog
+):
+    monkeypatch.setattr(sample, "_PART_WORDS", 100)
+    options = {"teacher": "english", "overrides": BRIEF, "work_dir": tmp_path / "work"}
+    hierparse.distill(text, tmp_path / "student", minutes=0.002, **options)
+    assert len(list(tmp_path.glob("work/silver/*.conllu"))) == 1
+    assert "The teacher had time for only" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"minutes": 0}, "must be a positive number"),
+        ({"treebank": "gone.conllu"}, "gone.conllu: no such file"),
+        ({"teacher": STORED / "tokenizer.tar.gz"}, "a teacher must be a parser"),
+        ({"language": "de,fr"}, "this model is of English"),
+        ({"language": "auto"}, "a student has one language"),
+        ({"work_dir": "."}, "it holds other files"),
+        ({"output": "mine.txt"}, "this is an input and would be lost"),
+        ({"inputs": "short.txt"}, "the text has 1 distinct sentence"),
+        ({"overrides": '{"model.arc_dimm": 3}'}, "arc_dimm"),
+    ],
+)
+def test_a_fault_is_named(options, message, text, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("mine.txt").write_bytes(text.read_bytes())
+    Path("short.txt").write_text("Dogs bark. " * 50)
+    with pytest.raises(HierparseError, match=message):
+        hierparse.distill(**{"inputs": "mine.txt", "output": "out", "teacher": "english"} | options)
+    assert Path("mine.txt").read_bytes() == text.read_bytes() and not Path("out").exists()
