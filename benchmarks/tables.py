@@ -20,6 +20,7 @@ PAGES = [
     ROOT / "docs/raw-text.md",
     ROOT / "docs/enhanced.md",
     ROOT / "docs/speed.md",
+    ROOT / "hierparse/bundled/SMALL_MODELS_CARD.md",
     ROOT / "hierparse/bundled/MODEL_CARD.md",
 ]
 
@@ -298,6 +299,18 @@ TABLES["languages"] = (
     {
         f"{its['name']} (`{code}`)": f"multilingual.languages.{code}"
         for code, its in sorted(LANGUAGES.items(), key=lambda pair: pair[1]["name"])
+    },
+)
+STUDENTS = json.loads((RESULTS / "students.json").read_text())
+CELL_BY_CELL["students"] = (
+    ["MB", *LANGUAGE_METRICS, "the teacher's LAS"],
+    {
+        f"`{its['name']}`": [
+            f"students.{code}.megabytes",
+            *(f"students.{code}.test.{metric}" for metric in LANGUAGE_METRICS),
+            f"multilingual.languages.{code}.LAS",
+        ]
+        for code, its in sorted(STUDENTS.items(), key=lambda pair: pair[1]["name"])
     },
 )
 TABLES["language_means"] = (

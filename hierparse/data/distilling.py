@@ -58,9 +58,9 @@ class DistillingDataLoader(DataLoader):
         silver_path: str,
         batch_sampler: BatchSampler,
         treebank_share: float = 0.2,
-        treebank_passes: Optional[float] = None,
         shuffled_sentences: int = 10_000,
         counted_sentences: int = 100_000,
+        treebank_passes: Optional[float] = None,
         careless_rate: float = 0.0,
         tokenizer_files: int = 15,
     ) -> None:

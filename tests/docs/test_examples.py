@@ -72,6 +72,7 @@ def users_files(tmp_path, monkeypatch, joint_archive, joint_export, bilm_archive
         "in.jsonl": b'{"words": ["Dogs", "bark"]}\n',
         "posts.csv": b"id,body,year\np17,The old woman smiled.,1990\n",
         "letters/anna.txt": b"The dog chased a cat.\n",
+        "corpus.conllu": TRAIN,
         "corpus.txt": b"Seven ducks swam across the cold lake.\n",
         "corpus/a.txt.gz": gzip.compress(text),
         "corpus/b.txt.xz": lzma.compress(lines),
