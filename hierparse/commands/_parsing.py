@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from tqdm import tqdm
 
 from hierparse import files
+from hierparse.annotation.batching import cpu_cores
 from hierparse.errors import FaultHandler, HierparseError, InputError, stop
 from hierparse.files.inputs import find_inputs
 from hierparse.inference.corpus import Annotate
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from hierparse.inference.cluster import Cluster
 
 _OF_FILES = ("input_format", "text_column", "id_column", "encoding", "language_column")
+_MOST_WORKERS = 16  # one process reads and writes for no more than these
 
 
 def add_reading_arguments(parser: ArgumentParser) -> None:
@@ -91,7 +93,7 @@ def add_parsing_arguments(parser: ArgumentParser) -> None:
     add("--keep-annotation", action="store_true", help="keep the annotation that the input has")
     add("--cuda-device", type=int, help="-1 for the CPU (default: the first GPU, if any)")
     cluster = parser.add_mutually_exclusive_group().add_argument
-    cluster("--workers", type=int, metavar="N", help="parse in this many local Dask processes")
+    cluster("--workers", type=int, metavar="N", help="use this many cores (default: all)")
     cluster("--scheduler", metavar="ADDRESS", help="parse on the workers of this Dask scheduler")
 
 
@@ -114,15 +116,15 @@ def reading_options(arguments: Namespace) -> dict[str, Any]:
 
 
 @contextmanager
-def loaded(arguments: Namespace) -> Iterator[tuple[Annotate, InputReader]]:
+def loaded(arguments: Namespace, as_text: bool = False) -> Iterator[tuple[Annotate, InputReader]]:
     """The models' `annotate`, with a progress bar, and the reader of their input."""
     with _load(arguments) as parser:
 
         def annotate(
             sentences: Iterable[Item], on_fault: FaultHandler, **options: Any
         ) -> Iterable[Sentence | Item]:
-            annotated = _counting_languages(parser.annotate(sentences, on_fault, **options))
-            return tqdm(annotated, unit=" sentences", disable=None, delay=2)
+            annotated = parser.annotate(sentences, on_fault, as_text=as_text, **options)
+            return tqdm(_counting_languages(annotated), unit=" sentences", disable=None, delay=2)
 
         yield annotate, parser
 
@@ -144,15 +146,15 @@ def _load(arguments: Namespace) -> "AbstractContextManager[Parser | Cluster]":
     packages, lexicon = arguments.include_package or (), arguments.lexicon
     # With a model named, a language may be there only to choose the rules.
     language = None if models and arguments.tokenizer == "rules" else arguments.language
-    if arguments.workers is None and arguments.scheduler is None:
+    if arguments.scheduler is None:
+        workers = (
+            min(cpu_cores(), _MOST_WORKERS) if arguments.workers is None else arguments.workers
+        )
         options = {"cuda_device": device, "packages": packages, "lexicon": lexicon}
-        return nullcontext(Parser.load(*models, language=language, **options))
-    if arguments.workers is not None and arguments.workers < 1:
-        raise HierparseError(f"--workers must be positive, not {arguments.workers}")
+        return nullcontext(Parser.load(*models, language=language, workers=workers, **options))
     from hierparse.inference.cluster import open_cluster
 
-    where = arguments.scheduler, arguments.workers, device
-    return open_cluster(models, *where, packages, lexicon, language)
+    return open_cluster(models, arguments.scheduler, None, device, packages, lexicon, language)
 
 
 class PassingOver:

@@ -38,7 +38,7 @@ def run(arguments: Namespace) -> int:
     options = {name: getattr(arguments, name) for name in names}
     Options(**options)  # a bad combination is refused before the slow loading
     reading = reading_options(arguments)
-    with loaded(arguments) as (annotate, reader):
+    with loaded(arguments, as_text=output_format == "conllu") as (annotate, reader):
         if folder := arguments.output_dir:
             models = arguments.model
             parse_corpus(annotate, models, patterns, folder, reader=reader, **reading, **options)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from hierparse.annotation.annotator import Annotator
+from hierparse.annotation.featuriser import TransformerInput
 from hierparse.annotation.network_scores import Scores
 from hierparse.errors import HierparseError
 from hierparse.files import PathLike
@@ -127,6 +128,11 @@ class BundledScorer:
         self.annotator = first.scorer.annotator
         window_words = TRANSFORMER_WINDOW_WORDS if choice.is_recorded else first.window_words
         self.as_stage = Stage(self, first.threads, window_words)
+
+    def is_small(self, language: str) -> bool:
+        """Loads no network, since a worker may be the only one that needs it."""
+        record = self._models.for_language(language).file.record
+        return all(given["kind"] != TransformerInput.kind for given in record.inputs)
 
     def annotator_of(self, language: str) -> Annotator:
         scorer = self._models.for_language(language).stage(self._cuda_device).scorer

@@ -3,10 +3,11 @@
 import tempfile
 import threading
 import uuid
-from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import Executor
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, cast
 
@@ -14,14 +15,14 @@ from hierparse.annotation.options import Options
 from hierparse.errors import FaultHandler, HierparseError, InputError, needing_extra, stop
 from hierparse.files import PathLike
 from hierparse.inference.bundled import languages_of
+from hierparse.inference.handing_out import hand_out, tokenize_with
 from hierparse.inference.model_file import open_models
 from hierparse.inference.parser import Parser
 from hierparse.inference.reader import InputReader, StartTokenizing
-from hierparse.inference.streaming import Item, Outcomes, annotate_stream
+from hierparse.inference.streaming import Item
 from hierparse.languages.catalogue import find_model
 from hierparse.reading.lexicons import as_lexicon
-from hierparse.text.tokens import Token
-from hierparse.tokenization.choice import Choice, Tokenizers
+from hierparse.tokenization.choice import Tokenizers
 from hierparse.tokenization.lexicon import Lexicon
 from hierparse.treebank.sentence import Sentence
 
@@ -40,25 +41,37 @@ class Cluster(InputReader):
         self._client, self._plugin_name = client, plugin_name
 
     def annotate(
-        self, sentences: Iterable[Item], on_fault: FaultHandler = stop, **options: Any
+        self,
+        sentences: Iterable[Item],
+        on_fault: FaultHandler = stop,
+        *,
+        as_text: bool = False,
+        **options: Any,
     ) -> Iterator[Sentence | Item]:
-        annotate = partial(_annotate, self._plugin_name, Options(**options))
-        sentences = self._in_default_language(sentences)
-        with self._workers() as (executor, ahead):
-            size = min(self._window_words, executor.submit(_window, self._plugin_name).result())
-            yield from annotate_stream(sentences, annotate, executor, ahead, size, on_fault)
+        chosen, (items, tokenizer) = Options(**options), self.unsplit(sentences)
+        with self._workers() as (start, ahead):
+
+            def submit(_: set[str], function: Callable[..., Any], given: tuple[Any, ...]) -> Future:
+                return start(function, *given)
+
+            size = min(self._window_words, start(attrgetter("window_words")).result())
+            job = submit, ahead, size, chosen, as_text, on_fault
+            yield from hand_out(items, tokenizer, self, *job)
 
     @contextmanager
     def _tokenizing(self) -> Iterator[tuple[StartTokenizing, int]]:
-        with self._workers() as (executor, ahead):
-            yield partial(executor.submit, partial(_tokenize, self._plugin_name)), ahead
+        with self._workers() as (start, ahead):
+            yield partial(start, tokenize_with), ahead
 
     @contextmanager
-    def _workers(self) -> Iterator[tuple[Executor, int]]:
+    def _workers(self) -> Iterator[tuple[Callable[..., Future], int]]:
+        """A way to run a function of a worker's parser, and how many tasks keep them all busy."""
         # Two tasks for each thread, so that none waits for the network.
         ahead = 2 * max(1, sum(self._client.nthreads().values()))
+        submit = self._client.get_executor(pure=False).submit
         try:
-            yield self._client.get_executor(pure=False), ahead
+            # Dask would search plain arguments for its own tasks, cell by cell.
+            yield lambda *work: submit(partial(_with_parser, self._plugin_name, *work)), ahead
         except distributed.KilledWorker as error:
             raise HierparseError(f"workers keep dying: {error}") from error
 
@@ -145,19 +158,5 @@ class _Models(distributed.WorkerPlugin):
             )
 
 
-def _parser(plugin_name: str) -> Parser:
-    return cast(_Models, distributed.get_worker().plugins[plugin_name]).parser()
-
-
-def _tokenize(
-    plugin_name: str, choices: Sequence[Choice], texts: Sequence[str]
-) -> list[list[Token]]:
-    return _parser(plugin_name).tokenizers.tokenize(choices, texts)
-
-
-def _window(plugin_name: str) -> int:
-    return _parser(plugin_name).window_words
-
-
-def _annotate(plugin_name: str, options: Options, window: list[Sentence]) -> Outcomes:
-    return _parser(plugin_name).window_annotator(options)(window)
+def _with_parser(plugin_name: str, function: Callable[..., Any], *given: Any) -> Any:
+    return function(cast(_Models, distributed.get_worker().plugins[plugin_name]).parser(), *given)

@@ -74,6 +74,9 @@ class ExportedModel:
         """onnxruntime's sessions cannot be pickled, so a copy opens its own."""
         return ExportedModel, self._arguments
 
+    def is_small(self, language: str) -> bool:
+        return not (self._encoders or self.on_gpu)
+
     def annotator_of(self, language: str) -> Annotator:
         if language not in self.record.languages:
             return self.annotator

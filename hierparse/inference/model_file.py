@@ -50,6 +50,11 @@ class Stage:
     threads: int
     window_words: int
 
+    def is_small(self, language: str) -> bool:
+        """Whether this language goes to an export on the CPU that has no transformer."""
+        ask = getattr(self.scorer, "is_small", None)
+        return ask is not None and ask(language)
+
 
 @dataclass(frozen=True)
 class ModelFile(ABC):

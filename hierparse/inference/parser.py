@@ -1,3 +1,4 @@
+import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -17,10 +18,11 @@ from hierparse.errors import FaultHandler, HierparseError, InputError, stop
 from hierparse.files import PathLike
 from hierparse.files.reading import lines_of
 from hierparse.inference.bundled import BundledLanguages, BundledModels, BundledScorer
+from hierparse.inference.handing_out import hand_out, language_of, size_of
 from hierparse.inference.model_file import Stage, open_models
 from hierparse.inference.parsed_sentence import to_token_lists
 from hierparse.inference.reader import InputReader
-from hierparse.inference.streaming import AnnotateWindow, Item, annotate_stream, isolating_faults
+from hierparse.inference.streaming import AnnotateWindow, annotate_stream, isolating_faults
 from hierparse.languages.choice import LanguageChoice, Languages
 from hierparse.reading.lexicons import as_lexicon
 from hierparse.reading.rows import RowReader
@@ -29,13 +31,16 @@ from hierparse.tokenization.lexicon import Lexicon
 from hierparse.tokenization.splitting import RawPassage, raw_passages
 from hierparse.treebank.documents import UNNAMED, Document
 from hierparse.treebank.sentence import ANY_LANGUAGE, Sentence, in_documents
-from hierparse.treebank.streams import Boundary, joined, separated
+from hierparse.treebank.streams import Boundary, in_batches, joined, separated
 
 Texts = Iterable[str | Mapping[str, Any]]
 
 _UNPARSED_WINDOW_WORDS = 6_000  # for a tokenizer alone
 # The network runs beside the decoding, so that even a single window has two cores.
 _BATCHES_AHEAD = 3
+# About what one process parses while another starts.
+_LEAST_WORDS_FOR_PROCESSES = 25_000
+_WORKER_WINDOW_WORDS = 6_000  # small enough for the workers to end together
 
 
 class Parser(InputReader):
@@ -45,9 +50,17 @@ class Parser(InputReader):
     `enhanced`. It can be pickled, and threads may share it.
     """
 
-    def __init__(self, stages: Sequence[Stage], tokenizers: Tokenizers | None = None) -> None:
+    def __init__(
+        self,
+        stages: Sequence[Stage],
+        tokenizers: Tokenizers | None = None,
+        workers: int | None = None,
+    ) -> None:
         super().__init__(tokenizers or Tokenizers())
-        self._stages = stages
+        if workers is not None and workers < 1:
+            raise HierparseError(f"the number of workers must be positive, not {workers}")
+        self._stages, self._workers = stages, workers
+        self._is_small: dict[str, bool] = {}
 
     @classmethod
     def load(
@@ -57,6 +70,7 @@ class Parser(InputReader):
         packages: Sequence[str] = (),
         lexicon: PathLike | Lexicon | None = None,
         language: str | None = None,
+        workers: int | None = None,
     ) -> "Parser":
         """Load archives or exports by path or URL, or else the bundled model for the language.
 
@@ -65,15 +79,16 @@ class Parser(InputReader):
         is refused.
         `cuda_device=-1` keeps them off the GPU. `packages` register components of your own.
         `lexicon` is a file of forms that stay one token, each with an optional lemma and UPOS.
+        With several `workers`, a small export parses a large input in that many processes.
         """
         if not models:
-            return cls.of_bundled(BundledModels(), language, cuda_device, lexicon)
+            return cls.of_bundled(BundledModels(), language, cuda_device, lexicon, workers)
         lexicon = as_lexicon(lexicon)
         with open_models(models, packages) as opened:
             languages = Languages([model.record for model in opened], language)
             languages.choice(language)
             stages = [model.stage(cuda_device) for model in opened if not model.only_tokenizes]
-            return cls(stages, Tokenizers(languages, lexicon))
+            return cls(stages, Tokenizers(languages, lexicon), workers)
 
     @classmethod
     def of_bundled(
@@ -82,10 +97,11 @@ class Parser(InputReader):
         language: str | None,
         cuda_device: int | None = None,
         lexicon: PathLike | Lexicon | None = None,
+        workers: int | None = None,
     ) -> "Parser":
         tokenizers = Tokenizers(BundledLanguages(models, language), as_lexicon(lexicon))
         choice = tokenizers.languages.choice(language)
-        return cls([BundledScorer(models, choice, cuda_device).as_stage], tokenizers)
+        return cls([BundledScorer(models, choice, cuda_device).as_stage], tokenizers, workers)
 
     def parse(
         self,
@@ -146,21 +162,66 @@ class Parser(InputReader):
         return self.split(joined(passages_by_text(texts, offsets, choice)), tokenizer)
 
     def annotate(
-        self, sentences: Iterable[Item], on_fault: FaultHandler = stop, **options: Any
-    ) -> Iterator[Sentence | Item]:
+        self,
+        sentences: Iterable[Any],
+        on_fault: FaultHandler = stop,
+        *,
+        as_text: bool = False,
+        **options: Any,
+    ) -> Iterator[Any]:
         """Stream annotated sentences in their order, with all else kept as it was read.
 
-        If `on_fault` returns, a sentence that a model refuses comes out unchanged.
+        If `on_fault` returns, a sentence that a model refuses comes out unchanged. `as_text` says
+        that the sentences will only be written as CoNLL-U, so workers may return just their lines.
         """
-        threads = min((stage.threads for stage in self._stages), default=1)
-        annotate = self.window_annotator(Options(**options), _BATCHES_AHEAD if threads > 1 else 0)
-        sentences = self._in_default_language(sentences)
+        chosen, threads = Options(**options), self._threads
+        annotate = self.window_annotator(chosen, _BATCHES_AHEAD if threads > 1 else 0)
+        if (workers := self._workers or 1) > 1:
+            items, tokenizer = self.unsplit(sentences)
+            is_unsplit = items is not sentences
+            is_large, items = self._is_worth_processes(items)
+            if is_large:
+                from hierparse.inference.processes import local_workers  # slow to import
+
+                size = min(self.window_words, _WORKER_WINDOW_WORDS)
+                with local_workers(self, workers) as submit:
+                    job = submit, 2 * workers, size, chosen, as_text, on_fault
+                    yield from hand_out(items, tokenizer, self, *job)
+                return
+            sentences = self.split(items, tokenizer) if is_unsplit else items
+        sentences = self.in_default_language(sentences)
         pool = ThreadPoolExecutor(threads)
         try:
             size = self.window_words
             yield from annotate_stream(sentences, annotate, pool, threads, size, on_fault)
         finally:
             pool.shutdown(wait=False)  # so that Ctrl-C does not wait for a window to finish
+
+    def has_small_models(self, language: str) -> bool:
+        """Whether Python takes so much of this language's time that threads would hardly help."""
+        if language not in self._is_small:
+            own = language or self.tokenizers.languages.choice(None).named
+            self._is_small[language] = all(stage.is_small(own) for stage in self._stages)
+        return self._is_small[language]
+
+    def _is_worth_processes(self, items: Iterable[Any]) -> tuple[bool, Iterator[Any]]:
+        """Looks at the start of the items, and returns all of them too."""
+
+        def is_small(item: Any) -> bool:
+            return self.has_small_models(language_of(item))
+
+        rest = iter(items)
+        batches = in_batches(rest, size_of, _LEAST_WORDS_FOR_PROCESSES, can_wait=is_small)
+        first = next(batches, [])
+        is_large = sum(map(size_of, first)) >= _LEAST_WORDS_FOR_PROCESSES
+        is_worth = is_large and all(map(self.has_small_models, set(map(language_of, first))))
+        # Once the rest has ended, all that `batches` can still give is a fault that it met.
+        return is_worth, itertools.chain(first, rest, itertools.chain.from_iterable(batches))
+
+    @property
+    def _threads(self) -> int:
+        usual = min((stage.threads for stage in self._stages), default=1)
+        return min(usual, self._workers or usual)
 
     @property
     def scorer(self) -> Scorer:

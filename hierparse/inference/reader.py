@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Any
 
 from hierparse.errors import FaultHandler, stop
 from hierparse.files import PathLike
 from hierparse.files.inputs import find_inputs
-from hierparse.inference.streaming import Item, cpu_threads
+from hierparse.inference.streaming import cpu_threads
 from hierparse.reading.earlier_outputs import without_earlier_outputs
 from hierparse.reading.formats import Reading
 from hierparse.text.tokens import Token
@@ -19,6 +20,21 @@ from hierparse.treebank.sentence import Sentence
 
 _Tokens = list[list[Token]]
 StartTokenizing = Callable[[Sequence[Choice], Sequence[str]], Future[_Tokens]]
+
+
+@dataclass
+class _Splitting(Iterator[Any]):
+    """An iterator over `sentences`, which remembers what they are made from."""
+
+    reader: "InputReader"
+    items: Iterator[Any]
+    tokenizer: str
+    sentences: Iterator[Any]
+    is_begun: bool = False
+
+    def __next__(self) -> Any:
+        self.is_begun = True
+        return next(self.sentences)
 
 
 class InputReader:
@@ -62,8 +78,26 @@ class InputReader:
         require_tokenizer_name(tokenizer)
         if tokenizer == "model":
             items = map(self._to_expand, items)
-        with self._tokenizing() as (start, ahead):
-            yield from self.split_with(start, ahead, items, tokenizer)
+        unsplit = iter(items)
+
+        def sentences() -> Iterator[Sentence | Ready]:
+            with self._tokenizing() as (start, ahead):
+                yield from self.split_with(start, ahead, unsplit, tokenizer)
+
+        return _Splitting(self, unsplit, tokenizer, sentences())
+
+    def unsplit(self, sentences: Iterable[Any]) -> tuple[Iterable[Any], str]:
+        """The items and the tokenizer that `split` was given, if these are its untouched result.
+
+        A worker can then split and parse a text in one step.
+        """
+        if (
+            isinstance(sentences, _Splitting)
+            and sentences.reader is self
+            and not sentences.is_begun
+        ):
+            return sentences.items, sentences.tokenizer
+        return sentences, "model"
 
     def split_with(
         self,
@@ -88,7 +122,7 @@ class InputReader:
             return item
         return RawPassage((given := GivenTokens(item)).passage, given)
 
-    def _in_default_language(self, items: Iterable[Item]) -> Iterable[Item]:
+    def in_default_language(self, items: Iterable[Any]) -> Iterable[Any]:
         """Gives the default language to sentences that were read elsewhere and have none."""
         choice = self.tokenizers.languages.choice(None)
         if not choice.named:

@@ -63,6 +63,14 @@ class Origins:
         span = self._offsets.span(start, end)
         return self._source_map.span(*span) if self._source_map else span
 
+    def part(self, start: int, end: int) -> "Origins":
+        """A copy that knows only the places from `start` to `end`."""
+        part = Origins(self._source_map)
+        part._offsets, marks = self._offsets.part(start, end)
+        part._lines = self._lines[marks]
+        part.short_line_ends = {place for place in self.short_line_ends if start <= place <= end}
+        return part
+
     def forget_before(self, place: int) -> None:
         del self._lines[: self._offsets.forget_before(place)]
         self.short_line_ends -= {end for end in self.short_line_ends if end < place}

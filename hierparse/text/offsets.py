@@ -40,6 +40,13 @@ class OffsetMap:
         number = bisect_right(self._origins, origin) - 1
         return self.places[number] + origin - self._origins[number]
 
+    def part(self, start: int, end: int) -> tuple["OffsetMap", slice]:
+        """A copy for the places from `start` to `end`, and which of the marks it has."""
+        marks = slice(max(bisect_right(self.places, start) - 1, 0), bisect_right(self.places, end))
+        part = OffsetMap()
+        part.places, part._origins = self.places[marks], self._origins[marks]
+        return part, marks
+
     def forget_before(self, place: int) -> int:
         """Returns how many marks it has dropped."""
         count = max(bisect_right(self.places, place) - 1, 0)

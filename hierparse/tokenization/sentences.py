@@ -1,9 +1,9 @@
 """Builds CoNLL-U sentences from the tokens of one passage after another."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from hierparse.errors import FaultHandler, InputError
+from hierparse.errors import FaultHandler, InputError, stop
 from hierparse.languages.choice import NO_LANGUAGE, LanguageChoice
 from hierparse.text.normalization import JOINED_LINES, Origins, Passage
 from hierparse.text.offsets import Span
@@ -21,10 +21,17 @@ from hierparse.treebank.sentence import (
 _UNANNOTATED = (BLANK,) * 7  # from LEMMA to DEPS
 # What a tokenizer must give for a sentence to end with a line that is too short to be wrapped.
 _THRESHOLD_AFTER_SHORT_LINE = 0.02
+# Stands for a sentence's number while that is not known. No input holds this character.
+UNNUMBERED = "\x00"
 
 
 class SentenceBuilder:
-    """Holds the unfinished sentence of a document. Unless it `splits`, a paragraph is one."""
+    """Holds the unfinished sentence of a document. Unless it `splits`, a paragraph is one.
+
+    If it `leaves_unnumbered`, its sentences must later go through `numbered`, in their order.
+    """
+
+    leaves_unnumbered = False
 
     def __init__(
         self,
@@ -39,7 +46,7 @@ class SentenceBuilder:
         choice: LanguageChoice = NO_LANGUAGE,
     ) -> None:
         self.language, self._own_language, self._choice = language or ANY_LANGUAGE, language, choice
-        self._source, self._origins, self._on_fault = source, origins, on_fault
+        self._source, self._origins, self.on_fault = source, origins, on_fault
         self._document, self._count = document, sentences_done
         self._offsets, self._splits = offsets, splits
         self._text = ""  # what no sentence has taken yet
@@ -51,14 +58,38 @@ class SentenceBuilder:
         """The sentences that end in this passage. `tokens` are those of its text with context."""
         self._append(passage, tokens)
         first = 0
-        for stop in self._ends(passage.closes_paragraph):
-            yield self._sentence(self._tokens[first:stop])
-            first = stop
+        for end in self._ends(passage.closes_paragraph):
+            yield self._sentence(self._tokens[first:end])
+            first = end
         taken = self._tokens[first - 1].end if first else 0
         if passage.closes_paragraph:
             taken = len(self._text) - 1
         self._text, self._tokens = self._text[taken:-1], _shifted(self._tokens[first:], -taken)
         self._origins.forget_before(self._place + taken)
+
+    def detached(self, paragraphs: Sequence[Passage]) -> "SentenceBuilder":
+        """A builder for these whole paragraphs alone, which can be sent to another process."""
+        start, end = paragraphs[0].place, paragraphs[-1].place + paragraphs[-1].stop
+        choice = replace(self._choice, tell=None, by_name=None)
+        options = stop, self._offsets, self._splits, self._own_language, choice
+        own = SentenceBuilder(
+            self._source, self._origins.part(start, end), self._document, 0, *options
+        )
+        own.leaves_unnumbered = True
+        return own
+
+    def forget_before(self, place: int) -> None:
+        self._origins.forget_before(place)
+
+    def numbered(self, sentence: Sentence) -> Sentence:
+        """The document's next sentence, with its number filled in."""
+        self._count += 1
+        for tree in sentence, *sentence.alternatives:
+            number = str(self._count)
+            tree.comments[:2] = (line.replace(UNNUMBERED, number) for line in tree.comments[:2])
+        if self._count == 1 and self._document.label:
+            sentence.comments[:0] = self._document.header()
+        return sentence
 
     def _append(self, passage: Passage, tokens: list[Token]) -> None:
         """A token belongs to the passage in which it ends."""
@@ -86,26 +117,24 @@ class SentenceBuilder:
         """The number of tokens up to the end of each finished sentence."""
         tokens = self._tokens
         first = words = 0
-        for stop, token in enumerate(tokens if self._splits else (), start=1):
+        for count, token in enumerate(tokens if self._splits else (), start=1):
             words += len(token.words) or 1
             while words > MAX_SENTENCE_WORDS:
-                first += best_cut(self._text, tokens[first:stop])
-                words = sum(len(kept.words) or 1 for kept in tokens[first:stop])
+                first += best_cut(self._text, tokens[first:count])
+                words = sum(len(kept.words) or 1 for kept in tokens[first:count])
                 yield first
-            if token.sentence_end > THRESHOLD and first < stop:
-                first, words = stop, 0
-                yield stop
+            if token.sentence_end > THRESHOLD and first < count:
+                first, words = count, 0
+                yield count
         if closes_paragraph and first < len(tokens):
             yield len(tokens)
 
     def _sentence(self, tokens: list[Token]) -> Sentence:
         joined = self._text[tokens[0].start : tokens[-1].end]
         text = joined.replace(JOINED_LINES, "")
-        self._count += 1
-        comments = [
-            *self._document.comments(self._count, self._opens_paragraph),
-            f"# text = {text}",
-        ]
+        self._count += not self.leaves_unnumbered
+        number = UNNUMBERED if self.leaves_unnumbered else self._count
+        comments = [*self._document.comments(number, self._opens_paragraph), f"# text = {text}"]
         self._opens_paragraph = False
         rows, line = self._rows(tokens), self._origins.line(self._place + tokens[0].start)
         if text != joined:
@@ -121,7 +150,7 @@ class SentenceBuilder:
             document=self._document,
         )
         if cause := _fault(sentence, text):
-            self._on_fault(InputError(self._source, line, cause))
+            self.on_fault(InputError(self._source, line, cause))
             return replace(sentence, is_passed_over=True)
         return self._choice.mark(sentence, self._own_language)
 

@@ -42,7 +42,7 @@ class Document:
         metadata = {k.removeprefix(META): v for k, v in values.items() if k.startswith(META)}
         return cls(values.get(f"{NEWDOC} id") or fallback_id, metadata)
 
-    def comments(self, number: int, is_first_of_paragraph: bool = False) -> list[str]:
+    def comments(self, number: int | str, is_first_of_paragraph: bool = False) -> list[str]:
         """The comments of the document's sentence with this number, which counts from 1."""
         comments = list(self.header()) if self.label and number == 1 else []
         if is_first_of_paragraph:

@@ -9,6 +9,7 @@ from hierparse import Parser
 from hierparse.commands import main
 from hierparse.inference.cluster import open_cluster
 from hierparse.treebank.conll import read_treebank
+from hierparse.treebank.running_text import running_text
 from tests.support import TRAIN, run
 
 
@@ -34,21 +35,19 @@ def test_a_killed_worker_changes_nothing(joint_export):
     assert parsed == list(Parser.load(joint_export).annotate(sentences[:30])) * 350
 
 
-def test_local_workers_write_what_one_process_writes(joint_export, tmp_path):
-    result = run(
-        "hierparse",
-        "parse",
-        "-m",
-        joint_export,
-        TRAIN,
-        "--workers",
-        2,
-        "--output-dir",
-        tmp_path / "out",
+def test_a_cluster_writes_what_one_process_writes(joint_export, tmp_path):
+    (text := tmp_path / "news.txt").write_text(f"{running_text(read_treebank(TRAIN))}\n" * 3)
+    command = ["parse", "-m", str(joint_export), str(text), str(TRAIN), "--offsets", "--output-dir"]
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp"}
+    with distributed.LocalCluster(n_workers=2, processes=False, **options) as local:
+        result = run(
+            "hierparse", *command, tmp_path / "out", "--scheduler", local.scheduler_address
+        )
+    assert main([*command, str(tmp_path / "one")]) == 0 and result.stderr == ""
+    out, one = (
+        [p.read_text() for p in sorted(tmp_path.glob(f"{n}/**/*.conllu"))] for n in ("out", "one")
     )
-    assert main(["parse", "-m", str(joint_export), str(TRAIN), "-o", str(tmp_path / "one")]) == 0
-    assert (tmp_path / "out/train.conllu").read_bytes() == (tmp_path / "one").read_bytes()
-    assert result.stderr == ""
+    assert out == one and len(one) == 2
 
 
 def test_a_worker_answers_while_its_model_loads(monkeypatch):

@@ -4,7 +4,6 @@ import json
 import multiprocessing
 import os
 import sys
-import threading
 import time
 import traceback
 from collections.abc import Callable, Iterator, Sequence
@@ -21,6 +20,7 @@ from hierparse.errors import HierparseError, needing_extra
 from hierparse.experiments.study.plan import Job
 from hierparse.experiments.study.steps import STEPS
 from hierparse.inference.plugins import import_plugins
+from hierparse.inference.processes import exit_with_parent
 
 LOG = "job.log"
 
@@ -122,7 +122,7 @@ def _run_apart(job: Job, threads: int, packages: Sequence[str]) -> str | None:
 
 
 def _work(job: Job, threads: int, packages: Sequence[str], outcome: Connection) -> None:
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    exit_with_parent()
     try:
         job.folder.mkdir(parents=True, exist_ok=True)
         with FileLock(job.folder / "lock"), open(job.folder / LOG, "ab") as log:
@@ -149,11 +149,3 @@ def _perform(job: Job, threads: int, packages: Sequence[str]) -> None:
     receipt = {"label": job.label, "seconds": round(time.monotonic() - start, 1)}
     with files.open_output(job.receipt) as stream:
         json.dump(receipt, stream)
-
-
-def _exit_with_parent() -> None:
-    """A killed study leaves no job running."""
-    parent = multiprocessing.parent_process()
-    assert parent is not None
-    parent.join()
-    os._exit(1)
