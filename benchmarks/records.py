@@ -26,6 +26,8 @@ def hardware() -> str:
     details = Path("/proc/cpuinfo")
     match = re.search(r"model name\s*: (.*)", details.read_text()) if details.exists() else None
     processor = match[1] if match else platform.processor()
+    if match:
+        processor += " with VNNI" if "vnni" in details.read_text() else " without VNNI"
     return f"{processor}, {torch.get_num_threads()} of {os.cpu_count()} cores"
 
 

@@ -12,21 +12,33 @@ _GATES = 4  # input, output, forget, candidate
 _PINS = np.array([1.0, -1.0], np.float32)
 _SATURATED = 20.0  # where the sigmoid and tanh are 1
 
+# Integers, and the scale of each word's.
+Rounded = tuple[str, str]
+
 
 class IntegerLayers:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
-        self._rounded: dict[str, tuple[str, str]] = {}
+        self._rounded: dict[str, Rounded] = {}
 
     def product(self, inputs: str, weight: np.ndarray) -> str:
         """`inputs @ weight`, with a scale for each word and one for each output."""
-        return self.rounded_product(inputs, *self._round_weights(weight))
-
-    def rounded_product(self, inputs: str, weights: str, weight_scales: str) -> str:
-        graph = self._graph
         if inputs not in self._rounded:
             self._rounded[inputs] = self._round_each_word(inputs)
-        integers, scales = self._rounded[inputs]
+        return self.rounded_product(self._rounded[inputs], *self._round_weights(weight))
+
+    def rows(self, matrix: str, least: float | None = None) -> Rounded:
+        """Rounds (words, dim) in fewer passes than other shapes take. No value is below `least`."""
+        graph = self._graph
+        largest = graph.node("ReduceMax", matrix if least else graph.node("Abs", matrix), axes=[1])
+        largest = graph.node("Max", largest, self._floats(-least if least else _TINY))
+        scales = graph.node("Div", largest, self._floats(_LARGEST_INPUT))
+        zeros = graph.node("Expand", self._zero_input(), graph.node("Shape", matrix, end=1))
+        integers = graph.node("QuantizeLinear", matrix, graph.reshape(scales, -1), zeros, axis=0)
+        return integers, scales
+
+    def rounded_product(self, inputs: Rounded, weights: str, weight_scales: str) -> str:
+        graph, (integers, scales) = self._graph, inputs
         arguments = integers, weights, self._floats(1), weight_scales, self._zero_input()
         product = graph.node("MatMulIntegerToFloat", *arguments, domain=RUNTIME_DOMAIN)
         return graph.node("Mul", product, scales)
@@ -86,7 +98,7 @@ class IntegerLayers:
         )
         return [graph.columns(result, 0, cells) for result in results]
 
-    def _round_each_word(self, inputs: str) -> tuple[str, str]:
+    def _round_each_word(self, inputs: str) -> Rounded:
         node = self._graph.node
         largest = node("ReduceMax", node("Abs", inputs), axes=[-1])
         scales = node(

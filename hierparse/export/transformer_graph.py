@@ -22,7 +22,7 @@ from hierparse.encoder.weights import (
 )
 from hierparse.errors import HierparseError, NotExportable
 from hierparse.export.graph import FLOAT, RUNTIME_DOMAIN, Graph
-from hierparse.export.integer_layers import IntegerLayers
+from hierparse.export.integer_layers import IntegerLayers, Rounded
 from hierparse.modules.low_rank import low_rank_changes
 from hierparse.record import Settings
 from hierparse.token_embedders.transformer import TransformerEmbedder
@@ -31,6 +31,7 @@ _FAMILY = ("bert", "camembert", "roberta", "xlm-roberta")
 _PROJECTIONS = [f"attention.self.{name}" for name in ("query", "key", "value")]
 _SAMPLE_SENTENCES, _SAMPLE_PIECES = 48, 24
 _OUTLIERS = 16
+_LEAST_GELU = -0.17
 
 Outliers = dict[str, list[int]]
 
@@ -90,20 +91,29 @@ def _outliers(model: Any, framing: Framing) -> Outliers:
 
 
 class _Writer:
+    """Outside attention, the pieces of all sentences are the rows of one matrix."""
+
     def __init__(self, config: Any, floats: Arrays, outliers: Outliers, borrowed: set[str]) -> None:
         self._config, self._outliers, self._borrowed = config, outliers, borrowed
         self._arrays = in_8_bits(floats, outliers)
         self._graph = Graph()
         self._integers = IntegerLayers(self._graph)
-        self._parts: dict[str, tuple[str, str]] = {}
+        self._parts: dict[str, tuple[Rounded, str]] = {}
 
     def finish(self, layer_groups: list[list[int]]) -> bytes:
         graph = self._graph
-        states = [self._embedded(graph.input("pieces", FLOAT, 3))]
+        pieces = graph.input("pieces", FLOAT, 3)
+        sentences = graph.node("Shape", pieces, end=2)
+        self._by_sentence = graph.node("Concat", sentences, graph.constant([-1]), axis=0)
+        states = [self._as_rows(self._embedded(pieces))]
         for number in range(self._config.num_hidden_layers):
             states.append(self._layer(states[-1], f"encoder.layer.{number}"))
         means = [graph.node("Mean", *(states[n] for n in group)) for group in layer_groups]
-        return graph.finish(vectors=graph.node("Concat", *means, axis=-1))
+        joined = graph.node("Concat", *means, axis=-1)
+        return graph.finish(vectors=graph.node("Reshape", joined, self._by_sentence))
+
+    def _as_rows(self, value: str) -> str:
+        return self._graph.reshape(value, -1, self._config.hidden_size)
 
     def _embedded(self, pieces: str) -> str:
         graph, config = self._graph, self._config
@@ -116,20 +126,19 @@ class _Writer:
         return self._normalised(placed, typed, "embeddings")
 
     def _layer(self, states: str, name: str) -> str:
-        attended = self._attention(states, name)
-        states = self._output(attended, states, f"{name}.attention.output")
-        inner = f"{name}.intermediate.dense"
-        widened = self._product(states, inner)
-        bias = self._weight(f"{inner}.bias")
-        activated = self._graph.node("BiasGelu", widened, bias, domain=RUNTIME_DOMAIN)
-        return self._output(activated, states, f"{name}.output")
+        attended = self._linear(self._attention(states, name), f"{name}.attention.output.dense")
+        states = self._normalised(attended, states, f"{name}.attention.output")
+        widened = self._linear(states, f"{name}.intermediate.dense")
+        activated = self._graph.node("Gelu", widened, domain=RUNTIME_DOMAIN)
+        linear = self._linear(activated, f"{name}.output.dense", least=_LEAST_GELU)
+        return self._normalised(linear, states, f"{name}.output")
 
     def _attention(self, states: str, name: str) -> str:
         graph, heads = self._graph, self._config.num_attention_heads
 
         def by_head(projection: str, order: list[int]) -> str:
-            layer = f"{name}.{projection}"
-            value = graph.node("Add", self._product(states, layer), self._weight(f"{layer}.bias"))
+            rows = self._linear(states, f"{name}.{projection}")
+            value = graph.node("Reshape", rows, self._by_sentence)
             return graph.node("Transpose", graph.reshape(value, 0, 0, heads, -1), perm=order)
 
         queries, keys, values = map(
@@ -140,13 +149,7 @@ class _Writer:
             "Softmax", graph.node("Mul", graph.node("MatMul", queries, keys), scale)
         )
         attended = graph.node("Transpose", graph.node("MatMul", shares, values), perm=[0, 2, 1, 3])
-        return graph.reshape(attended, 0, 0, -1)
-
-    def _output(self, value: str, skipped: str, name: str) -> str:
-        dense = f"{name}.dense"
-        bias = self._weight(f"{dense}.bias")
-        biased = self._graph.node("Add", self._product(value, dense), bias)
-        return self._normalised(biased, skipped, name)
+        return self._as_rows(attended)
 
     def _normalised(self, value: str, added: str, name: str) -> str:
         # onnxruntime would fuse an `Add` into an operator that takes seven times as long.
@@ -155,20 +158,23 @@ class _Writer:
         epsilon = self._config.layer_norm_eps
         return self._graph.node("LayerNormalization", total, *line, epsilon=epsilon)
 
-    def _product(self, value: str, layer: str) -> str:
+    def _linear(self, value: str, layer: str, least: float | None = None) -> str:
+        """`least` is a bound below the value, if it has one. The bias joins the outliers."""
         graph, outliers = self._graph, self._outliers[layer]
         if value not in self._parts:
             is_usual = ~np.isin(np.arange(len(self._arrays[f"{layer}.weight"])), outliers)
-            self._parts[value] = (
-                graph.node("Mul", value, graph.constant(is_usual, np.float32)),
-                graph.node("Gather", value, graph.constant(outliers), axis=-1),
-            )
-        usual, large = self._parts[value]
-        weights, scales, floats = (
-            self._weight(f"{layer}.{part}") for part in ("weight", "scales", "floats")
+            usual = graph.node("Mul", value, graph.constant(is_usual, np.float32))
+            large = graph.node("Gather", value, graph.constant(outliers), axis=-1)
+            one = graph.constant([0, 0, 0, 1]), graph.constant(1, np.float32)
+            self._parts[value] = self._integers.rows(usual, least), graph.node("Pad", large, *one)
+        rounded, large = self._parts[value]
+        weights, scales, floats, bias = (
+            self._weight(f"{layer}.{part}") for part in ("weight", "scales", "floats", "bias")
         )
-        of_usual = self._integers.rounded_product(usual, weights, scales)
-        return graph.node("Add", of_usual, graph.node("MatMul", large, floats))
+        floats = graph.node("Concat", floats, graph.reshape(bias, 1, -1), axis=0)
+        return graph.node(
+            "Gemm", large, floats, self._integers.rounded_product(rounded, weights, scales)
+        )
 
     def _weight(self, name: str) -> str:
         values = self._arrays[name]

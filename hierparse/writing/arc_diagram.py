@@ -1,10 +1,11 @@
 """Trees as arcs over their words. The gold tree is above them, and the predicted one below."""
 
+import functools
 import itertools
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from hierparse.writing.direction import direction_of
 from hierparse.writing.templating import template
@@ -14,6 +15,15 @@ NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _LEVEL_HEIGHT = 22
 _LINE_HEIGHT = 18
 _NOTE_HEIGHT = 12
+
+
+class _Arc(NamedTuple):
+    """`path` and the `place` of the label are SVG. They hold only numbers, so none is escaped."""
+
+    path: str
+    place: str
+    label: str
+    wrong: bool
 
 
 def draw_sentence(
@@ -78,10 +88,15 @@ def lay_out_alone(tree: Mapping[str, Any], direction: str) -> dict[str, Any]:
 
 
 def _room(tree: Mapping[str, Any], word: int) -> float:
-    labels = max(_columns(tree["upos"][word]), _columns(_label(tree, word)))
-    lemma, *features = tree["notes"][word] if "notes" in tree else [""]
+    notes = tree["notes"][word] if "notes" in tree else [""]
+    return _room_for(tree["words"][word], tree["upos"][word], _label(tree, word), *notes)
+
+
+@functools.lru_cache(2**15)
+def _room_for(word: str, upos: str, label: str, lemma: str, *features: str) -> float:
+    labels = max(_columns(upos), _columns(label))
     notes = max([6.5 * _columns(lemma), *(5.6 * _columns(feature) - 10 for feature in features)])
-    return 16 + max(8.5 * _columns(tree["words"][word]), 6.5 * labels, round(notes))
+    return 16 + max(8.5 * _columns(word), 6.5 * labels, round(notes))
 
 
 def _middles(rooms: Sequence[float], direction: str) -> list[float]:
@@ -106,20 +121,15 @@ def _slots(gold_words: int, places: Sequence[int]) -> tuple[list[int], list[int]
 
 def _arcs(
     tree: Mapping[str, Any], centres: Sequence[float], base: float, direction: int
-) -> list[dict[str, Any]]:
-    levels = _levels(tree["head"])
-    return [
-        {
-            "start": _beside(centres[head - 1], centres[word]) if head else centres[word],
-            "end": centres[word],
-            "base": base,
-            "peak": base + direction * levels[word] * _LEVEL_HEIGHT,
-            "direction": direction,
-            "label": _label(tree, word),
-            "wrong": tree["wrong"][word],
-        }
-        for word, head in enumerate(tree["head"])
-    ]
+) -> list[_Arc]:
+    arcs, tip = [], 5 * direction
+    for word, (head, level) in enumerate(zip(tree["head"], _levels(tree["head"]), strict=True)):
+        end, peak = centres[word], base + direction * level * _LEVEL_HEIGHT
+        start = _beside(centres[head - 1], end) if head else end
+        path = f"M{start} {base}V{peak}H{end}V{base}m-3 {tip}l3 {-tip}l3 {tip}"
+        place = f'x="{(start + end) / 2}" y="{peak + 3}"'
+        arcs.append(_Arc(path, place, _label(tree, word), tree["wrong"][word]))
+    return arcs
 
 
 def _beside(head: float, dependent: float) -> float:

@@ -16,7 +16,7 @@ from hierparse.files.inputs import ending, without_endings
 from hierparse.treebank.conll import as_conllu, write_treebank
 from hierparse.treebank.sentence import Sentence
 from hierparse.treebank.token_lines import token_line
-from hierparse.writing.word_table import Header, Words, words_of
+from hierparse.writing.word_table import NUMBERS, Columns, Header, Words, words_of
 
 OUTPUT_FORMATS = ("conllu", "tokens", "xlsx", "jsonl", "parquet", "html")
 
@@ -131,32 +131,30 @@ def _workbook(sentences: Iterator[Sentence]) -> bytes:
     """The header needs every document's metadata, so the sentences wait in a temporary file."""
     from hierparse.writing import workbook  # slow to import
 
-    spool, header, words = tempfile.TemporaryFile(), Header(), 0  # noqa: SIM115
-
-    def spooling() -> Iterator[Sentence]:
-        for sentence in sentences:
-            with files.naming(tempfile.gettempdir()):
-                pickle.dump(sentence, spool)
-            yield sentence
-
-    for of_sentence in words_of(spooling()):
-        header.add(of_sentence)
-        words += len((columns := of_sentence.columns)["id"])
-        texts = (v for v in itertools.chain(columns, *columns.values()) if isinstance(v, str))
-        for size, limit, what in [
-            (words, workbook.MAX_WORDS, "words"),
-            (len(header.types), workbook.MAX_COLUMNS, "columns"),
-            (max(map(len, texts)), workbook.MAX_CELL_CHARACTERS, "characters in a cell"),
-        ]:
-            if size > limit:
-                whole = itertools.chain(_unspooled(spool), sentences)
-                raise TooLarge(f"a workbook holds up to {limit:,} {what}", whole)
+    spool, header, words, trees = tempfile.TemporaryFile(), Header(), 0, 1  # noqa: SIM115
+    for sentence in sentences:
+        tables = list(words_of([sentence], first_number=trees))
+        with files.naming(tempfile.gettempdir()):
+            pickle.dump((sentence, [columns for columns, _ in tables]), spool)
+        for table in tables:
+            header.add(table)
+            words, trees = words + len((columns := table.columns)["id"]), trees + 1
+            texts = itertools.chain(columns, *(columns[n] for n in columns if n not in NUMBERS))
+            longest = max(map(len, filter(None, texts)))
+            for size, limit, what in [
+                (words, workbook.MAX_WORDS, "words"),
+                (header.width, workbook.MAX_COLUMNS, "columns"),
+                (longest, workbook.MAX_CELL_CHARACTERS, "characters in a cell"),
+            ]:
+                if size > limit:
+                    whole = itertools.chain((held for held, _ in _unspooled(spool)), sentences)
+                    raise TooLarge(f"a workbook holds up to {limit:,} {what}", whole)
     with files.naming(tempfile.gettempdir()):
-        table = (columns for columns, _ in words_of(_unspooled(spool)))
-        return workbook.as_workbook(list(header.types), table)
+        rows = itertools.chain.from_iterable(its for _, its in _unspooled(spool))
+        return workbook.as_workbook(list(header.types), rows, words)
 
 
-def _unspooled(spool: IO[Any]) -> Iterator[Sentence]:
+def _unspooled(spool: IO[Any]) -> Iterator[tuple[Sentence, list[Columns]]]:
     with spool:
         size = spool.tell()
         spool.seek(0)

@@ -16,6 +16,7 @@ MAX_WORDS = 100_000  # a browser takes seconds to open more
 DOUBTFUL = 0.7  # a confidence below this marks an arc
 
 _MOST_OPEN_TABLES = 10
+_PIECES_AT_ONCE = 10_000
 
 
 def render_parses(sentences: Iterable[Sentence], title: str, with_tables: bool) -> Iterator[str]:
@@ -28,7 +29,8 @@ def render_parses(sentences: Iterable[Sentence], title: str, with_tables: bool) 
         with_tables=with_tables and len(trees) <= _MOST_OPEN_TABLES,
         doubtful=DOUBTFUL,
     )
-    return (NOT_XML.sub("\ufffd", part) for part in page)
+    parts = iter(lambda: "".join(itertools.islice(page, _PIECES_AT_ONCE)), "")
+    return (NOT_XML.sub("\ufffd", part) for part in parts)
 
 
 def _shown(number: int, sentence: Sentence) -> dict[str, Any]:
@@ -48,12 +50,15 @@ def _shown(number: int, sentence: Sentence) -> dict[str, Any]:
     }
     language = code_of_treebank(sentence.language or sentence.comment("language"))
     language = "" if language == UNSPECIFIED else language
-    return tree | {
+    layout = lay_out_alone(tree, direction_of(forms, language))
+    words = zip(layout["centres"], tree["upos"], forms, tree["notes"], strict=True)
+    return {
         "id": columns["sentence"][0],
         "text": sentence.comment("text") or " ".join(forms),
         "language": language,
         "data": {"columns": _of_words(columns), "tokens": _multiword_tokens(sentence)},
-        "layout": lay_out_alone(tree, direction_of(forms, language)),
+        "layout": layout,
+        "below_arcs": [(*word, notes[0], enumerate(notes[1:])) for *word, notes in words],
     }
 
 

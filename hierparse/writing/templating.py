@@ -4,6 +4,7 @@ import functools
 from typing import Any
 
 import jinja2
+from markupsafe import escape
 
 
 @functools.cache
@@ -16,6 +17,8 @@ def template(name: str, package: str = __package__) -> jinja2.Template:
         lstrip_blocks=True,
     )
     environment.filters["number"] = _number
+    # Escaping all values takes most of a large page's time, so its inner loops escape only text.
+    environment.filters["escaped"] = functools.lru_cache(2**15)(lambda text: str(escape(text)))
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     return environment.get_template(name)
 

@@ -65,6 +65,10 @@ class Header:
         )
 
     @property
+    def width(self) -> int:
+        return 1 + len(self._metadata) + len(self._others)
+
+    @property
     def types(self) -> dict[str, type]:
         """Each column's type. Metadata are numbers only if they are in every document."""
         others = {name: NUMBERS.get(name, str) for name in self._others}
@@ -102,9 +106,9 @@ def joined_columns(sentences: Iterable[Words], header: Header) -> Columns:
     return {name: held + [None] * (rows - len(held)) for name, held in table.items()}
 
 
-def words_of(sentences: Iterable[Sentence]) -> Iterator[Words]:
+def words_of(sentences: Iterable[Sentence], first_number: int = 1) -> Iterator[Words]:
     """The words of each tree. `_` becomes None, except as a form and its lemma."""
-    for number, tree in enumerate(filter(len, with_alternatives(sentences)), start=1):
+    for number, tree in enumerate(filter(len, with_alternatives(sentences)), first_number):
         document = tree.document or UNNAMED
         types = {_apart(key, "meta::"): document.type_of(key) for key in document.metadata}
         yield Words(columns_of(tree, number), types)

@@ -112,9 +112,9 @@ def test_unbuffered_output_that_is_cut_short_is_a_failure(tmp_path):
 
 def test_an_interrupted_workbook_leaves_no_temporary_file(tmp_path, monkeypatch):
     def interrupted():
-        yield {"form": ["Secret"]}
+        yield {"id": [1], "form": ["Secret"]}
         raise KeyboardInterrupt
 
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
-    pytest.raises(KeyboardInterrupt, as_workbook, ["form"], interrupted())
+    pytest.raises(KeyboardInterrupt, as_workbook, ["form"], interrupted(), 1)
     assert not list(tmp_path.iterdir())
