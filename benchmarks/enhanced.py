@@ -11,6 +11,7 @@ from typing import Any
 
 from udtools.data import Data
 
+from benchmarks.languages import model_of
 from benchmarks.records import commit, save_result
 from hierparse import Parser
 from hierparse.annotation.enhanced import with_enhanced_graph
@@ -64,7 +65,7 @@ def score(data: Path) -> None:
     result: dict[str, Any] = {"commit": commit()}
     for language in ("en", "cs", "lv", "nl", "sv"):
         gold = list(read_treebank(treebank(data, language, "test")))
-        parsed = predict(Parser.load(language=language), gold, raw=True)
+        parsed = predict(Parser.load(model_of(language), language=language), gold, raw=True)
         of_gold, of_text = (
             evaluate(gold, [with_enhanced_graph(sentence, language) for sentence in trees])
             for trees in (gold, parsed)

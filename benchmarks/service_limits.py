@@ -75,6 +75,7 @@ class Service:
 def main(data: Path) -> None:
     german = " ".join(texts_of(data, "de", "train"))
     command = [Path(sys.executable).with_name("hierparse"), "serve", "--port", "0"]
+    command += ["-m", "english", "-m", "multilingual"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
             service = Service(process)

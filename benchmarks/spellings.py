@@ -18,7 +18,7 @@ from unicodedata import normalize
 import regex
 from opencc import OpenCC
 
-from benchmarks.languages import TREEBANKS
+from benchmarks.languages import TREEBANKS, model_of
 from benchmarks.raw_text import score_from_text, score_from_words
 from benchmarks.records import commit, save_result
 from hierparse import Parser
@@ -91,7 +91,7 @@ def scores_of(parser: Parser, sentences: list[Sentence]) -> Scores:
 
 def losses_of(language: str, part: str) -> dict[str, Scores]:
     """By spelling, how far each score falls from given words and from raw text."""
-    parser = Parser.load(language=language)
+    parser = Parser.load(model_of(language), language=language)
     gold = list(read_treebank(TREEBANKS / language / f"{part}.conllu"))[:SENTENCES]
     usual, losses = scores_of(parser, gold), {}
     for name, spelling in SPELLINGS.items():

@@ -234,11 +234,15 @@ CELL_BY_CELL["supar"] = _beside_peer(
         "large, as an archive": ("large_archive", "supar"),
     },
 )
-CELL_BY_CELL["threads"] = _beside_peer(
-    "speed_threads",
-    "one thread",
-    {"from words": ("words_2", "words_1"), "from raw text": ("text_2", "text_1")},
-    ours="two threads",
+CELL_BY_CELL["cores"] = _beside_peer(
+    "speed_cores",
+    "compared with",
+    {
+        "`parse` on two cores, against one": ("two_cores", "one_core"),
+        "`convert` to a workbook, against `parse`": ("xlsx", "parse"),
+        "`convert` to a page, against `parse`": ("html", "parse"),
+    },
+    ours="the command",
 )
 CELL_BY_CELL["elmo_speed"] = _beside_peer(
     "speed_elmo",

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.languages import TREEBANKS
+from benchmarks.languages import TREEBANKS, model_of
 from benchmarks.records import commit, save_result
 from hierparse import Parser
 from hierparse.evaluation.breakdowns import calibration_of
@@ -21,7 +21,9 @@ LANGUAGES = "en ar de fi fr hi ko ru tr zh".split()
 
 
 def errors(language: str, gold: list[Sentence]) -> dict[str, float]:
-    parsed = list(Parser.load(language=language).annotate(gold, confidence=True))
+    parsed = list(
+        Parser.load(model_of(language), language=language).annotate(gold, confidence=True)
+    )
     result = {}
     for column in parsed[0].tag_confidences:
         claimed = np.concatenate([sentence.tag_confidences[column] for sentence in parsed])

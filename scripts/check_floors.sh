@@ -19,5 +19,6 @@ export OMP_NUM_THREADS=1
 pytest -q -p no:cacheprovider -k "not dask and not the_page and not catalogue and not rules" \
     tests/{documents,encoder} tests/service/test_{protocol,safety}.py \
     tests/inference/test_{bundled,hostile_exports}.py tests/multilingual/test_detection.py
-# This downloads the real encoder, unless it is in the cache.
 echo "Der Hund schläft." | hierparse parse --language de | grep -c nsubj >/dev/null
+# This downloads the real encoder, unless it is in the cache.
+echo "Der Hund schläft." | hierparse parse --language de -m multilingual | grep -c nsubj >/dev/null

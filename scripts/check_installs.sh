@@ -42,6 +42,8 @@ train_and_predict() {
     hierparse export run/model.tar.gz -o exported
     hierparse parse -m exported "$DEV_PATH" | cmp - out.conllu
     echo "Dogs bark. Cats don't." | hierparse parse -m exported --offsets | grep -c TokenRange >/dev/null
+    hierparse distill "$TRAIN_PATH" -m english -o student --minutes 0.2
+    echo "Dogs bark." | hierparse parse -m student | grep -c root >/dev/null
     hierparse serve --help >/dev/null && python -c "import hierparse.service.app"
     hierparse report "$DEV_PATH" out.conllu --train "$TRAIN_PATH" -o report.html
     hierparse parse -m "$checkout/fixtures/stored/biaffine_parser.tar.gz" "$DEV_PATH" |

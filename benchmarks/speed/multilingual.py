@@ -9,7 +9,7 @@ import time
 from functools import partial
 from pathlib import Path
 
-from benchmarks.languages import EXPORT, FINISHED
+from benchmarks.languages import EXPORT, FINISHED, model_of
 from benchmarks.records import commit, hardware, save_result
 from benchmarks.speed.process import peak_megabytes
 from benchmarks.speed.timing import median_seconds
@@ -52,7 +52,11 @@ def as_a_process(data: Path, folder: Path) -> dict[str, object]:
     }
     for name, text in texts.items():
         (folder / name).write_text(text, "utf-8")
-    parse = partial(peak_megabytes, "hierparse", "parse", "--language")
+
+    def parse(language: str, text: Path) -> int:
+        options = "-m", model_of(language), "--language", language
+        return peak_megabytes("hierparse", "parse", *options, text)
+
     megabytes = parse("de", folder / "long")  # it also warms the caches
     seconds = median_seconds(
         {code: partial(parse, code, folder / code) for code in ("en", "de")}, 5

@@ -5,6 +5,7 @@ import json
 import logging
 import os
 import shutil
+import sys
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -80,7 +81,9 @@ def distill(
         with place.held(tutor, sample):
             _warn_of_little_text(sample.words)
             place.teach(tutor, sample, started, 60 * minutes * _TEACHER_SHARE)
-            _warn_of_little_time(place.words_taught(sample), sample.words, minutes)
+            taught = place.words_taught(sample)
+            print(f"The teacher has annotated {taught:,} words.", file=sys.stderr)
+            _warn_of_little_time(taught, sample.words, minutes)
             del sample
             spare = min(_SPARE_MINUTES, _MOST_SPARE_SHARE * minutes)
             _train(recipe, config, place.run, max(minutes - spare - place.seconds_spent / 60, 0))

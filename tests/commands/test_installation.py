@@ -29,6 +29,7 @@ for command in sys.argv[1:]:
 """
 WITHOUT_EXTRAS = [
     "parse text.txt --confidence --k-best 2 --output-dir parsed",
+    "parse text.txt --language de --workers 2",
     "evaluate dev dev",
     "check dev",
     "report dev dev --train dev --json",
@@ -37,12 +38,13 @@ WITHOUT_EXTRAS = [
 EXTRA_OF_COMMAND = {
     "parse text.txt --tokenizer rules": "hierparse[spacy]",
     "parse http://127.0.0.1/text.txt": "hierparse[urls]",
-    "parse dev --workers 1": "hierparse[dask]",
+    "parse dev --scheduler tcp://127.0.0.1:1": "hierparse[dask]",
     "calibrate dev -o out": "hierparse[calibration]",
     "report dev dev --train dev -o out": "hierparse[report]",
     "tsne dev --train dev --vectors dev -o out.svg": "hierparse[report]",
     "correlate --treebank a dev dev dev dev": "hierparse[report]",
     "parse dev -m archive": "hierparse setup",
+    "distill dev -m english -o out": "hierparse setup",
     "export archive -o out": "hierparse setup",
     "jackknife dev --train dev --dev dev -o out": "hierparse setup",
 }

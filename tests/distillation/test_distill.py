@@ -11,6 +11,7 @@ from udtools import udeval
 import hierparse
 from hierparse import Parser
 from hierparse.annotation.agreement import Agreement
+from hierparse.annotation.annotator import Annotator
 from hierparse.annotation.lessons import lessons_beside
 from hierparse.commands import main
 from hierparse.distillation import sample
@@ -53,7 +54,8 @@ def test_the_student_takes_over_its_teachers_record(distilled):
     student, teacher = record_of(distilled[0] / "student.hierparse"), record_of("english")
     assert student.labels == teacher.labels
     assert Agreement(**student.agreement) == Agreement(**teacher.agreement)
-    assert student.codecs[-1] == teacher.codecs[-1] and student.codecs[-1]["column"] == "lemma"
+    own, taught = (Annotator.from_record(record).codecs["lemma"] for record in (student, teacher))
+    assert own == taught
     assert (student.about["language"], student.about["licence"]) == ("en", "CC BY-SA 4.0")
     assert student.about["teachers"][0]["note"] == teacher.about["note"]
     assert student.tokenizer["graph"] != teacher.tokenizer["graph"] and student.int8

@@ -68,7 +68,7 @@ def test_a_wrong_word_is_no_tag_error_but_counts_against_confidence(analysis):
 def test_the_worst_sentences_show_what_stands_in_their_place(analysis):
     second, first = analysis["systems"]["merged"]["worst"]
     assert second["predicted"]["head"] == [None, 1]
-    assert [arc["label"] for arc in lay_out(second)["arcs"][2:]] == ["conj (from outside)", "obj"]
+    assert [arc.label for arc in lay_out(second)["arcs"][2:]] == ["conj (from outside)", "obj"]
     assert first["predicted"]["words"] == ["we", "sell", "ice", "cream"]
     assert first["predicted"]["wrong"] == [False, False, True, True]
     layout = lay_out(first)

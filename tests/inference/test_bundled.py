@@ -9,10 +9,11 @@ import pytest
 from hierparse import Parser
 from hierparse.commands import main
 from hierparse.evaluation.scores import evaluate
-from hierparse.languages.catalogue import MODELS
+from hierparse.languages.catalogue import FOLDER, MODELS, bundled_languages, model_for
+from hierparse.text.addresses import is_address
 from hierparse.treebank.conll import read_treebank
 from tests.oracles import is_tree
-from tests.support import assert_valid, conllu, read
+from tests.support import assert_valid, conllu, read, record_of
 
 REPORTED = {
     "only ID and FORM": conllu("1 Dogs", "2 bark"),
@@ -98,3 +99,30 @@ def test_it_is_small_and_its_archive_names_no_folder():
 def test_it_is_accurate_on_real_data(data):
     gold = list(read_treebank(data / "treebanks/en_ewt_2.16/dev.conllu"))
     assert evaluate(gold, list(Parser.load().annotate(gold)))["LAS"] > 88
+
+
+SMALL = {
+    "de": ("Die Kinder spielten im Garten.", "spielten", "spielen", "Kinder"),
+    "fr": ("Les enfants jouaient au jardin.", "jouaient", "jouer", "enfants"),
+    "es": ("Los niños jugaban al fútbol.", "jugaban", "jugar", "niños"),
+}
+
+
+@pytest.mark.parametrize(
+    "model", [m for m in MODELS.values() if m.language in SMALL], ids=lambda m: m.name
+)
+def test_a_small_model_parses_its_language_without_a_network(model):
+    text, verb, lemma, subject = SMALL[model.language]
+    (sentence,) = Parser.load(model.name).parse_text(text)
+    (root,), (its_subject,) = sentence.filter(head=0), sentence.filter(deprel="nsubj")
+    assert (root["form"], root["lemma"], its_subject["form"]) == (verb, lemma, subject)
+    assert sum(isinstance(token["id"], tuple) for token in sentence) == 1  # im, au or al
+    assert not any(map(is_address, record_of(model.export).inputs[-1]["entries"][2:]))
+
+
+def test_each_model_is_listed_for_its_language_and_the_wheel_has_room():
+    listed = {row["code"]: list(row["models"]) for row in bundled_languages()}
+    for model in MODELS.values():
+        assert all(model.name in listed[code] for code in listed if model.language in (code, None))
+    assert all(model_for(code).name == names[0] for code, names in listed.items())
+    assert sum(path.stat().st_size for path in FOLDER.iterdir()) < 98e6

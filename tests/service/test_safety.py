@@ -113,7 +113,7 @@ def test_a_long_answer_takes_little_memory_and_an_unread_one_does_not_delay_the_
 def test_a_model_that_cannot_be_fetched_is_not_the_clients_fault(serve, tmp_path, monkeypatch):
     monkeypatch.setenv("HF_HOME", str(tmp_path))
     with serve() as server:  # the tests are offline
-        response = server.ask(f"{ASK}&parser&model=de")
+        response = server.ask(f"{ASK}&parser&model=fi")
         assert response.status == 503 and "Retry-After" in response.headers
         assert any("cannot be downloaded" in line for line in server.process.stderr)
 

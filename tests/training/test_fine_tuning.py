@@ -10,6 +10,7 @@ from allennlp.predictors import Predictor
 from hierparse import Parser
 from hierparse.commands import main
 from hierparse.commands.info import describe
+from hierparse.data.fine_tuning import read_starting_point
 from hierparse.errors import InputError
 from hierparse.evaluation.scores import evaluate
 from hierparse.export.tokenizer_graph import continued_tokenizer, tokenizer_settings
@@ -239,3 +240,8 @@ def test_what_cannot_be_fine_tuned_is_refused(joint_export, bilm_archive, tmp_pa
     ]:
         with pytest.raises(InputError, match=cause):
             fine_tune(start, tmp_path / f"from_{start.stem}", SHORT)
+
+
+def test_a_small_model_without_an_archive_is_refused_with_the_remedy():
+    with pytest.raises(InputError, match="german: this model comes without an archive"):
+        read_starting_point("german")
