@@ -65,6 +65,10 @@ TABLES = {
             "`default.jsonnet` on hu_szeged": "int8_text_hu",
         },
     ),
+    "hungarian_student": (
+        {metric: metric for metric in TEXT_METRICS[2:]},
+        {"the teacher": "distilling.teacher", "the student": "distilling.student"},
+    ),
     "distillation": (
         {"UPOS": "test.UPOS"} | TREES,
         {"the teacher": "teacher_ewt", "the student": "distilled_ewt"},
@@ -223,6 +227,21 @@ CELL_BY_CELL["spacy"] = _beside_peer(
         "`Parser.parse_text`": ("parse_text", "spacy_parse_text"),
         "file to file, from words": ("words", "spacy_words"),
         "file to file, from raw text": ("text", "spacy_text"),
+    },
+)
+CELL_BY_CELL["students_speed"] = (
+    ["hierparse, words/s", "spaCy, words/s", "ratio"],
+    {
+        name: [f"speed_students.{code}.{what}" for what in ("ours", "spacy", "ratio")]
+        for code, name in {"fr": "French", "de": "German", "es": "Spanish"}.items()
+    },
+)
+TABLES["students_and_spacy"] = (
+    {metric: metric for metric in ("UPOS", "Lemmas", "LAS")},
+    {
+        f"{name}, {label}": f"speed_students.{code}.scores.{whose}"
+        for code, name in {"fr": "French", "es": "Spanish"}.items()
+        for whose, label in {"ours": "hierparse", "spacy": "spaCy"}.items()
     },
 )
 CELL_BY_CELL["supar"] = _beside_peer(

@@ -1,7 +1,7 @@
 """Plans the steps of a distillation within its minutes, and runs them."""
 
 import glob
-import json
+import hashlib
 import logging
 import os
 import shutil
@@ -17,14 +17,15 @@ from hierparse.distillation.sample import Sample
 from hierparse.distillation.teacher import Teacher
 from hierparse.distillation.workplace import Workplace
 from hierparse.errors import HierparseError, InputError
-from hierparse.experiments.training import evaluate_config, shipped_configs, train_or_recover
+from hierparse.experiments.training import evaluate_config, shipped_configs
 from hierparse.files import PathLike
 from hierparse.files.inputs import find_inputs
-from hierparse.files.model_archive import ARCHIVE, CONFIG
+from hierparse.files.model_archive import ARCHIVE
 from hierparse.inference.archives import export_archive
 from hierparse.inference.plugins import import_plugins
 from hierparse.languages.catalogue import MODEL_OF_ALL_LANGUAGES, find_model
 from hierparse.treebank.conll import read_treebank
+from hierparse.treebank.sentence import Sentence
 from hierparse.treebank.streams import seldom_collecting
 
 logger = logging.getLogger("hierparse")
@@ -62,12 +63,15 @@ def distill(
     Called again after a kill, it goes on where it stopped.
     """
     started = time.monotonic()
-    patterns = [inputs] if isinstance(inputs, str | os.PathLike) else list(inputs)
-    gold = [path for path in (treebank, dev) if path]
-    _check(patterns, gold, teacher, Path(output), minutes)
+    if not 0 < minutes < float("inf"):
+        raise HierparseError(f"the minutes must be a positive number, not {minutes:g}")
+    place, gold = Workplace(Path(work_dir or f"{output}.work")), [p for p in (treebank, dev) if p]
+    patterns = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
+    texts = [path for path, _ in find_inputs(patterns) if not place.holds(path)]
+    _check_output(Path(output), [*texts, *gold, find_model(teacher)])
+    gold_digests = list(map(_digest_of_treebank, gold))  # its faults show before the slow work
     import_plugins(packages)
     config = config or shipped_configs() / "distill.jsonnet"
-    place = Workplace(Path(work_dir or f"{output}.work"))
     variables = {
         "SILVER_PATH": os.path.join(glob.escape(str(place.silver)), "*.conllu"),
         "TRAIN_PATH": os.fspath(treebank or ""),
@@ -76,17 +80,17 @@ def distill(
     recipe = evaluate_config(config, overrides, variables)
     tutor = Teacher(teacher, language, packages)
     with seldom_collecting():
-        most_words = min(round(minutes * _WORDS_A_MINUTE), _MOST_WORDS)
-        sample = Sample.of(tutor.parser.read(patterns, **reading), most_words)
-        with place.held(tutor, sample):
+        word_limit = place.word_limit or min(round(minutes * _WORDS_A_MINUTE), _MOST_WORDS)
+        sample = Sample.of(tutor.parser.read(texts, **reading), word_limit)
+        with place.held(tutor, sample, word_limit):
             _warn_of_little_text(sample.words)
             place.teach(tutor, sample, started, 60 * minutes * _TEACHER_SHARE)
             taught = place.words_taught(sample)
             print(f"The teacher has annotated {taught:,} words.", file=sys.stderr)
             _warn_of_little_time(taught, sample.words, minutes)
             del sample
-            spare = min(_SPARE_MINUTES, _MOST_SPARE_SHARE * minutes)
-            _train(recipe, config, place.run, max(minutes - spare - place.seconds_spent / 60, 0))
+            _set_minutes(recipe, minutes, place.seconds_spent / 60)
+            place.train(recipe, config, learns_from=[taught, *gold_digests])
             export_archive(place.run / ARCHIVE, output, int8=True)
             comparison = compare(Path(output), tutor, place.held_out)
     if work_dir is None:
@@ -94,32 +98,24 @@ def distill(
     return comparison
 
 
-def _check(
-    patterns: Sequence[PathLike],
-    gold: Sequence[PathLike],
-    teacher: PathLike,
-    output: Path,
-    minutes: float,
-) -> None:
-    """Finds the faults that would otherwise show only after the teacher's work."""
-    if not 0 < minutes < float("inf"):
-        raise HierparseError(f"the minutes must be a positive number, not {minutes:g}")
+def _check_output(output: Path, inputs: Sequence[PathLike]) -> None:
     if output.is_dir() or str(output) == files.STANDARD_STREAM:
         raise InputError(output, None, "name a file to write, such as student.hierparse")
-    texts = [path for path, _ in find_inputs(patterns)]
-    files.refuse_overwriting(output, [*texts, *gold, find_model(teacher)])
-    for path in gold:
-        if not sum(1 for _ in read_treebank(path)):
-            raise InputError(path, None, "the file has no sentences")
+    files.refuse_overwriting(output, inputs)
 
 
-def _train(recipe: dict[str, Any], config: PathLike, run: Path, minutes: float) -> None:
+def _digest_of_treebank(path: PathLike) -> str:
+    if not (text := "".join(map(Sentence.to_conllu, read_treebank(path)))):
+        raise InputError(path, None, "the file has no sentences")
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def _set_minutes(recipe: dict[str, Any], minutes: float, spent: float) -> None:
+    """Training gets what is left, but at least its share, however long the teacher has taken."""
+    spare = min(_SPARE_MINUTES, _MOST_SPARE_SHARE * minutes)
     scheduler = recipe["trainer"].get("learning_rate_scheduler") or {}
-    if "minutes" in scheduler:
-        scheduler["minutes"] = scheduler["minutes"] or round(minutes, 2)
-    is_finished = (run / ARCHIVE).exists() and json.loads((run / CONFIG).read_bytes()) == recipe
-    if not is_finished:
-        train_or_recover(recipe, run, config)
+    if "minutes" in scheduler and scheduler["minutes"] is None:
+        scheduler["minutes"] = minutes - spare - min(spent, _TEACHER_SHARE * minutes)
 
 
 def _warn_of_little_text(words: int) -> None:

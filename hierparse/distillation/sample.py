@@ -20,6 +20,7 @@ from hierparse.treebank.streams import in_batches
 # Longer ones are mostly lists and tables.
 MAX_SENTENCE_WORDS = 100
 LEAST_SENTENCES = 20
+_MARKS = ".,;:!?()[]'\""  # the span of an address may take these in
 _PART_WORDS, _HELD_OUT_WORDS, _HELD_OUT_SHARE = 20_000, 10_000, 0.1
 
 
@@ -96,7 +97,7 @@ def _keyed(sentences: Iterable[Sentence]) -> Iterator[tuple[bytes, Part]]:
 
 def _has_split_address(sentence: Sentence, text: str) -> bool:
     """A model stores no word that is an address, but it would not know the parts of one."""
-    addresses = [text[start:end] for start, end in personal_spans(text)]
+    addresses = [text[start:end].strip(_MARKS) for start, end in personal_spans(text)]
     forms = list(map(plain, sentence.column("form"))) if addresses else []
     return any(all(address not in form for form in forms) for address in addresses)
 

@@ -3,11 +3,14 @@
 import hashlib
 import itertools
 import json
+import math
+import shutil
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 from tqdm import tqdm
@@ -17,6 +20,8 @@ from hierparse.annotation.lessons import TEACHER_RECORD
 from hierparse.distillation.sample import Part, Sample
 from hierparse.distillation.teacher import Teacher
 from hierparse.errors import InputError
+from hierparse.experiments.training import train_or_recover
+from hierparse.files import PathLike
 from hierparse.files.model_archive import weights_in
 from hierparse.treebank.conll import read_treebank
 from hierparse.treebank.streams import in_batches
@@ -30,21 +35,31 @@ class Workplace:
         self.folder = folder.resolve()
         self.held_out, self.run = self.folder / "held_out.conllu", self.folder / "run"
         self.silver, self._progress = self.folder / "silver", self.folder / "progress.json"
+        self._fingerprint = self.folder / "fingerprint"
 
     @property
     def seconds_spent(self) -> float:
         """The time that reading and the teacher have taken, over all runs."""
         return json.loads(self._progress.read_bytes())["seconds"] if self._progress.exists() else 0
 
+    @property
+    def word_limit(self) -> int | None:
+        """How much the first run has read. A later one reads as much, to get the same sample."""
+        return int(self._fingerprint.read_text().split()[0]) if self._fingerprint.exists() else None
+
+    def holds(self, path: str) -> bool:
+        """Whether a file is of its work, which may lie in the folder of the texts."""
+        return self._fingerprint.exists() and Path(path).resolve().is_relative_to(self.folder)
+
     @contextmanager
-    def held(self, teacher: Teacher, sample: Sample) -> Iterator[None]:
+    def held(self, teacher: Teacher, sample: Sample, word_limit: int) -> Iterator[None]:
         """Refuses a folder with other work, or with files of the user's that might be deleted."""
         weights = weights_in(teacher.path) if teacher.path.is_dir() else teacher.path
         digest = hashlib.sha256(weights.read_bytes()).hexdigest()
-        record = self.folder / "fingerprint"
-        if not record.exists() and any(self.folder.glob("*")):
+        if not self._fingerprint.exists() and any(self.folder.glob("*")):
             raise InputError(self.folder, None, "it holds other files; choose a new --work-dir")
-        if not files.claim(record, f"{teacher.language} {digest} {sample.digest()}"):
+        own = f"{word_limit} {teacher.language} {digest} {sample.digest()}"
+        if not files.claim(self._fingerprint, own):
             cause = "it was begun with other text or another teacher; delete it to begin again"
             raise InputError(self.folder, None, cause)
         try:
@@ -62,7 +77,8 @@ class Workplace:
 
         The seconds count from the time `started`, and include those of earlier runs.
         """
-        if (record := self.silver / TEACHER_RECORD).exists():
+        has_more_to_do = self.seconds_spent < seconds and self.words_taught(sample) < sample.words
+        if (record := self.silver / TEACHER_RECORD).exists() and not has_more_to_do:
             return
         started -= self.seconds_spent
         held_out = sample.held_out.sentences(teacher.language)
@@ -92,9 +108,21 @@ class Workplace:
         with files.open_output(record) as stream:
             stream.write(line)
 
+    def train(self, recipe: dict[str, Any], source: PathLike, learns_from: list[Any]) -> None:
+        """Trains or recovers the student, or begins anew if its recipe or its data has changed."""
+        # AllenNLP also writes an archive when it is interrupted, so that proves nothing.
+        record, finished = self.folder / "training.json", self.run / "finished"
+        if not files.claim(record, own := json.dumps([recipe, learns_from])):
+            shutil.rmtree(self.run, ignore_errors=True)
+            with files.open_output(record) as stream:
+                stream.write(own)
+        if not finished.exists():
+            train_or_recover(recipe, self.run, source)
+            finished.touch()
+
     def _target(self, number: int) -> Path:
         return self.silver / f"{number:04}.conllu"
 
     def _note(self, seconds: float) -> None:
         with files.open_output(self._progress) as stream:
-            json.dump({"seconds": round(seconds)}, stream)
+            json.dump({"seconds": math.ceil(seconds)}, stream)

@@ -9,7 +9,7 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeGuard
 
 from hierparse.annotation.options import Options
 from hierparse.errors import FaultHandler, InputError
@@ -20,7 +20,7 @@ from hierparse.tokenization.given_tokens import GivenTokens
 from hierparse.tokenization.sentences import UNNUMBERED, SentenceBuilder
 from hierparse.tokenization.splitting import RawPassage
 from hierparse.treebank.sentence import Sentence
-from hierparse.treebank.streams import Boundary, in_batches, looking_ahead, seldom_collecting
+from hierparse.treebank.streams import in_batches, looking_ahead, seldom_collecting
 
 if TYPE_CHECKING:
     from hierparse.inference.parser import Parser
@@ -31,8 +31,16 @@ _STRETCH_WORDS = 1_000
 
 # Runs `function(parser, *arguments)` with a worker's parser. The work is in these languages.
 Submit = Callable[[set[str], Callable[..., Any], tuple[Any, ...]], Future[Any]]
+
+
+class _FaultOfText(NamedTuple):
+    """It is for the handler that the text is read with, which may not be that of the models."""
+
+    fault: InputError
+
+
 # What became of one piece of work. A fault comes before the sentence that it is about.
-_Outcomes = list[Sentence | InputError]
+_Outcomes = list[Sentence | InputError | _FaultOfText]
 
 
 class _Stretch(NamedTuple):
@@ -89,6 +97,8 @@ def hand_out(
             for outcome in next(done) if _is_work(item) else [item]:
                 if isinstance(outcome, InputError):
                     on_fault(outcome)
+                elif builder and isinstance(outcome, _FaultOfText):
+                    builder.on_fault(outcome.fault)
                 elif builder and _is_unnumbered(outcome):
                     yield builder.numbered(outcome)
                 else:
@@ -134,7 +144,7 @@ def _is_work(item: Any) -> bool:
     return isinstance(item, _Stretch) or (isinstance(item, Sentence) and not item.is_passed_over)
 
 
-def _is_unnumbered(item: Sentence | Boundary) -> bool:
+def _is_unnumbered(item: Any) -> TypeGuard[Sentence]:
     return isinstance(item, Sentence) and any(UNNUMBERED in line for line in item.comments[:2])
 
 
@@ -159,7 +169,7 @@ def _parse(
 
     def finished(outcome: Any) -> Iterator[Sentence | InputError]:
         result = next(annotated) if _is_work(outcome) else outcome
-        if isinstance(result, InputError) and result is not outcome:
+        if isinstance(result, InputError):
             yield from (result, outcome)
         else:
             yield _as_text(result) if as_text and isinstance(result, Sentence) else result
@@ -170,7 +180,7 @@ def _parse(
 def _built(stretch: _Stretch, tokens: Iterator[list[Token]]) -> _Outcomes:
     outcomes: _Outcomes = []
     if isinstance(stretch.builder, SentenceBuilder):
-        stretch.builder.on_fault = outcomes.append
+        stretch.builder.on_fault = lambda fault: outcomes.append(_FaultOfText(fault))
     for passage in stretch.passages:
         for sentence in stretch.builder.add(passage, next(tokens)):
             outcomes.append(sentence)  # one by one, since faults come in between

@@ -17,6 +17,7 @@ from hierparse.commands import main
 from hierparse.distillation import sample
 from hierparse.distillation.teacher import Teacher
 from hierparse.errors import HierparseError
+from hierparse.training import Progress
 from hierparse.treebank.conll import read_treebank, write_treebank
 from hierparse.treebank.running_text import running_text
 from tests.multilingual.conftest import archive, export, treebanks  # noqa: F401
@@ -98,10 +99,12 @@ def test_no_address_or_handle_is_in_the_model(distilled):
 
 def test_a_sentence_whose_address_is_split_is_left_out(tmp_path):
     rows = ["# text = Ask qwxzy@plkjh.org", "1 Ask", "2 qwxzy", "3 @", "4 plkjh.org"]
-    (path := tmp_path / "in.conllu").write_text(conllu(*rows) + TRAIN.read_text() * 2)
+    whole = ["# text = Ask @bob.", "1 Ask", "2 @bob", "3 ."]
+    path = tmp_path / "in.conllu"
+    path.write_text(conllu(*rows) + conllu(*whole) + TRAIN.read_text() * 2)
     chosen = sample.Sample.of(read_treebank(path), max_words=10**6)
     assert "qwxzy" not in chosen.held_out.conllu + chosen.parts[0].conllu
-    assert chosen.words + chosen.held_out.words == sum(map(len, read_treebank(TRAIN)))
+    assert chosen.words + chosen.held_out.words == 3 + sum(map(len, read_treebank(TRAIN)))
 
 
 def test_a_killed_run_goes_on_and_then_tidies_up(
@@ -145,14 +148,38 @@ def test_a_language_without_a_treebank_and_a_treebank_that_adds_a_column(
     assert word["xpos"] == "NEW" and word["lemma"] and record_of(output).about["language"] == "hu"
 
 
-def test_without_time_the_teacher_stops_and_says_how_much_would_do(
-    text, tmp_path, monkeypatch, caplog
-):
+def test_a_later_run_takes_more_time_or_a_corrected_treebank(text, tmp_path, monkeypatch, caplog):
     monkeypatch.setattr(sample, "_PART_WORDS", 100)
-    options = {"teacher": "english", "overrides": BRIEF, "work_dir": tmp_path / "work"}
-    hierparse.distill(text, tmp_path / "student", minutes=0.002, **options)
-    assert len(list(tmp_path.glob("work/silver/*.conllu"))) == 1
-    assert "The teacher had time for only" in caplog.text
+    work, student, treebank = tmp_path / "work", tmp_path / "student", tmp_path / "train.conllu"
+    options = {"teacher": "english", "overrides": BRIEF, "work_dir": work, "treebank": treebank}
+    edited(TRAIN, treebank, xpos="OLD")
+    hierparse.distill(text, student, minutes=0.002, **options)
+    assert len(list(work.glob("silver/*.conllu"))) == 1 and "had time for only" in caplog.text
+    scheduler = json.loads((work / "run/config.json").read_text())["trainer"]
+    assert scheduler["learning_rate_scheduler"]["minutes"] == pytest.approx(0.002 / 4)
+    hierparse.distill(text, student, **options)
+    assert len(list(work.glob("silver/*.conllu"))) > 1
+    edited(TRAIN, treebank, xpos="NEW")
+    hierparse.distill(text, student, **options)
+    assert record_of(student).labels["xpos"][-1] == "NEW"
+
+
+def test_a_run_that_is_interrupted_in_training_goes_on_training(text, tmp_path, monkeypatch):
+    """The work lies among the texts, and is not read as one of them."""
+    (tmp_path / "text.txt").write_bytes(text.read_bytes())
+    epochs, on_epoch = [], Progress.on_epoch
+
+    def killed_once(callback, trainer, **arguments):
+        epochs.append(arguments["epoch"])
+        if len(epochs) == 2:
+            raise KeyboardInterrupt
+        on_epoch(callback, trainer, **arguments)
+
+    monkeypatch.setattr(Progress, "on_epoch", killed_once)
+    overrides = json.dumps(json.loads(BRIEF) | {"trainer.num_epochs": 3})
+    command = ["distill", str(tmp_path), "-o", str(tmp_path / "out"), "-m", "english"]
+    assert [main([*command, "--overrides", overrides]) for _ in range(2)] == [130, 0]
+    assert epochs == [0, 1, 1, 2]
 
 
 @pytest.mark.parametrize(

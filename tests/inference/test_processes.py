@@ -104,6 +104,14 @@ def test_the_parser_takes_workers_also_beside_a_thread(started):
     assert len(started) == 2 and started[1]._mp_context.get_start_method() == "spawn"
 
 
+def test_a_fault_of_the_text_goes_to_the_handler_that_it_is_read_with(inputs, started, monkeypatch):
+    monkeypatch.setattr(normalization, "PASSAGE_CHARACTERS", 20_000)
+    two, faults = Parser.load(workers=2), []
+    (inputs / "f.txt").write_text(f"{PARAGRAPHS}\n\n{'a ' * 2_001}")
+    sentences = two.read([inputs / "f.txt"], "sentences", on_fault=faults.append)
+    assert len(list(two.annotate(sentences))) == 11 and [fault.line for fault in faults] == [21]
+
+
 def test_a_small_input_and_an_archive_start_no_process(started, joint_archive):
     assert Parser.load(workers=2).parse_text("Dogs bark.")
     assert Parser.load(joint_archive, workers=2).parse_text(PROSE) and not started
