@@ -20,7 +20,12 @@ from hierparse.data.treebank_reader import TreebankReader
 from hierparse.errors import NotExportable
 from hierparse.export.embedder_graph import EmbedderGraph
 from hierparse.export.graph import FLOAT, INT32, INT64, Graph
-from hierparse.export.quantisation import graph_samples, quantised, tokenizer_sample
+from hierparse.export.quantisation import (
+    graph_samples,
+    has_lstms_in_floats,
+    quantised,
+    tokenizer_sample,
+)
 from hierparse.export.tracing import BATCH, WORDS, example_lengths, example_words, trace
 from hierparse.models.biaffine_parser import BiaffineParser
 from hierparse.models.segment_parser import SegmentParser
@@ -63,8 +68,10 @@ def in_8_bits(record: Record, graphs: Mapping[str, bytes]) -> tuple[Record, dict
 
 
 def _tokenizer_in_8_bits(settings: Settings) -> Settings:
-    sample = tokenizer_sample(Inventory(**settings["inventory"]))
-    graph = quantised(base64.b64decode(settings["graph"]), sample)
+    graph = base64.b64decode(settings["graph"])
+    if not has_lstms_in_floats(graph):  # a student may have the tokenizer of an 8-bit teacher
+        return settings
+    graph = quantised(graph, tokenizer_sample(Inventory(**settings["inventory"])))
     return {**settings, "graph": base64.b64encode(graph).decode()}
 
 

@@ -34,6 +34,10 @@ def quantised(graph: bytes, sample: Mapping[str, np.ndarray]) -> bytes:
     return target.finish(**dict(zip((o.name for o in source.output), outputs, strict=True)))
 
 
+def has_lstms_in_floats(graph: bytes) -> bool:
+    return any(node.op_type == "LSTM" for node in ModelProto.FromString(graph).graph.node)
+
+
 def _lstm_limits(graph: bytes, sample: Mapping[str, np.ndarray]) -> dict[str, float]:
     """The largest magnitude in each value that an LSTM reads."""
     model = ModelProto.FromString(graph)

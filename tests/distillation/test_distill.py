@@ -20,6 +20,7 @@ from hierparse.errors import HierparseError
 from hierparse.training import Progress
 from hierparse.treebank.conll import read_treebank, write_treebank
 from hierparse.treebank.running_text import running_text
+from hierparse.treebank.sentence import Sentence
 from tests.multilingual.conftest import archive, export, treebanks  # noqa: F401
 from tests.support import DEV, STORED, TRAIN, conllu, edited, record_of
 
@@ -72,7 +73,7 @@ def test_the_agreement_is_udevals_on_sentences_that_were_held_out(distilled, tmp
     for metric, score in comparison.agreement.items():
         assert score == pytest.approx(100 * official[metric].f1, abs=0.01)
     texts = (
-        {sentence.comment("text") for sentence in read_treebank(path)}
+        {tuple(sentence.column("form")) for sentence in read_treebank(path)}
         for path in (held_out, folder / "work/silver/*.conllu")
     )
     assert next(texts).isdisjoint(next(texts))
@@ -105,6 +106,15 @@ def test_a_sentence_whose_address_is_split_is_left_out(tmp_path):
     chosen = sample.Sample.of(read_treebank(path), max_words=10**6)
     assert "qwxzy" not in chosen.held_out.conllu + chosen.parts[0].conllu
     assert chosen.words + chosen.held_out.words == 3 + sum(map(len, read_treebank(TRAIN)))
+
+
+def test_words_without_their_spacing_leave_the_student_its_teachers_tokenizer(tmp_path):
+    bare = (Sentence.from_words(sentence.column("form")) for sentence in read_treebank(TRAIN))
+    write_treebank(bare, words := tmp_path / "words.conllu")
+    hierparse.distill(words, tmp_path / "student", teacher="english", overrides=BRIEF)
+    (sentence,) = Parser.load(tmp_path / "student").parse_text("Dogs (big ones) bark.")
+    assert [word["form"] for word in sentence] == "Dogs ( big ones ) bark .".split()
+    assert record_of(tmp_path / "student").words == record_of("english").words
 
 
 def test_a_killed_run_goes_on_and_then_tidies_up(
