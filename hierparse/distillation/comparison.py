@@ -43,7 +43,7 @@ class Comparison:
 def compare(export: Path, teacher: Teacher, held_out: Path) -> Comparison:
     student = Parser.load(export)
     taught = [replace(s, language=teacher.language) for s in read_treebank(held_out)]
-    timed = next(in_batches(taught, len, _TIMED_WORDS))
+    timed = next(in_batches(taught, len, min(_TIMED_WORDS, sum(map(len, taught)) // 2)))
     # The rest comes first, so that the time of the student does not include its start.
     rest = predict(student, taught[len(timed) :])
     speeds = [_words_a_second(parser, timed) for parser in (student, teacher.parser)]
