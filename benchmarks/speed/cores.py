@@ -32,8 +32,11 @@ def on_cores(count: int, *arguments: object) -> None:
 
 def parents_share_under_dask(text: Path, output: Path) -> float:
     options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": "127.0.0.1:0"}
-    with distributed.LocalCluster(host="127.0.0.1", **options) as cluster:
-        workers = partial(distributed.Client(cluster).run, time.process_time)
+    with (
+        distributed.LocalCluster(host="127.0.0.1", **options) as cluster,
+        distributed.Client(cluster) as client,
+    ):
+        workers = partial(client.run, time.process_time)
         before = sum(workers().values())
         used = usage_of(
             "hierparse", "parse", text, "-o", output, "--scheduler", cluster.scheduler_address

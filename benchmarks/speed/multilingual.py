@@ -70,6 +70,5 @@ def as_a_process(data: Path, folder: Path) -> dict[str, object]:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        # First, since a child's peak memory starts from that of its parent.
         result = as_a_process(Path(sys.argv[1]), Path(scratch)) | against_torch(Path(sys.argv[1]))
     save_result("speed_multilingual", {"commit": commit(), "hardware": hardware()} | result)

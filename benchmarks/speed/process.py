@@ -33,7 +33,13 @@ def usage_of(program: str, *arguments: object) -> resource.struct_rusage:
 
 
 def peak_megabytes(program: str, *arguments: object) -> int:
-    return usage_of(program, *arguments).ru_maxrss // 1024  # kilobytes on Linux
+    """A child's peak starts from its parent's, so a bare Python stands between the two."""
+    script = (
+        "import resource, subprocess as s, sys; s.run(sys.argv[1:], stdout=s.DEVNULL, check=True); "
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    command = [sys.executable, "-Sc", script, Path(sys.executable).with_name(program)]
+    return int(subprocess.check_output([*command, *map(str, arguments)])) // 1024  # from kilobytes
 
 
 def start_up_seconds(checkouts: dict[str, Path], folder: Path) -> dict[str, float]:
