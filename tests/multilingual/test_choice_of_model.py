@@ -76,11 +76,15 @@ def test_codes_and_names(names):
 
 
 def test_the_language_chooses_the_model_at_loading_or_in_a_call():
-    french = Parser.load("multilingual").parse_text(FRENCH_TEXT, "fr")
+    french = Parser.load("french").parse_text(FRENCH_TEXT)
     english = Parser.load("english").parse_text(ENGLISH_TEXT)
+    multilingual = Parser.load("multilingual")
+    assert multilingual.parse_text(FRENCH_TEXT, "fr") != french
+    hungarian = multilingual.parse_text(HUNGARIAN_TEXT, "hu")
     assert all(word["xpos"] for word in english[0]) and not any(w["xpos"] for w in french[0])
     for parser in (Parser.load(), pickle.loads(pickle.dumps(Parser.load(language="French")))):
         assert parser.parse_text(FRENCH_TEXT, "fra") == french
+        assert parser.parse_text(HUNGARIAN_TEXT, "hu") == hungarian
         assert parser.parse_text(ENGLISH_TEXT, language="English") == english
         both = parser.parse_texts([FRENCH_TEXT, ENGLISH_TEXT] * 2, "auto")
         assert list(map(words, both)) == [words(french), words(english)] * 2
@@ -96,8 +100,8 @@ def test_a_process_has_one_encoder(export, monkeypatch):
     monkeypatch.setattr(
         runtime, "open_session", lambda *args, **kw: opened.append(1) or open_session(*args, **kw)
     )
-    parsers = [Parser.load(language="fr"), Parser.load(language="de"), Parser.load(export)]
-    assert all(parser.parse_text(FRENCH_TEXT, "fr") for parser in parsers) and len(opened) == 1
+    parsers = [Parser.load(language="hu"), Parser.load(language="fi"), Parser.load(export)]
+    assert all(parser.parse_text(HUNGARIAN_TEXT, "hu") for parser in parsers) and len(opened) == 1
 
 
 def test_english_is_never_refused_and_other_text_is(tmp_path, capsys):
