@@ -30,6 +30,17 @@ with needing_extra("dask", "parsing on Dask"):
     import distributed
 
 
+class _Task(Future[Any]):
+    """The futures of Dask's own executor fail if a worker dies just as its result arrives."""
+
+    def __init__(self, client: Any, work: Callable[[], Any]) -> None:
+        super().__init__()
+        self._task = client.submit(work, pure=False)  # Dask cancels it once it is dropped
+
+    def result(self, timeout: float | None = None) -> Any:
+        return self._task.result(timeout)
+
+
 class Cluster(InputReader):
     """Has the `read` and `annotate` of a `Parser`, and gives the same results."""
 
@@ -68,10 +79,10 @@ class Cluster(InputReader):
         """A way to run a function of a worker's parser, and how many tasks keep them all busy."""
         # Two tasks for each thread, so that none waits for the network.
         ahead = 2 * max(1, sum(self._client.nthreads().values()))
-        submit = self._client.get_executor(pure=False).submit
         try:
             # Dask would search plain arguments for its own tasks, cell by cell.
-            yield lambda *work: submit(partial(_with_parser, self._plugin_name, *work)), ahead
+            name = self._plugin_name
+            yield lambda *work: _Task(self._client, partial(_with_parser, name, *work)), ahead
         except distributed.KilledWorker as error:
             raise HierparseError(f"workers keep dying: {error}") from error
 
