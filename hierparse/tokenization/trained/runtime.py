@@ -3,7 +3,7 @@
 import base64
 import itertools
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -76,8 +76,9 @@ class TrainedTokenizer:
         groups = in_batches(texts, len, _GROUP_CHARACTERS)
         return [tokens for group in groups for tokens in self._tokenize_group(group)]
 
-    def _tokenize_group(self, texts: list[str]) -> Iterator[list[Token]]:
-        shown = [self._shown_places(text) for text in texts]
+    def _tokenize_group(self, texts: list[str]) -> list[list[Token]]:
+        hidden = self._hidden_characters("".join(texts))
+        shown = [_shown_places(text, hidden) for text in texts]
         framed = [
             PARAGRAPH_BREAK + _take(text, places) + PARAGRAPH_BREAK
             for text, places in zip(texts, shown, strict=True)
@@ -85,41 +86,50 @@ class TrainedTokenizer:
         # No feature looks across a paragraph break, other than the bigram that starts at one.
         features = self._featuriser("".join(framed) + PARAGRAPH_BREAK)
         scored = score_in_windows(self._network, features, [len(text) for text in framed])
-        for text, places, scores in zip(texts, shown, scored, strict=True):
-            yield self._tokens(text, _spread(scores[1:-1], places, text))
+        unframed = (scores[1:-1] for scores in scored)
+        return self._tokens(texts, np.concatenate(list(map(_spread, unframed, shown, texts))))
 
-    def _shown_places(self, text: str) -> np.ndarray:
+    def _hidden_characters(self, text: str) -> str:
         """The network does not see accents and invisible characters that training never showed."""
-        hidden = "".join(
+        return "".join(
             character
             for character in set(text)
             if shape(character) in (MARK, FORMAT) and fold(character) not in self._characters
         )
-        is_shown = np.ones(len(text), bool)
-        if hidden:
-            # Where they stand alone, their space goes with them.
-            for match in re.finditer(f"(?<![^ ])[{hidden}]+(?: |$)|[{hidden}]+", text):
-                is_shown[match.start() : match.end()] = False
-        return np.flatnonzero(is_shown)
 
-    def _tokens(self, text: str, scores: np.ndarray) -> list[Token]:
+    def _tokens(self, texts: list[str], scores: np.ndarray) -> list[list[Token]]:
+        """The texts are joined, since a call to numpy costs more than a short text does."""
+        text, bounds = "".join(texts), np.cumsum([0, *map(len, texts)])
         is_space = code_points(text) == ord(" ")
         is_last = scores[:, _TOKEN_END] > 0
         before_space = np.flatnonzero(is_space) - 1
         for place in before_space[~is_last[before_space]].tolist():
             is_last[place] = (shape(text[place]), shape(text[place + 2])) not in self._inner_spaces
-        is_last[-1] = True
+        is_last[bounds[1:] - 1] = True
         ends = np.flatnonzero(is_last & ~is_space) + 1
         starts = np.concatenate([[0], ends[:-1] + is_space[ends[:-1]]])
         sentence_ends = 0.5 + 0.5 * np.tanh(scores[ends - 1, _SENTENCE_END] / 2)  # the sigmoid
-        tokens = list(map(Token, starts.tolist(), ends.tolist(), sentence_ends.tolist()))
+        first_tokens = np.searchsorted(ends, bounds, side="right")
+        shifts = np.repeat(bounds[:-1], np.diff(first_tokens))
+        fields = (starts - shifts).tolist(), (ends - shifts).tolist(), sentence_ends.tolist()
+        tokens = list(map(Token, *fields))
 
         edited = np.flatnonzero((scores[:, _EDITS].argmax(1) > 0) & ~is_space)
         for number in np.unique(np.searchsorted(ends, edited, side="right")).tolist():
-            start, end, sentence_end = tokens[number][:3]
-            words = self._expander.words(text[start:end], scores[start:end, _EDITS])
-            tokens[number] = Token(start, end, sentence_end, words)
-        return tokens
+            span = slice(starts[number], ends[number])
+            words = self._expander.words(text[span], scores[span, _EDITS])
+            tokens[number] = Token(*tokens[number][:3], words)
+        return [tokens[first:stop] for first, stop in itertools.pairwise(first_tokens.tolist())]
+
+
+def _shown_places(text: str, hidden: str) -> np.ndarray:
+    if not hidden:
+        return np.arange(len(text))
+    is_shown = np.ones(len(text), bool)
+    # Where they stand alone, their space goes with them.
+    for match in re.finditer(f"(?<![^ ])[{hidden}]+(?: |$)|[{hidden}]+", text):
+        is_shown[match.start() : match.end()] = False
+    return np.flatnonzero(is_shown)
 
 
 def _take(text: str, places: np.ndarray) -> str:
