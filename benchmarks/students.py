@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 import hierparse
+from benchmarks.fiction import FICTION, HELD_OUT_LINES
 from benchmarks.languages import TREEBANKS
 from benchmarks.languages.scoring import METRICS, write_language_list
 from benchmarks.raw_text import official_scores, score_from_text
@@ -24,7 +25,7 @@ from hierparse import files
 from hierparse.files.model_archive import ARCHIVE
 from hierparse.inference.archives import export_archive
 from hierparse.languages import catalogue
-from hierparse.languages.names import language_name
+from hierparse.languages.names import ENGLISH, language_name
 
 FOLDER, RELEASE = RUNS / "students", RUNS / "release"
 CARD = catalogue.FOLDER / "SMALL_MODELS_CARD.md"
@@ -35,13 +36,23 @@ MINUTES, EPOCHS = 600, 8
 TOLERANCE = 1.0
 
 
+def paragraphs(data: Path, language: str) -> list[str]:
+    def lines(name: str) -> list[str]:
+        return [line for _, line in files.read_lines(data / name)]
+
+    if language != ENGLISH:
+        return lines(f"raw/languages/{language}.txt.xz")
+    modern, fiction = lines("raw/en_open.txt.xz")[::3], lines(FICTION)[:-HELD_OUT_LINES]
+    return modern + fiction + lines("raw/languages/en_names.txt.xz")
+
+
 def distill(data: Path, language: str) -> None:
     text, treebank = FOLDER / f"{language}.txt", TREEBANKS / language
     with files.open_output(text) as stream:
-        for _, line in files.read_lines(data / f"raw/languages/{language}.txt.xz"):
-            print(line, end="\n\n", file=stream)
-    # The teacher has no XPOS, and these treebanks are too small to teach it alone.
-    overrides = {"trainer.num_epochs": EPOCHS, "model.tagger.columns": ["upos", "feats", "lemma"]}
+        stream.writelines(f"{paragraph}\n\n" for paragraph in paragraphs(data, language))
+    overrides: dict[str, Any] = {"trainer.num_epochs": EPOCHS}
+    if language != ENGLISH:  # the teacher has no XPOS, and only EWT is large enough to teach it
+        overrides["model.tagger.columns"] = ["upos", "feats", "lemma"]
     comparison = hierparse.distill(
         text,
         FOLDER / f"{language}.hierparse",
