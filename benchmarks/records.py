@@ -8,6 +8,10 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
+import llvmlite.binding
+
+from hierparse.annotation.batching import cpu_cores
+
 ROOT = Path(__file__).resolve().parent.parent
 RUNS = ROOT / "runs"
 RESULTS = ROOT / "benchmarks/results"
@@ -16,6 +20,12 @@ RESULTS = ROOT / "benchmarks/results"
 def commit() -> str:
     command = ["git", "rev-parse", "--short", "HEAD"]
     return subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout.strip()
+
+
+def kind_of_processor() -> str:
+    """`vnni` or `avx2`, by what this process is shown, since speed/avx2_only.c can hide VNNI."""
+    features = llvmlite.binding.get_host_cpu_features()
+    return "vnni" if features.get("avx512vnni") or features.get("avxvnni") else "avx2"
 
 
 def hardware() -> str:
@@ -27,8 +37,8 @@ def hardware() -> str:
     match = re.search(r"model name\s*: (.*)", details.read_text()) if details.exists() else None
     processor = match[1] if match else platform.processor()
     if match:
-        processor += " with VNNI" if "vnni" in details.read_text() else " without VNNI"
-    return f"{processor}, {torch.get_num_threads()} of {os.cpu_count()} cores"
+        processor += " with VNNI" if kind_of_processor() == "vnni" else " without VNNI"
+    return f"{processor}, {cpu_cores()} of {os.cpu_count()} cores"
 
 
 def save_result(name: str, result: dict[str, Any]) -> None:

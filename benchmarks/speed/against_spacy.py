@@ -1,48 +1,46 @@
-"""The bundled model against spaCy without NER.
+"""The bundled models against spaCy's medium pipelines without NER, from a text file to CoNLL-U.
 
 OMP_NUM_THREADS=1 taskset -c 0 python -m benchmarks.speed.against_spacy DATA
 """
 
+import itertools
+import statistics
 import sys
+import tempfile
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
 import spacy
 from spacy.language import Language
-from spacy.tokens import Doc, Span
 
-from benchmarks.records import commit, hardware, save_result
-from benchmarks.speed.file_to_file import (
-    Part,
-    System,
-    from_text,
-    from_words,
-    median_of_three,
-    ratios,
-    words_per_second,
-)
+from benchmarks.records import commit, hardware, kind_of_processor, save_result
+from benchmarks.speed.texts import FICTION, FRENCH, GERMAN, SPANISH, WEB, WIKIPEDIA, texts
+from benchmarks.speed.timing import median_seconds
 from hierparse import Parser
-from hierparse.treebank.conll import read_treebank
+from hierparse.treebank.conll import read_treebank, write_treebank
+
+ROUNDS = 5
+# The text, our model, its language, and the words of a round.
+ROWS = {
+    "web": (WEB, "english", "en", 15_000),
+    "fiction": (FICTION, "english", "en", 15_000),
+    "wikipedia": (WIKIPEDIA, "english", "en", 15_000),
+    "fr": (FRENCH, "french", "fr", 15_000),
+    "de": (GERMAN, "german", "de", 15_000),
+    "es": (SPANISH, "spanish", "es", 15_000),
+    "multilingual": (GERMAN, "multilingual", "de", 3_000),
+}
 
 
-def spacy_parse(pipeline: Language, sentences: Iterable[list[str]]) -> Iterable[Doc]:
-    return pipeline.pipe(Doc(pipeline.vocab, words) for words in sentences)
+def with_hierparse(parser: Parser, source: Path, target: Path) -> None:
+    write_treebank(parser.annotate(parser.read([source], "text")), target)
 
 
-def spacy_from_words(pipeline: Language, part: Part, target: Path) -> None:
-    sentences = (sentence.column("form") for sentence in read_treebank(part.conllu))
-    write((document[:] for document in spacy_parse(pipeline, sentences)), target)
-
-
-def spacy_from_text(pipeline: Language, part: Part, target: Path) -> None:
-    paragraphs = part.txt.read_text(encoding="utf-8").split("\n\n")
-    write((span for document in pipeline.pipe(paragraphs) for span in document.sents), target)
-
-
-def write(sentences: Iterable[Span], target: Path) -> None:
+def with_spacy(pipeline: Language, source: Path, target: Path) -> None:
+    documents = pipeline.pipe(source.read_text("utf-8").split("\n\n"))
     with target.open("w", encoding="utf-8") as stream:
-        for sentence in sentences:
+        for sentence in (span for document in documents for span in document.sents):
             before = sentence.start - 1
             rows = (
                 f"{w.i - before}\t{w.text}\t{w.lemma_}\t{w.pos_}\t{w.tag_}\t{w.morph}\t"
@@ -52,30 +50,34 @@ def write(sentences: Iterable[Span], target: Path) -> None:
             stream.write("".join(rows) + "\n")
 
 
-def measure(data: Path) -> dict[str, int]:
-    # Each row has a model of its own, or it would find the words of a round in the caches.
-    load_spacy = partial(spacy.load, "en_core_web_md", exclude=["ner"])
-    ours, ours_for_text = Parser.load(), Parser.load()
-    peer, peer_for_text = load_spacy(), load_spacy()
-    systems: dict[str, System] = {
-        "parse": lambda part, _: ours.parse(part.words),
-        "spacy_parse": lambda part, _: list(spacy_parse(peer, part.words)),
-        "parse_text": lambda part, _: ours_for_text.parse_text(part.text),
-        "spacy_parse_text": lambda part, _: list(peer_for_text.pipe(part.text.split("\n\n"))),
-        "words": partial(from_words, Parser.load()),
-        "spacy_words": partial(spacy_from_words, load_spacy()),
-        "text": partial(from_text, Parser.load()),
-        "spacy_text": partial(spacy_from_text, load_spacy()),
+def speeds(rounds: Iterable[str], model: str, language: str, folder: Path) -> dict[str, float]:
+    """Both are loaded anew, so that no cache has seen the text. The first round is not timed."""
+    genre = "web" if language == "en" else "news"
+    peer = spacy.load(f"{language}_core_{genre}_md", exclude=["ner"])
+    source, target = folder / "in.txt", folder / "out.conllu"
+    jobs = {
+        "spacy": partial(with_spacy, peer, source, target),
+        "ours": partial(with_hierparse, Parser.load(model, language=language), source, target),
     }
-    return words_per_second(systems, data, rounds=7)
+    found: dict[str, list[float]] = {name: [] for name in jobs}
+    for text in itertools.islice(rounds, ROUNDS + 1):
+        source.write_text(text, "utf-8")
+        seconds, words = median_seconds(jobs, 1), sum(map(len, read_treebank(target)))
+        for name, taken in seconds.items():
+            found[name].append(words / taken)
+    median = {name: round(statistics.median(its[1:])) for name, its in found.items()}
+    return median | {"ratio": round(median["ours"] / median["spacy"], 2)}
 
 
-def main(data: Path) -> None:
-    speeds = median_of_three(partial(measure, data))
-    result = {"commit": commit(), "hardware": hardware(), "words_per_second": speeds}
-    pairs = ((name, f"spacy_{name}") for name in speeds if not name.startswith("spacy"))
-    save_result("speed_spacy", result | {"ratios": ratios(speeds, *pairs)})
+def main(data: Path, folder: Path) -> None:
+    result = {
+        name: speeds(texts(data / path, words), model, language, folder)
+        for name, (path, model, language, words) in ROWS.items()
+    }
+    about = {"commit": commit(), "hardware": hardware()}
+    save_result(f"speed_spacy_{kind_of_processor()}", about | result)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(sys.argv[1]), Path(scratch))

@@ -16,7 +16,6 @@ from benchmarks.records import commit, hardware, save_result
 from benchmarks.speed.file_to_file import Part, from_words, ratios, words_per_second
 from benchmarks.speed.models import LARGE, LARGE_EXPORT, SUPAR
 from hierparse import Parser
-from hierparse.languages.catalogue import MODELS
 
 
 def with_supar(parser: Any, part: Part, target: Path) -> None:
@@ -24,11 +23,7 @@ def with_supar(parser: Any, part: Part, target: Path) -> None:
 
 
 def main(data: Path) -> None:
-    ours = {
-        "bundled": MODELS["english"].export,
-        "large_export": LARGE_EXPORT,
-        "large_archive": LARGE,
-    }
+    ours = {"large_export": LARGE_EXPORT, "large_archive": LARGE}
     systems = {name: partial(from_words, Parser.load(path)) for name, path in ours.items()}
     systems["supar"] = partial(with_supar, supar.Parser.load(str(SUPAR)))
     speeds = words_per_second(systems, data, rounds=3)

@@ -14,8 +14,8 @@ import distributed
 
 from benchmarks.records import commit, hardware, save_result
 from benchmarks.speed.process import usage_of
+from benchmarks.speed.texts import WIKIPEDIA, texts
 from benchmarks.speed.timing import median_seconds
-from hierparse import files
 from hierparse.treebank.conll import read_treebank, write_treebank
 from hierparse.treebank.streams import in_batches
 from hierparse.writing.page import MAX_WORDS
@@ -48,10 +48,7 @@ def parents_share_under_dask(text: Path, output: Path) -> float:
 def main(data: Path, folder: Path) -> None:
     os.environ.pop("OMP_NUM_THREADS", None)
     text, one, two, dask, some = (folder / name for name in ("text", "1", "2", "dask", "some"))
-    lines = (line for _, line in files.read_lines(data / "raw/languages/en_names.txt.xz"))
-    text.write_text(
-        "\n\n".join(next(in_batches(lines, lambda line: len(line.split()), WORDS))), "utf-8"
-    )
+    text.write_text(next(texts(data / WIKIPEDIA, WORDS)), "utf-8")
     jobs = {
         "one_core": partial(on_cores, 1, "parse", text, "-o", one),
         "two_cores": partial(on_cores, 2, "parse", text, "-o", two),

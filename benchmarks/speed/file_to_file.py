@@ -6,19 +6,14 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.raw_text import running_text
 from benchmarks.speed.models import FOLDER
 from hierparse import Parser
 from hierparse.treebank.conll import read_treebank, write_treebank
 
 
 class Part(NamedTuple):
-    """The same sentences in memory, and as files."""
-
-    words: list[list[str]]
-    text: str
     conllu: Path
-    txt: Path
+    words: int
 
 
 # It is also given the file to write.
@@ -36,10 +31,8 @@ def words_per_second(
     size = len(sentences) // (rounds + 1)
     starts, parts = range(size, size * (rounds + 1), size), []
     for number, some in enumerate([sentences[:50], *(sentences[k : k + size] for k in starts)]):
-        paths = (FOLDER / f"part{number}.{ending}" for ending in ("conllu", "txt"))
-        parts.append(part := Part([s.column("form") for s in some], running_text(some), *paths))
+        parts.append(part := Part(FOLDER / f"part{number}.conllu", sum(map(len, some))))
         write_treebank(some, part.conllu)
-        part.txt.write_text(part.text, encoding="utf-8")
     del sentences, some  # or the garbage collector would keep visiting them
 
     speeds: dict[str, list[float]] = {name: [] for name in systems}
@@ -47,14 +40,8 @@ def words_per_second(
         for name, system in systems.items():
             start = clock()
             system(part, FOLDER / f"{name}.out")
-            speeds[name].append(sum(map(len, part.words)) / (clock() - start))
+            speeds[name].append(part.words / (clock() - start))
     return {name: round(statistics.median(found[1:])) for name, found in speeds.items()}
-
-
-def median_of_three(measure: Callable[[], Mapping[str, int]]) -> dict[str, int]:
-    """For short rounds on a shared machine, whose speed changes within seconds."""
-    runs = [measure() for _ in range(3)]
-    return {name: sorted(run[name] for run in runs)[1] for name in runs[0]}
 
 
 def ratios(speeds: Mapping[str, int], *pairs: tuple[str, str]) -> dict[str, float]:
@@ -63,7 +50,3 @@ def ratios(speeds: Mapping[str, int], *pairs: tuple[str, str]) -> dict[str, floa
 
 def from_words(parser: Parser, part: Part, target: Path) -> None:
     write_treebank(parser.annotate(read_treebank(part.conllu)), target)
-
-
-def from_text(parser: Parser, part: Part, target: Path) -> None:
-    write_treebank(parser.annotate(parser.read([part.txt], "text")), target)

@@ -1,6 +1,6 @@
-"""The whole `hierparse parse` process with the bundled model: its start-up and its peak memory.
+"""The whole `hierparse parse` process: its time for one sentence, and its peak memory on a corpus.
 
-python -m benchmarks.speed.process DATA OTHER_CHECKOUT
+OMP_NUM_THREADS=1 python -m benchmarks.speed.process DATA
 """
 
 import compileall
@@ -13,13 +13,16 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.records import ROOT, commit, hardware, save_result
+from benchmarks.speed.texts import GERMAN, WIKIPEDIA, texts
 from benchmarks.speed.timing import median_seconds
-from hierparse.treebank.conll import read_treebank, write_treebank
 
-# A word that the treebank lacks has the dictionary opened.
-SENTENCES = {
-    "known": "The ministers argued about the agreement for three weeks.",
-    "new": "The ministers quibbled about the agreement for three weeks.",
+# Each has a word that the treebank lacks, so that the dictionary is opened.
+SENTENCES = {"en": "The ministers quibbled for weeks.", "de": "Der alte Hund döste im Hof."}
+# The language, the corpus, and how many of its words are parsed.
+MODELS = {
+    "english": ("en", WIKIPEDIA, 200_000),
+    "german": ("de", GERMAN, 200_000),
+    "multilingual": ("de", GERMAN, 20_000),
 }
 
 
@@ -42,32 +45,19 @@ def peak_megabytes(program: str, *arguments: object) -> int:
     return int(subprocess.check_output([*command, *map(str, arguments)])) // 1024  # from kilobytes
 
 
-def start_up_seconds(checkouts: dict[str, Path], folder: Path) -> dict[str, float]:
-    jobs = {}
-    for name, checkout in checkouts.items():
-        compileall.compile_dir(checkout / "hierparse", quiet=1)  # as pip does
-        for kind, sentence in SENTENCES.items():
-            (path := folder / f"{kind}.txt").write_text(sentence)
-            command = [Path(sys.executable).with_name("hierparse"), "parse", path]
-            variables = os.environ | {"PYTHONPATH": str(checkout)}
-            run = partial(subprocess.run, command, env=variables, capture_output=True, check=True)
-            run()  # warms the caches
-            jobs[f"{kind}_{name}"] = run
-    return {name: round(time, 2) for name, time in median_seconds(jobs, 7).items()}
-
-
-def main(data: Path, other: Path, folder: Path) -> None:
-    seconds = start_up_seconds({"this": ROOT, "other": other.resolve()}, folder)
-    many = folder / "many.conllu"
-    megabytes = {}
-    for copies in (1, 10):
-        train = data / "treebanks/en_ewt/train.conllu"
-        write_treebank((s for _ in range(copies) for s in read_treebank(train)), many)
-        megabytes[f"{copies}x_train"] = peak_megabytes("hierparse", "parse", many)
-    result = {"seconds": seconds, "megabytes": megabytes}
-    save_result("speed_process", {"commit": commit(), "hardware": hardware()} | result)
+def main(data: Path, text: Path) -> None:
+    compileall.compile_dir(ROOT / "hierparse", quiet=1)  # as pip does
+    result = {"commit": commit(), "hardware": hardware()}
+    for model, (language, corpus, words) in MODELS.items():
+        command = "hierparse", "parse", "-m", model, "--language", language, text
+        text.write_text(next(texts(data / corpus, words)), "utf-8")
+        megabytes = peak_megabytes(*command)
+        text.write_text(SENTENCES[language], "utf-8")
+        seconds = median_seconds({model: partial(usage_of, *command)}, 7)[model]
+        result[model] = {"seconds": round(seconds, 2), "words": words, "megabytes": megabytes}
+    save_result("speed_process", result)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        main(Path(sys.argv[1]), Path(sys.argv[2]), Path(scratch))
+        main(Path(sys.argv[1]), Path(scratch, "text.txt"))

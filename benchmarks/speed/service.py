@@ -13,8 +13,9 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
@@ -60,8 +61,19 @@ def resident_megabytes(process: int) -> int:
     )
 
 
-def measure(server: subprocess.Popen[str], texts: list[str], source: Path) -> dict[str, object]:
-    port, parser = int(re.findall(r":(\d+)/", server.stderr.readline())[0]), Parser.load()
+@contextmanager
+def serving() -> Iterator[tuple[int, int]]:
+    """Yields the service's process id and its port."""
+    command = [Path(sys.executable).with_name("hierparse"), "serve", "--port", "0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            yield server.pid, int(re.findall(r":(\d+)/", server.stderr.readline())[0])
+        finally:
+            server.terminate()
+
+
+def measure(process: int, port: int, texts: list[str], source: Path) -> dict[str, object]:
+    parser = Parser.load()
     ask_together(port, texts[-500:]), list(parser.parse_texts(texts[-500:]))  # loads what is lazy
 
     rounds, megabytes, answers, endless = [], [], {}, itertools.cycle(texts)
@@ -71,7 +83,7 @@ def measure(server: subprocess.Popen[str], texts: list[str], source: Path) -> di
         by_file, _ = seconds_of(file_to_file, parser, source)
         served, results = seconds_of(ask_together, port, part)
         rounds.append((by_file / served, REQUESTS_A_ROUND / served))
-        megabytes.append(resident_megabytes(server.pid))
+        megabytes.append(resident_megabytes(process))
         answers |= results
     expected = (
         "".join(s.serialize() for s in parsed) for parsed in parser.parse_texts(list(answers))
@@ -100,12 +112,8 @@ def main(data: Path, folder: Path) -> None:
     os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
     treebank = read_treebank(data / "treebanks/en_ewt/train.conllu")
     texts = [running_text([sentence]).strip() for sentence in treebank]
-    command = [Path(sys.executable).with_name("hierparse"), "serve", "--port", "0"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            result = measure(server, texts, folder / "text.txt")
-        finally:
-            server.terminate()
+    with serving() as server:
+        result = measure(*server, texts, folder / "text.txt")
     save_result("speed_service", {"commit": commit(), "hardware": hardware()} | result)
 
 
