@@ -98,7 +98,7 @@ def shrink(config, width=24):
         if isinstance(part, dict | list):
             shrink(part, width)
     if isinstance(config, dict):
-        if config.get("type") == "hierparse_trainer" and config.get("tokenizer"):
+        if "num_epochs" in config and config.get("tokenizer"):
             config["tokenizer"]["data_loader"].setdefault("max_passes", 1)
         for size in config.keys() & {"hidden_dim", "arc_dim", "relation_dim"}:
             config[size] = min(config[size], width)

@@ -21,8 +21,8 @@
 
   data_loader: { batch_sampler: { type: 'hierparse_cost', max_words: $.batch_words } },
   validation_data_loader: { batch_sampler: { type: 'hierparse_cost', max_words: 2000, shuffle: false } },
+  // The plugin makes hierparse_trainer the default. `allennlp find-lr` would refuse it by name.
   trainer: {
-    type: 'hierparse_trainer',
     validation_metric: '+LAS',
     calibration: {},
     run_confidence_checks: false,
