@@ -32,10 +32,11 @@ _STOP_IN_CASELESS_TEXT = regex.compile(
     r"(?:[。।؟?!](?<=[\p{Lo}\p{Lm}]\p{M}*.)[。।؟?!]*+|\.(?<=\p{Arabic}{3}\.)(?= ))"
     r"(?= ?[\w「『(])(?<![「『(《][^」』)》]{0,200})"
 )
-# A capital that is not part of a name or a title, after a word with no stop or after initials.
-_LONE_CAPITAL = regex.compile(
-    r"\p{Lu}(?<=(?:(?P<before>\w+)|[\p{Ll}\d] (?:\p{Lu}{1,4}\.)+) .)\p{Ll}+(?=,? \p{Ll})"
+# A capital that is not part of a name or a title, after initials or after a word with no stop.
+_CAPITAL_AFTER_INITIALS = regex.compile(
+    r"\p{Lu}(?<=[\p{Ll}\d] (?:\p{Lu}{1,4}\.)+ .)\p{Ll}+(?=,? \p{Ll})"
 )
+_CAPITAL_AFTER_WORD = regex.compile(r"\p{Lu}(?<=(?P<before>\w+) .)\p{Ll}+(?=,? \p{Ll})")
 # In letters, these are capitalised out of respect.
 _POLITE_TAGS = ("DET", "PRON")
 # With no stop before it, the capital of an unknown word is mostly that of a name.
@@ -67,17 +68,27 @@ def end_after_numbers(text: str, tokens: list[Token], known: KnownWords) -> None
             _end_at(text, tokens, match.span())
 
 
+def end_after_initials(text: str, tokens: list[Token], known: KnownWords) -> None:
+    """Ends a sentence before a capitalised function word, as in *Take vitamin D. It helps*."""
+    for match in _CAPITAL_AFTER_INITIALS.finditer(text) if known.words else ():
+        if lower(match[0]) in known.function_words:
+            _end_before(tokens, match.start())
+
+
 def end_before_function_words(text: str, tokens: list[Token], known: KnownWords) -> None:
-    """Ends a heading that has lost its line break, and a sentence such as *Take vitamin D.*"""
-    for match in _LONE_CAPITAL.finditer(text) if known.words else ():
+    """Ends a heading that has lost its line break."""
+    for match in _CAPITAL_AFTER_WORD.finditer(text) if known.words else ():
         if (word := lower(match[0])) not in known.function_words:
             continue
+        is_opening = known.casings(word) == SEEN_IN_LOWER_CASE
         is_polite = known.tag(word) in _POLITE_TAGS
-        is_opening = known.casings(word) == SEEN_IN_LOWER_CASE and not is_polite
-        before, number = match["before"], number_at(tokens, match.start()) - 1
-        ends = not before or (is_opening and lower(before) not in known.function_words)
-        if ends and tokens[number].end == match.start() - 1:
-            tokens[number] = tokens[number]._replace(sentence_end=1.0)
+        if is_opening and not is_polite and lower(match["before"]) not in known.function_words:
+            _end_before(tokens, match.start())
+
+
+def _end_before(tokens: list[Token], start: int) -> None:
+    if tokens[number := number_at(tokens, start) - 1].end == start - 1:
+        tokens[number] = tokens[number]._replace(sentence_end=1.0)
 
 
 def go_on_before_names(text: str, tokens: list[Token], known: KnownWords) -> None:

@@ -122,6 +122,7 @@ STEPS: dict[str, Callable[[Draft], None]] = {
     "no end after abbreviations": lambda d: end_no_sentence(d.tokens, d.abbreviated),
     "item numbers": _go_on_after_item_number,
     "ends after numbers": lambda d: sentence_ends.end_after_numbers(d.text, d.tokens, d.known),
+    "ends after initials": lambda d: sentence_ends.end_after_initials(d.text, d.tokens, d.known),
     "ends before function words": lambda d: sentence_ends.end_before_function_words(
         d.text, d.tokens, d.known
     ),
