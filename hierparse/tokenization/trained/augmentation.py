@@ -120,11 +120,12 @@ def _space_after_mark(tokens: Tokens, random: Random) -> Tokens:
 
 def _enclose(tokens: Tokens, random: Random) -> Tokens:
     """Puts quotes or brackets around the sentence, or around a token."""
-    opening, closing = random.choice([('"', '"'), ('"', '"'), ("(", ")")])
-    start, end = 0, len(tokens)
-    if random.random() < 0.3:
+    start, end, pairs = 0, len(tokens), ['""', '""', "()"]
+    if random.random() < 0.4:
         start = random.randrange(len(tokens))
-        end = start + 1
+        # In e-mail, a closing angle bracket mostly ends a sentence. Elsewhere it does not.
+        end, pairs = start + 1, [*pairs, "<>", "[]"]
+    opening, closing = tuple(random.choice(pairs))
     last = tokens[end - 1]
     enclosed = [
         WrittenToken(opening, space_after=False),
