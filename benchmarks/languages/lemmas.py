@@ -12,7 +12,7 @@ from pathlib import Path
 
 from hierparse.annotation.codecs.lemmas import LemmaRules
 from hierparse.annotation.codecs.lemmas.edits import Edit, halves_between
-from hierparse.annotation.codecs.lemmas.examples import BORROWED, Example, examples_in
+from hierparse.annotation.codecs.lemmas.examples import BORROWED, Example, examples_in, is_fixed
 from hierparse.languages.dictionaries import dictionary_of
 from hierparse.text.normalization import lower
 from hierparse.treebank.conll import read_treebank
@@ -66,7 +66,7 @@ def _table(path: Path) -> Iterator[Example]:
     lines = lzma.decompress(path.read_bytes()).decode().splitlines() if path.exists() else []
     for lemma, form, cell in (line.split("\t") for line in lines):
         upos = _UPOS_OF_CELL.get(cell.partition(";")[0])
-        if upos and " " not in form + lemma:
+        if upos and " " not in form + lemma and not is_fixed(form):
             yield Example(form, lemma, upos)
 
 

@@ -23,6 +23,7 @@ from hierparse.inference.parser import Parser
 from hierparse.languages.choice import Languages
 from hierparse.languages.names import code_of_treebank
 from hierparse.record import Record, with_ancestor
+from hierparse.text.addresses import is_address
 from hierparse.tokenization.choice import Tokenizers
 from hierparse.treebank.conll import write_treebank
 from hierparse.treebank.sentence import ANY_LANGUAGE, Sentence
@@ -80,13 +81,15 @@ class Teacher:
         about = with_ancestor(whole.about, "teachers", self.name)
         credits = {"teachers": about["teachers"] + about.get("parents", [])}
         about = credits | {name: about[name] for name in ["licence"] if name in about}
-        record = Record(**replace(annotator, rows=None, temperatures=None).record_fields())
+        tags = list(map(_without_addresses, annotator.tags))
+        own = replace(annotator, tags=tags, rows=None, temperatures=None)
+        record = Record(**own.record_fields())
         tokenizer = whole.of_language(self.language).tokenizer or whole.tokenizer
         if whole.languages and self.language not in whole.languages:
             record = self._narrowed(record, list(annotated))
         if record.agreement and (features := record.agreement["features"].get(self.language)):
-            own = dict.fromkeys([ANY_LANGUAGE, self.code], features)
-            record = replace(record, agreement=record.agreement | {"features": own})
+            permitted = dict.fromkeys([ANY_LANGUAGE, self.code], features)
+            record = replace(record, agreement=record.agreement | {"features": permitted})
         language = {"language": self.code} if self.code else {}
         return replace(record, tokenizer=tokenizer, about=about | language)
 
@@ -107,3 +110,10 @@ class Teacher:
         tags = {"tags": Agreement.learn(sentences).tags}
         agreement = record.agreement and record.agreement | tags
         return replace(record, codecs=codecs, agreement=agreement)
+
+
+def _without_addresses(codec: Codec) -> Codec:
+    """The lemmas of a teacher from an early release may include some."""
+    if not isinstance(codec, LemmaRules):
+        return codec
+    return replace(codec, labels=[e for e in codec.labels if not is_address(e.split("\t")[1])])

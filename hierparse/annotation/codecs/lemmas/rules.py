@@ -164,13 +164,21 @@ class LemmaRules(Codec):
 
     def inflect(self, tags: Mapping[str, str]) -> bool:
         """Whether most words with these tags differ from their lemmas."""
-        return self._evidence.share_unchanged(*_upos_and_details(tags)) < 0.5
+        return self._evidence.share_unchanged(*self._upos_and_details(tags)) < 0.5
 
     def rule_out_irregular(self, tags: Mapping[str, str]) -> bool:
         """Whether these are tags of uninflected words, about which the dictionary mostly agrees."""
         if self.inflect(tags):
             return False
-        return self._evidence.share_irregular(*_upos_and_details(tags)) < _SELDOM
+        return self._evidence.share_irregular(*self._upos_and_details(tags)) < _SELDOM
+
+    def _upos_and_details(self, tags: Mapping[str, str]) -> tuple[str, str]:
+        upos, xpos, feats = (tags.get(column, BLANK) for column in TAG_COLUMNS)
+        return upos, self._details(xpos, feats)
+
+    def _details(self, xpos: str, feats: str) -> str:
+        """A student may predict XPOS, though the examples that it has from its teacher lack it."""
+        return details_of(xpos if self._examples.has_xpos else BLANK, feats)
 
     def _is_irregular(self, written: str) -> bool:
         form = plain(written)
@@ -190,10 +198,7 @@ class LemmaRules(Codec):
 
     def _options(self, written: str, upos: str, xpos: str, feats: str) -> str | list[_Option]:
         """A word's lemma, or if the network has a say, its options."""
-        form, details = (
-            plain(written),
-            details_of(xpos if self._examples.has_xpos else BLANK, feats),
-        )
+        form, details = plain(written), self._details(xpos, feats)
         word = self._spelling.word(form)
         if is_fixed(form) or not word:
             return form
@@ -309,8 +314,3 @@ def looked_up_lemmas(sentences: Sequence[Sentence], chosen: Chosen) -> list[list
     tags = chosen.get("upos") or [sentence.column("upos") for sentence in sentences]
     pairs = zip(sentences, tags, strict=True)
     return [list(map(lemma, input_column(s, "form"), upos)) for s, upos in pairs]
-
-
-def _upos_and_details(tags: Mapping[str, str]) -> tuple[str, str]:
-    upos, xpos, feats = (tags.get(column, BLANK) for column in TAG_COLUMNS)
-    return upos, details_of(xpos, feats)
