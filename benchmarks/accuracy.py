@@ -3,7 +3,7 @@
     python -m benchmarks.accuracy DATA NAME...
 
 DATA holds treebanks/, vectors/, raw/ and elmo/; see docs/results.md. Runs go to runs/NAME, and a
-killed one is recovered. Rows that need another's output say so in benchmarks/rows.py.
+killed one is recovered.
 """
 
 import argparse
@@ -40,10 +40,8 @@ def train(name: str, row: Row, data: Path) -> dict[str, Any]:
         command += ["-o", json.dumps(row.overrides), "--file-friendly-logging"]
         is_begun = any(run.glob("training_state_*.th"))
         command += ["--recover" if is_begun else "--force"]
-        # Under `allennlp`, the name `benchmarks` is that of a package of fairscale's.
-        paths = {"PYTHONPATH": os.pathsep.join([str(ROOT), str(ROOT / "benchmarks/callbacks")])}
         before = _processor_minutes()
-        subprocess.run(command, env=os.environ | row.environment(data) | paths, check=True)
+        subprocess.run(command, env=os.environ | row.environment(data), check=True)
         if not is_begun:
             spent = {"processor_minutes": round(_processor_minutes() - before, 1)}
             started.write_text(json.dumps(json.loads(started.read_text()) | spent))
@@ -65,7 +63,7 @@ def train(name: str, row: Row, data: Path) -> dict[str, Any]:
 def score(name: str, row: Row, data: Path) -> dict[str, Any]:
     parser, treebank = (
         Parser.load(RUNS / name / "model.tar.gz"),
-        data / "treebanks" / str(row.treebank),
+        data / "treebanks" / row.treebank,
     )
     train_sentences = list(read_treebank(treebank / "train.conllu"))
     result = {}
@@ -93,7 +91,7 @@ def main() -> None:
         row, data = ROWS[name], arguments.data.resolve()
         result = {"config": row.config, "treebank": row.treebank, "overrides": row.overrides}
         result |= train(name, row, data)
-        save_result(name, result | (score(name, row, data) if row.treebank else {}))
+        save_result(name, result | score(name, row, data))
 
 
 if __name__ == "__main__":

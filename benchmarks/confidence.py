@@ -1,27 +1,28 @@
-"""The expected calibration error on two test sets, and minimum-risk decoding. Needs text_hu.
+"""The expected calibration error on two test sets, and minimum-risk decoding.
 
-python -m benchmarks.confidence DATA
+    python -m benchmarks.confidence
+
+It needs the `gather` step of `benchmarks.languages`.
 """
 
-import sys
-from pathlib import Path
 from typing import Any
 
-from benchmarks.records import ROOT, RUNS, commit, save_result
+from benchmarks.languages import TREEBANKS
+from benchmarks.records import ROOT, commit, save_result
 from hierparse import Parser
 from hierparse.evaluation.breakdowns import reliability
 from hierparse.evaluation.report.plots import plot_reliability, save_figure
 from hierparse.evaluation.scores import evaluate
 from hierparse.treebank.conll import read_treebank
 
-MODELS = {"English": ("english", "en_ewt_2.16"), "Hungarian": (RUNS / "text_hu", "hu_szeged")}
+LANGUAGES = {"English": "en", "German": "de"}
 
 
-def main(data: Path) -> None:
+def main() -> None:
     curves, result = {}, dict[str, Any](commit=commit())
-    for name, (model, treebank) in MODELS.items():
-        parser = Parser.load(model)
-        gold = list(read_treebank(data / "treebanks" / treebank / "test.conllu"))
+    for name, language in LANGUAGES.items():
+        parser = Parser.load(language=language)
+        gold = list(read_treebank(TREEBANKS / language / "test.conllu"))
         best = list(parser.annotate(gold, confidence=True))
         safest = list(parser.annotate(gold, minimum_risk=True))
         curves[name] = reliability(gold, best)
@@ -32,4 +33,4 @@ def main(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main()

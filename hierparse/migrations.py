@@ -20,15 +20,8 @@ Settings = dict[str, Any]
 _CALIBRATION, _EMBEDDER_ENDING = "temperature_labels", "_settings_labels"
 # A model of format 1 or 2 may know each of these as one character: a dash, and an ellipsis.
 LONG_MARKS = ("--", "...")
-
-# Format 3 had no confidence in tags. The English model of that format is known by its calibration,
-# and these weights were fitted on its dev set. `fingerprint_of_0_3` needs its file unchanged.
-_ENGLISH_CALIBRATION = {"arcs": 0.9835, "relations": 0.8036, "slope": 1.0577, "shift": -0.1893}
-ENGLISH_TAG_WEIGHTS = {
-    "upos": [-1.33, 1.46, 0.09, 0.51, 0.13, 0.05],
-    "feats": [-2.35, 0.08, 0.59, 0.55, 0.51, 0.21],
-    "lemma": [-2.51, 0.85, 0.12, 1.85, 1.49, 1.55],
-}
+# This model is kept only because the fingerprints of its release are digests of its bytes.
+_ENGLISH_OF_0_3 = Path(__file__).with_name("bundled") / "english_0_3.hierparse"
 
 
 def record_of_export(settings: Settings) -> Settings:
@@ -139,20 +132,15 @@ def labels_of_archive(model: Settings, vocabulary: Path) -> dict[str, list[str]]
     return {column: values for column, values in labels.items() if set(values) - {"_"}}
 
 
-def calibration_of_format_3(calibration: Settings | None) -> Settings | None:
-    is_english = calibration == _ENGLISH_CALIBRATION
-    return _ENGLISH_CALIBRATION | {"tags": ENGLISH_TAG_WEIGHTS} if is_english else calibration
-
-
 def is_output_as_written(output: Path, size: int, record: Path) -> bool:
     """Release 0.1 kept no digest in an `--output-dir`, but saved a record after the last write."""
     status = output.stat()
     return status.st_size == size and status.st_mtime_ns <= record.stat().st_mtime_ns
 
 
-def fingerprint_of_0_3(options: str, default_model: Path) -> str:
-    """Up to release 0.3, the bundled model counted in the fingerprint of an `--output-dir`."""
-    return hashlib.sha256(options.encode() + default_model.read_bytes()).hexdigest()
+def fingerprint_of_0_3(options: str) -> str:
+    """Up to release 0.3, the English model counted in the fingerprint of an `--output-dir`."""
+    return hashlib.sha256(options.encode() + _ENGLISH_OF_0_3.read_bytes()).hexdigest()
 
 
 def output_name_of_0_2(source: str) -> str:

@@ -114,8 +114,6 @@ class Record:
             fields = migrations.record_of_export(fields)
         elif version == 2:
             fields["codecs"] = list(map(migrations.codec_of_format_2, fields["codecs"]))
-        elif version == 3:
-            fields["calibration"] = migrations.calibration_of_format_3(fields.get("calibration"))
         return cls(**fields)
 
     @classmethod

@@ -130,6 +130,15 @@ def _rounded(weights: Tensor) -> Tensor:
     return torch.from_numpy(integers * step)
 
 
+def round_stored_weights(path: Path) -> None:
+    """The small tensors stay exact, since a frozen encoder's fingerprint is among them."""
+    weights = {
+        name: _rounded(values).bfloat16() if values.numel() > 10_000 else values
+        for name, values in torch.load(path).items()
+    }
+    torch.save(weights, path)
+
+
 def calibrate() -> None:
     """With the export, whose scores are those that users get."""
     with open_model(EXPORT) as export:
@@ -149,13 +158,7 @@ def calibrate() -> None:
 def write_archive() -> None:
     """It has coarser weights, and takes each language's own fields from the export."""
     with open_model(FINISHED) as stored, open_model(EXPORT) as export:
-        path = stored.unpacked.weights
-        # The small ones include the frozen encoder's fingerprint, which must stay exact.
-        weights = {
-            name: _rounded(values).bfloat16() if values.numel() > 10_000 else values
-            for name, values in torch.load(path).items()
-        }
-        torch.save(weights, path)
+        round_stored_weights(stored.unpacked.weights)
         calibration = export.record.calibration
         stored.save_with(replace(stored.record, languages={}, calibration=calibration), ARCHIVE)
 

@@ -16,7 +16,7 @@ from hierparse import Parser
 from hierparse.inference.archives import export_archive
 from hierparse.inference.model_file import open_model
 from hierparse.languages.catalogue import LANGUAGE_LIST, MODEL_LIST
-from hierparse.languages.names import ENGLISH, language_name
+from hierparse.languages.names import language_name
 from hierparse.treebank.conll import read_treebank
 from hierparse.treebank.sampling import hold_out, sample_sentences
 
@@ -78,11 +78,10 @@ def score(data: Path) -> None:
 
 def write_language_list() -> None:
     """What `hierparse languages` shows: the test scores of each model of each language."""
-    multilingual, english, students = (
-        json.loads((RESULTS / f"{name}.json").read_text())
-        for name in ("multilingual", "bundled", "students")
+    multilingual, students = (
+        json.loads((RESULTS / f"{name}.json").read_text()) for name in ("multilingual", "students")
     )
-    small = {ENGLISH: english["raw_text"]} | {code: its["test"] for code, its in students.items()}
+    small = {code: its["test"] for code, its in students.items()}
     with open_model(EXPORT) as model:
         languages = dict.fromkeys(model.record.about["transfer"], {}) | multilingual["languages"]
     rows = []

@@ -14,13 +14,18 @@ from hierparse.annotation.codecs.codec import on_host
 from hierparse.annotation.decoding import TreeDistribution, decode
 from hierparse.annotation.network_scores import Scores, Temperatures, softmax
 from hierparse.errors import HierparseError, needing_extra
-from hierparse.migrations import ENGLISH_TAG_WEIGHTS
 from hierparse.treebank.sentence import Sentence
 from hierparse.treebank.trees import UNANNOTATED, annotated_heads, has_heads
 
 with needing_extra("calibration", "calibrating"):
     from scipy import optimize
 
+# They were fitted for a small English model, on its dev set.
+_USUAL_TAG_WEIGHTS = {
+    "upos": [-1.33, 1.46, 0.09, 0.51, 0.13, 0.05],
+    "feats": [-2.35, 0.08, 0.59, 0.55, 0.51, 0.21],
+    "lemma": [-2.51, 0.85, 0.12, 1.85, 1.49, 1.55],
+}
 _MAX_SENTENCES, _MAX_WORDS = 1_000, 200
 _LOWEST, _HIGHEST = 0.02, 20.0
 _STIFFNESS, _STIFFNESS_OF_A_FIRST_FIT = 10.0, 1.0
@@ -94,7 +99,7 @@ def fit_temperatures(scorer: Scorer, dev: Sequence[Sentence]) -> Temperatures:
         ),
         tags={
             column: _fit_tag_weights(annotator, column, tagged, present.tags.get(column))
-            for column in ENGLISH_TAG_WEIGHTS
+            for column in _USUAL_TAG_WEIGHTS
             if column in annotator.codecs
         },
     )
@@ -134,8 +139,8 @@ def _tag(annotator: Annotator, gold: Sequence[Sentence], scores: Scores) -> Iter
 def _fit_tag_weights(
     annotator: Annotator, column: str, tagged: Sequence[_Tagged], present: list[float] | None
 ) -> list[float]:
-    """A first fit starts from the English model's weights, and may leave them more freely."""
-    start = present or ENGLISH_TAG_WEIGHTS[column]
+    """A first fit starts from the usual weights, and may leave them more freely."""
+    start = present or _USUAL_TAG_WEIGHTS[column]
     stiffness = _STIFFNESS if present else _STIFFNESS_OF_A_FIRST_FIT
     expected = np.array(
         [v for s in tagged for v in annotator.annotated_values(s.gold, column)], object

@@ -13,7 +13,7 @@ from hierparse.errors import InputError
 from hierparse.files import PathLike
 from hierparse.files.model_archive import weights_in
 from hierparse.inference.output_records import RECORDS, has_sentences, mark_all_as_stale
-from hierparse.languages.catalogue import DEFAULT_MODEL, MODELS, find_model
+from hierparse.languages.catalogue import DEFAULT_MODEL, find_model
 from hierparse.migrations import fingerprint_of_0_3
 
 
@@ -80,8 +80,8 @@ class CorpusSettings:
         for content in weights:
             digest.update(content)
         yield digest.hexdigest()
-        if not self.models:
-            yield fingerprint_of_0_3(options, MODELS[DEFAULT_MODEL].export)
+        if list(self.models) in ([], [DEFAULT_MODEL]):
+            yield fingerprint_of_0_3(options)
 
     def _with_fewer_options(self) -> Iterator["CorpusSettings"]:
         names = (

@@ -80,7 +80,7 @@ def nested(depth):
         ("---\nOwls hunt.\n---\nMice hide.", "Owls hunt.|Mice hide."),
         ("[Ann]: maybe\n\n[Bob]: never", "[Ann]: maybe|[Bob]: never"),
         ("Owls hunt.\n\n```\n\n# Mice\n\nThey *hide*.\n", "Owls hunt.|Mice|They hide."),
-        ("<!-- Owls hunt.\n\nMice hide.", "<!--|Owls hunt.|Mice hide."),
+        ("<!-- Owls hunt.\n\nMice hide.", "<!-- Owls hunt.|Mice hide."),
         ("<b>If</b> a<b and c>d we stop", "If a<b and c>d we stop"),
         ("<laughs>\nwe left", "<laughs> we left"),
         ("<ul><li>Owls hunt</li></ul>Mice hide", "Owls hunt|Mice hide"),

@@ -1,7 +1,6 @@
 """What `--output-dir` does when it runs again over a folder that has changed."""
 
 import errno
-import hashlib
 import itertools
 import json
 import os
@@ -13,7 +12,6 @@ from unittest import mock
 import pytest
 
 from hierparse import Parser
-from hierparse.annotation.options import Options
 from hierparse.commands import main
 from hierparse.files.inputs import places_below_roots
 from hierparse.inference import resumable
@@ -198,6 +196,9 @@ def test_inputs_on_several_windows_drives_each_get_a_folder():
     assert places(r"C:\a\x.txt", r"D:\a\x.txt", r"\\host\share\x.txt") == ["c", "d", "host share"]
 
 
+FINGERPRINT_THAT_0_3_WROTE = "b5e59dec92e6e7c66a3b67c9a2bcd26de86c0674a94cbf9bff5e609233699de2"
+
+
 def test_a_run_with_the_bundled_model_goes_on_in_a_later_release(monkeypatch):
     write("in/a.txt")
     command = ["parse", "in", "--output-dir", "out"]
@@ -206,6 +207,6 @@ def test_a_run_with_the_bundled_model_goes_on_in_a_later_release(monkeypatch):
         improved = MODELS["english"]._replace(export=STORED / "int8_export.hierparse")
         patch.setitem(MODELS, "english", improved)
         assert main(command) == 0
-    as_in_0_3 = f"None en {Options()}".encode() + MODELS["english"].export.read_bytes()
-    Path("out/.hierparse/fingerprint").write_text(hashlib.sha256(as_in_0_3).hexdigest())
-    assert main(command) == 0 and main([*command, "--confidence"]) == 1
+    Path("out/.hierparse/fingerprint").write_text(FINGERPRINT_THAT_0_3_WROTE)
+    assert main(command) == 0 and main([*command, "-m", "english"]) == 0
+    assert main([*command, "--confidence"]) == 1
