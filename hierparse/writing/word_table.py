@@ -3,6 +3,7 @@
 import itertools
 import unicodedata
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from conllu import TokenList
@@ -116,8 +117,8 @@ def words_of(sentences: Iterable[Sentence], first_number: int = 1) -> Iterator[W
 
 def columns_of(sentence: Sentence, number: int) -> Columns:
     """`number` stands for a missing `sent_id`."""
-    # Numbers come from their text, so a parse and its CoNLL-U file give the same table.
-    written, size = sentence.with_numbers_as_text(), len(sentence)
+    # Offsets come from their text, so a parse and its CoNLL-U file give the same table.
+    written, size = replace(sentence, confidences=()).with_numbers_as_text(), len(sentence)
     comments = dict(map(remarks.split_comment, written.comments))
     document = sentence.document or UNNAMED
     shared = {
@@ -130,7 +131,7 @@ def columns_of(sentence: Sentence, number: int) -> Columns:
     for name in _OF_HEAD:
         of_word = dict(enumerate(columns[name], start=1))
         columns[f"head_{name}"] = list(map(of_word.get, columns["head"]))
-    columns |= _numbers(written)
+    columns |= _offsets(written) | _confidences(sentence)
     if "score" in comments and comments.get("rank", "").isdecimal():
         columns["rank"] = [int(comments["rank"])] * size
     if "language" in comments:
@@ -154,17 +155,25 @@ def _conllu_columns(sentence: Sentence) -> Columns:
     }
 
 
-def _numbers(sentence: Sentence) -> Columns:
-    columns: Columns = {}
-    all_misc = "".join(misc := sentence.column("misc"))
-    spans = list(map(remarks.token_range, misc))
+def _offsets(sentence: Sentence) -> Columns:
+    spans = list(map(remarks.token_range, sentence.column("misc")))
     for _, row in sentence.cells.others:
         first, _, last = row[ID].partition("-")
         if last and (span := remarks.token_range(row[MISC])):
             words = slice(int(first) - 1, int(last))
             spans[words] = _spans_of_words(row[FORM], sentence.column("form")[words], span)
-    if any(spans):
-        columns["start"], columns["end"] = ([span and span[k] for span in spans] for k in (0, 1))
+    starts, ends = ([span and span[k] for span in spans] for k in (0, 1))
+    return {"start": starts, "end": ends} if any(spans) else {}
+
+
+def _confidences(sentence: Sentence) -> Columns:
+    """Those of a new parse are rounded as they would be in MISC, and any others are read there."""
+    if sentence.confidences:
+        numbers = {"confidence": sentence.confidences}
+        numbers |= {f"{column}_confidence": its for column, its in sentence.tag_confidences.items()}
+        return {name: [round(value, 4) for value in its] for name, its in numbers.items()}
+    columns: Columns = {}
+    all_misc = "".join(misc := sentence.column("misc"))
     for column, name in CONFIDENCES.items():
         values = [remarks.confidence(its, name) for its in misc] if name in all_misc else []
         if any(value is not None for value in values):
