@@ -33,7 +33,7 @@ Interface = Callable[[Sequence[str]], object]
 def by_command(folder: Path, documents: Sequence[str]) -> None:
     rows = "".join(json.dumps({"text": text}) + "\n" for text in documents)
     (path := folder / "documents.jsonl").write_text(rows, "utf-8")
-    usage_of("hierparse", "parse", path, "--text-column", "text")
+    usage_of("hierparse", "parse", path, "--text-column", "text", "--language", "en")
 
 
 def by_service(port: int, documents: Sequence[str]) -> None:
@@ -41,7 +41,8 @@ def by_service(port: int, documents: Sequence[str]) -> None:
     size = _DOCUMENTS_A_REQUEST if len(documents) > LONG_TEXTS else 1
     for first in range(0, len(documents), size):
         some = [{"text": text} for text in documents[first : first + size]]
-        connection.request("POST", "/parse", json.dumps({"documents": some}).encode())
+        request = {"documents": some, "language": "en"}
+        connection.request("POST", "/parse", json.dumps(request).encode())
         response = connection.getresponse()
         answer = response.read()
         assert response.status == 200, answer
@@ -57,7 +58,8 @@ def main(data: Path, folder: Path, port: int) -> None:
     splitter = Parser.load("english")
     fiction, wikipedia = (texts(data / name, LONG_TEXT_WORDS) for name in (FICTION, WIKIPEDIA))
     warming = next(wikipedia)[:20_000]
-    split = itertools.chain.from_iterable(splitter.split_texts([next(wikipedia), next(fiction)]))
+    to_split = next(wikipedia), next(fiction), next(wikipedia)
+    split = itertools.chain.from_iterable(splitter.split_texts(to_split))
     sentences = [sentence.comment("text") for sentence in split]
     assert len(sentences) >= SHORT_DOCUMENTS + SENTENCES_ALONE
     pairs = zip(fiction, wikipedia, strict=False)
