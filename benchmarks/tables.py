@@ -25,7 +25,7 @@ PAGES = [
 ]
 
 DECIMALS = {"processor_minutes": 0, "perplexity": 0}
-DECIMALS |= {"hierparse": 0, "peer": 0, "ratio": 1}
+DECIMALS |= {"hierparse": 0, "peer": 0}
 
 TREES = {"UAS": "test.UAS", "LAS": "test.LAS"}
 UNKNOWN_TREES = {"unknown UAS": "test.unknown.UAS", "unknown LAS": "test.unknown.LAS"}
@@ -68,10 +68,6 @@ TABLES = {
     "hungarian_student": (
         {metric: metric for metric in TEXT_METRICS[2:]},
         {"the teacher": "distilling.teacher", "the student": "distilling.student"},
-    ),
-    "distillation": (
-        {"UPOS": "test.UPOS"} | TREES,
-        {"the teacher": "teacher_ewt", "the student": "distilled_ewt"},
     ),
     "fine_tuning": (
         {f"fr_spoken {metric}": f"fr_spoken.{metric}" for metric in ("UPOS", "LAS")}
@@ -130,7 +126,7 @@ TABLES = {
         {"calibration error": "error", "change in LAS with minimum risk": "minimum_risk"},
         {
             "the bundled English model": "confidence.English",
-            "`default.jsonnet` on hu_szeged": "confidence.Hungarian",
+            "the bundled German model": "confidence.German",
         },
     ),
     "tag_confidence": (
@@ -161,7 +157,7 @@ TABLES = {
     ),
     "bundled": (
         {metric: metric for metric in (*TEXT_METRICS[:3], "XPOS", *TEXT_METRICS[3:])},
-        {"raw text": "bundled.raw_text", "gold words": "bundled.gold_words"},
+        {"raw text": "students.en.test", "gold words": "students.en.test_from_words"},
     ),
 }
 
@@ -178,7 +174,7 @@ TABLES["peers"] = (
 # For each table, where each row has the LAS of hierparse, Stanza and UDPipe 1.
 _BESIDE_PEERS = {
     "ready_made": {
-        "English": ("bundled.raw_text", "published.en_ewt.Stanza", "published.en_ewt.UDPipe 1"),
+        "English": ("students.en.test", "published.en_ewt.Stanza", "published.en_ewt.UDPipe 1"),
         **{
             f"mean of the {count} languages that {peer} reports": (
                 f"multilingual.against.{peer}.ours",
@@ -219,27 +215,54 @@ def _beside_peer(
     }
 
 
-CELL_BY_CELL["spacy"] = _beside_peer(
-    "speed_spacy",
-    "spaCy",
+CELL_BY_CELL["spacy"] = (
+    ["hierparse, words/s", "spaCy, words/s", "ratio", "ratio without VNNI"],
     {
-        "`Parser.parse`": ("parse", "spacy_parse"),
-        "`Parser.parse_text`": ("parse_text", "spacy_parse_text"),
-        "file to file, from words": ("words", "spacy_words"),
-        "file to file, from raw text": ("text", "spacy_text"),
+        label: [
+            *(f"speed_spacy_vnni.{row}.{what}" for what in ("ours", "spacy", "ratio")),
+            f"speed_spacy_avx2.{row}.ratio",
+        ]
+        for row, label in {
+            "web": "English, web text",
+            "fiction": "English, fiction",
+            "wikipedia": "English, Wikipedia and news",
+            "fr": "French",
+            "de": "German",
+            "es": "Spanish",
+            "multilingual": "German, with the multilingual model",
+        }.items()
     },
 )
-CELL_BY_CELL["students_speed"] = (
-    ["hierparse, words/s", "spaCy, words/s", "ratio"],
+TABLES["interfaces"] = (
+    {"one sentence, ms": "milliseconds"}
+    | {"10,000 sentences as documents, words/s": "short", "a million words, words/s": "long"},
     {
-        name: [f"speed_students.{code}.{what}" for what in ("ours", "spacy", "ratio")]
-        for code, name in {"fr": "French", "de": "German", "es": "Spanish"}.items()
+        label: f"speed_interfaces.{name}"
+        for name, label in {
+            "command": "`hierparse parse`, with its start-up",
+            "parser": "`Parser.parse_texts`",
+            "spacy": "the spaCy component",
+            "service": "the service's `/parse`, with confidence",
+        }.items()
+    },
+)
+TABLES["process"] = (
+    {"one sentence, s": "seconds", "words of the corpus": "words", "peak memory, MB": "megabytes"},
+    {f"`{name}`": f"speed_process.{name}" for name in ("english", "german", "multilingual")},
+)
+CELL_BY_CELL["service"] = (
+    ["measured"],
+    {
+        "requests a second, from 32 clients": ["speed_service.requests_per_second"],
+        "that speed, as a share of file to file": ["speed_service.share_of_file_to_file"],
+        "answers compared with `Parser`'s": ["speed_service.answers_compared"],
+        "answers that differ": ["speed_service.answers_that_differ"],
     },
 )
 TABLES["students_and_spacy"] = (
     {metric: metric for metric in ("UPOS", "Lemmas", "LAS")},
     {
-        f"{name}, {label}": f"speed_students.{code}.scores.{whose}"
+        f"{name}, {label}": f"spacy_scores.{code}.{whose}"
         for code, name in {"fr": "French", "es": "Spanish"}.items()
         for whose, label in {"ours": "hierparse", "spacy": "spaCy"}.items()
     },
@@ -248,9 +271,8 @@ CELL_BY_CELL["supar"] = _beside_peer(
     "speed_supar",
     "SuPar",
     {
-        "the bundled English model": ("bundled", "supar"),
-        "large, as an `--int8` export": ("large_export", "supar"),
-        "large, as an archive": ("large_archive", "supar"),
+        "an `--int8` export": ("large_export", "supar"),
+        "an archive": ("large_archive", "supar"),
     },
 )
 CELL_BY_CELL["cores"] = _beside_peer(
@@ -269,13 +291,6 @@ CELL_BY_CELL["elmo_speed"] = _beside_peer(
     {
         "an export": ("floats", "elmoformanylangs"),
         "an `--int8` export": ("int8", "elmoformanylangs"),
-    },
-)
-CELL_BY_CELL["multilingual_speed"] = (
-    ["words/s", "LAS"],
-    {
-        label: [f"speed_multilingual.{what}.{name}" for what in ("words_per_second", "LAS")]
-        for label, name in {"the export": "export", "the archive, in float32": "torch"}.items()
     },
 )
 
@@ -334,6 +349,7 @@ CELL_BY_CELL["students"] = (
             f"multilingual.languages.{code}.LAS",
         ]
         for code, its in sorted(STUDENTS.items(), key=lambda pair: pair[1]["name"])
+        if code != "en"
     },
 )
 TABLES["language_means"] = (

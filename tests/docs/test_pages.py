@@ -28,6 +28,6 @@ def test_a_reference_page_is_what_the_code_says(path):
 
 
 def test_the_readmes_picture_is_the_bundled_models_parse():
-    text = re.search(r'load\(\)\.parse_text\("(.*?)"', (ROOT / "README.md").read_text("utf-8"))[1]
+    text = re.search(r'echo "(.*?)" \| hierparse parse', (ROOT / "README.md").read_text("utf-8"))[1]
     (sentence,) = Parser.load().parse_text(text)
     assert (ROOT / "docs/plots/parse.svg").read_text("utf-8").strip() == sentence.to_svg().strip()
