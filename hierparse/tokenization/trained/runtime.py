@@ -118,7 +118,7 @@ class TrainedTokenizer:
         for number in np.unique(np.searchsorted(ends, edited, side="right")).tolist():
             span = slice(starts[number], ends[number])
             words = self._expander.words(text[span], scores[span, _EDITS])
-            tokens[number] = Token(*tokens[number][:3], words)
+            tokens[number] = tokens[number]._replace(words=words)
         return [tokens[first:stop] for first, stop in itertools.pairwise(first_tokens.tolist())]
 
 
