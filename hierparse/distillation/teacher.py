@@ -22,8 +22,8 @@ from hierparse.inference.model_file import open_models
 from hierparse.inference.parser import Parser
 from hierparse.languages.choice import Languages
 from hierparse.languages.names import code_of_treebank
+from hierparse.migrations import lemma_examples
 from hierparse.record import Record, with_ancestor
-from hierparse.text.addresses import is_address
 from hierparse.tokenization.choice import Tokenizers
 from hierparse.treebank.conll import write_treebank
 from hierparse.treebank.sentence import ANY_LANGUAGE, Sentence
@@ -113,7 +113,7 @@ class Teacher:
 
 
 def _without_addresses(codec: Codec) -> Codec:
-    """The lemmas of a teacher from an early release may include some."""
+    """Lemma rules skip an example that is an address, and a student should not even store it."""
     if not isinstance(codec, LemmaRules):
         return codec
-    return replace(codec, labels=[e for e in codec.labels if not is_address(e.split("\t")[1])])
+    return replace(codec, labels=list(map("\t".join, lemma_examples(codec.labels))))
