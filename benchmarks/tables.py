@@ -259,13 +259,9 @@ CELL_BY_CELL["service"] = (
         "answers that differ": ["speed_service.answers_that_differ"],
     },
 )
-TABLES["students_and_spacy"] = (
+TABLES["spacy_scores"] = (
     {metric: metric for metric in ("UPOS", "Lemmas", "LAS")},
-    {
-        f"{name}, {label}": f"spacy_scores.{code}.{whose}"
-        for code, name in {"fr": "French", "es": "Spanish"}.items()
-        for whose, label in {"ours": "hierparse", "spacy": "spaCy"}.items()
-    },
+    {"spaCy's French": "spacy_scores.fr.spacy", "spaCy's Spanish": "spacy_scores.es.spacy"},
 )
 CELL_BY_CELL["supar"] = _beside_peer(
     "speed_supar",
