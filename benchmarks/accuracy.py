@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.raw_text import official_scores, score_from_text
-from benchmarks.records import ROOT, RUNS, commit, hardware, save_result
+from benchmarks.records import ROOT, RUNS, commit, hardware, save_result, training_seconds
 from benchmarks.rows import ROWS, Row
 from hierparse import Parser
 from hierparse.evaluation.scores import evaluate
@@ -46,10 +46,9 @@ def train(name: str, row: Row, data: Path) -> dict[str, Any]:
             spent = {"processor_minutes": round(_processor_minutes() - before, 1)}
             started.write_text(json.dumps(json.loads(started.read_text()) | spent))
     metrics = json.loads((run / "metrics.json").read_text())
-    hours, minutes, seconds = map(float, metrics["training_duration"].split(":"))
     return json.loads(started.read_text()) | {
         "seed": json.loads((run / "config.json").read_text()).get("pytorch_seed", 133),
-        "minutes": round(60 * hours + minutes + seconds / 60, 1),
+        "minutes": round(training_seconds(metrics) / 60, 1),
         "tokenizer_minutes": round(metrics.get("tokenizer_training_seconds", 0) / 60, 1),
         "best_epoch": metrics["best_epoch"],
         "dev_during_training": {

@@ -13,12 +13,13 @@ from itertools import pairwise
 from pathlib import Path
 
 from benchmarks.records import RUNS, commit, save_result
+from benchmarks.speed.texts import FICTION
 from hierparse import Parser, files
 from hierparse.text.typography import plain
 from hierparse.treebank.conll import write_treebank
 from hierparse.treebank.sentence import DEPREL, FORM, LEMMA, Sentence
 
-FICTION, HELD_OUT_LINES = "raw/en_fiction.txt.xz", 2_000
+HELD_OUT_LINES = 2_000
 WORD_LISTS = [Path(f"/usr/share/dict/{kind}-english-large") for kind in ("american", "british")]
 STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 _SAID = "(?:said|asked|cried|answered|replied|exclaimed|demanded|inquired|called|added)"

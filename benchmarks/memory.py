@@ -4,7 +4,6 @@ python -m benchmarks.memory DATA
 """
 
 import json
-import subprocess
 import sys
 from pathlib import Path
 from urllib.request import urlopen
@@ -13,6 +12,7 @@ import psutil
 
 from benchmarks.detection import texts_of
 from benchmarks.records import commit, hardware, save_result
+from benchmarks.speed.service import serving
 from hierparse import Parser
 from hierparse.languages.catalogue import DEFAULT_LANGUAGE, codes
 
@@ -36,16 +36,12 @@ def of_parsers(texts: dict[str, str]) -> dict[str, int]:
 
 def of_service(texts: dict[str, str]) -> dict[str, int]:
     """It is asked for each language by name, and then once with `auto`."""
-    command = [Path(sys.executable).with_name("hierparse"), "serve", "--port", "0"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as service:
-        try:
-            url, sizes = service.stderr.readline().split()[-1].rstrip("/"), []
-            for language, text in [*texts.items(), ("auto", texts["de"])]:
-                request = {"language": language, "documents": [{"text": text}]}
-                urlopen(f"{url}/parse", json.dumps(request).encode()).close()
-                sizes.append(megabytes(psutil.Process(service.pid)))
-        finally:
-            service.terminate()
+    sizes = []
+    with serving() as (process, port):
+        for language, text in [*texts.items(), ("auto", texts["de"])]:
+            request = {"language": language, "documents": [{"text": text}]}
+            urlopen(f"http://127.0.0.1:{port}/parse", json.dumps(request).encode()).close()
+            sizes.append(megabytes(psutil.Process(process)))
     return {"languages": len(texts), "largest": max(sizes[:-1]), "with_detector": sizes[-1]}
 
 

@@ -41,6 +41,12 @@ def hardware() -> str:
     return f"{processor}, {cpu_cores()} of {os.cpu_count()} cores"
 
 
+def training_seconds(metrics: dict[str, Any]) -> float:
+    """The duration in one of AllenNLP's files of metrics."""
+    hours, minutes, seconds = map(float, metrics["training_duration"].split(":"))
+    return 3600 * hours + 60 * minutes + seconds
+
+
 def save_result(name: str, result: dict[str, Any]) -> None:
     RESULTS.mkdir(exist_ok=True)
     text = json.dumps(result, indent=1)

@@ -1,10 +1,8 @@
-"""The training runs behind results.md. In a path, {data} and {runs} stand for those folders."""
+"""The training runs behind results.md. In a path, {data} stands for the data folder."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
-
-from benchmarks.records import RUNS
 
 
 @dataclass(frozen=True)
@@ -19,7 +17,7 @@ class Row:
         splits = {"TRAIN_PATH": "train.conllu", "DEV_PATH": "dev.conllu"}
         folder = data / "treebanks" / self.treebank
         return {name: str(folder / file) for name, file in splits.items()} | {
-            name: value.format(data=data, runs=RUNS) for name, value in self.variables.items()
+            name: value.format(data=data) for name, value in self.variables.items()
         }
 
 

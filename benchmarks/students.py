@@ -16,12 +16,13 @@ from pathlib import Path
 from typing import Any
 
 import hierparse
-from benchmarks.fiction import FICTION, HELD_OUT_LINES
+from benchmarks.fiction import HELD_OUT_LINES
 from benchmarks.languages import TREEBANKS
 from benchmarks.languages.bundling import round_stored_weights
 from benchmarks.languages.scoring import write_language_list
 from benchmarks.raw_text import official_scores, score_from_text, score_from_words
 from benchmarks.records import RESULTS, RUNS, commit, hardware, save_result
+from benchmarks.speed.texts import FICTION, WIKIPEDIA
 from hierparse import files
 from hierparse.annotation.annotator import with_description
 from hierparse.files.model_archive import ARCHIVE
@@ -45,7 +46,7 @@ def paragraphs(data: Path, language: str) -> list[str]:
     if language != ENGLISH:
         return lines(f"raw/languages/{language}.txt.xz")
     modern, fiction = lines("raw/en_open.txt.xz")[::3], lines(FICTION)[:-HELD_OUT_LINES]
-    return modern + fiction + lines("raw/languages/en_names.txt.xz")
+    return modern + fiction + lines(WIKIPEDIA)
 
 
 def distill(data: Path, language: str) -> None:

@@ -16,9 +16,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from benchmarks.records import ROOT, commit, hardware, kind_of_processor, save_result
+from benchmarks.records import (
+    ROOT,
+    commit,
+    hardware,
+    kind_of_processor,
+    save_result,
+    training_seconds,
+)
 from benchmarks.rows import Row
-from benchmarks.speed.timing import median_seconds
+from benchmarks.speed.timing import seconds_of
 
 BIN = Path(sys.executable).parent
 # It runs in either checkout, and so uses only documented names.
@@ -49,7 +56,7 @@ def parsing_seconds(data: Path, checkout: Path) -> float:
 def start_up_seconds(checkout: Path) -> float:
     command = BIN / "hierparse", "parse", "-m", "multilingual", "--language", "de"
     job = partial(run_in, checkout, *command, input="Der alte Hund döste im Hof.".encode())
-    return median_seconds({"start": job}, 1)["start"]
+    return seconds_of(job)[0]
 
 
 def epoch_seconds(data: Path, checkout: Path) -> float:
@@ -63,17 +70,12 @@ def epoch_seconds(data: Path, checkout: Path) -> float:
             while job.poll() is None and not (metrics[1].exists() and metrics[1].stat().st_size):
                 time.sleep(0.5)
             job.terminate()
-        first, second = (json.loads(path.read_text())["training_duration"] for path in metrics)
-    return _seconds(second) - _seconds(first)
+        first, second = (training_seconds(json.loads(path.read_text())) for path in metrics)
+    return second - first
 
 
-def _seconds(duration: str) -> float:
-    hours, minutes, seconds = map(float, duration.split(":"))
-    return 3600 * hours + 60 * minutes + seconds
-
-
-def compared(seconds_of: Callable[[Path], float], other: Path, rounds: int) -> dict[str, float]:
-    turns = [(seconds_of(ROOT), seconds_of(other)) for _ in range(rounds)]
+def compared(measure: Callable[[Path], float], other: Path, rounds: int) -> dict[str, float]:
+    turns = [(measure(ROOT), measure(other)) for _ in range(rounds)]
     ours, its = (round(statistics.median(times), 2) for times in zip(*turns, strict=True))
     return {"seconds": ours, "seconds_of_other": its, "ratio": round(its / ours, 2)}
 

@@ -1,12 +1,12 @@
 """Words a second. Every round has new text, so that no cache has seen it."""
 
 import statistics
-import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.speed.models import FOLDER
+from benchmarks.speed.timing import seconds_of
 from hierparse import Parser
 from hierparse.treebank.conll import read_treebank, write_treebank
 
@@ -24,7 +24,6 @@ def words_per_second(
     systems: Mapping[str, System],
     data: Path,
     rounds: int,
-    clock: Callable[[], float] = time.perf_counter,
 ) -> dict[str, int]:
     """The median over equal parts of en_ewt_2.16's training set. The systems take turns."""
     sentences = list(read_treebank(data / "treebanks/en_ewt_2.16/train.conllu"))
@@ -38,9 +37,8 @@ def words_per_second(
     speeds: dict[str, list[float]] = {name: [] for name in systems}
     for part in parts:
         for name, system in systems.items():
-            start = clock()
-            system(part, FOLDER / f"{name}.out")
-            speeds[name].append(part.words / (clock() - start))
+            seconds, _ = seconds_of(system, part, FOLDER / f"{name}.out")
+            speeds[name].append(part.words / seconds)
     return {name: round(statistics.median(found[1:])) for name, found in speeds.items()}
 
 

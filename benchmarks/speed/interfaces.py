@@ -9,7 +9,6 @@ import json
 import statistics
 import sys
 import tempfile
-import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -21,6 +20,7 @@ from benchmarks.records import commit, hardware, save_result
 from benchmarks.speed.process import usage_of
 from benchmarks.speed.service import serving
 from benchmarks.speed.texts import FICTION, WIKIPEDIA, texts
+from benchmarks.speed.timing import seconds_of
 from hierparse import Parser
 
 SENTENCES_ALONE, SHORT_DOCUMENTS = 15, 10_000
@@ -46,12 +46,6 @@ def by_service(port: int, documents: Sequence[str]) -> None:
         response = connection.getresponse()
         answer = response.read()
         assert response.status == 200, answer
-
-
-def seconds_of(interface: Interface, documents: Sequence[str]) -> float:
-    start = time.perf_counter()
-    interface(documents)
-    return time.perf_counter() - start
 
 
 def main(data: Path, folder: Path, port: int) -> None:
@@ -83,9 +77,9 @@ def main(data: Path, folder: Path, port: int) -> None:
     result = {"commit": commit(), "hardware": hardware(), "words": words}
     for name, interface in interfaces.items():
         interface([warming])
-        alone = [seconds_of(interface, [text]) for text in sentences[-SENTENCES_ALONE:]]
+        alone = [seconds_of(interface, [text])[0] for text in sentences[-SENTENCES_ALONE:]]
         result[name] = {"milliseconds": round(1000 * statistics.median(alone))} | {
-            size: round(words[size] / seconds_of(interface, its)) for size, its in inputs.items()
+            size: round(words[size] / seconds_of(interface, its)[0]) for size, its in inputs.items()
         }
     save_result("speed_interfaces", result)
 

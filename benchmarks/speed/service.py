@@ -12,15 +12,14 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlencode
 
 from benchmarks.records import commit, hardware, save_result
+from benchmarks.speed.timing import seconds_of
 from hierparse import Parser
 from hierparse.treebank.conll import read_treebank, write_treebank
 from hierparse.treebank.running_text import running_text
@@ -43,12 +42,6 @@ def ask_together(port: int, texts: list[str]) -> dict[str, str]:
     with ThreadPoolExecutor(CLIENTS) as clients:
         results = clients.map(ask_each, itertools.repeat(port), shares)
         return dict(zip(itertools.chain(*shares), itertools.chain(*results), strict=True))
-
-
-def seconds_of(job: Callable[..., Any], *arguments: Any) -> tuple[float, Any]:
-    start = time.perf_counter()
-    result = job(*arguments)
-    return time.perf_counter() - start, result
 
 
 def file_to_file(parser: Parser, source: Path) -> None:
