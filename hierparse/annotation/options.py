@@ -22,7 +22,7 @@ class Options:
     keep_annotation: keep the lemmas, tags, heads and relations that the input has.
     k_best: give this many trees for each sentence, if it has as many.
     enhanced: fill DEPS with the enhanced graph of each tree.
-    lexicon: lemmas and UPOS that its words get, unless annotation is kept.
+    lexicon: the user's forms, with the lemmas and UPOS that they get unless annotation is kept.
     """
 
     confidence: bool = False

@@ -11,9 +11,11 @@ from hierparse.writing.outputs import OUTPUT_FORMATS
 
 
 def add_output_arguments(parser: ArgumentParser, group: Any) -> None:
-    help_text = "CoNLL-U, or by its ending .xlsx, .parquet, .jsonl or .html (default: stdout)"
+    help_text = (
+        "a file for CoNLL-U, or one named .xlsx, .parquet, .jsonl or .html (default: stdout)"
+    )
     group.add_argument("-o", "--output", metavar="OUT", default="-", help=help_text)
-    help_text = "for a pipe, or a name with another ending; tokens is a tokenised sentence a line"
+    help_text = "the format, if the name does not say it; tokens is a tokenised sentence a line"
     parser.add_argument("--output-format", choices=OUTPUT_FORMATS, help=help_text)
 
 

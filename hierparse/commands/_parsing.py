@@ -46,7 +46,7 @@ def add_reading_arguments(parser: ArgumentParser) -> None:
         "(default: by the file's ending, or else conllu or text by its content)",
     )
     add("--text-column", metavar="NAME", help="the column of a table that holds each document")
-    add("--encoding", help="that of input that is not UTF-8, such as cp1252")
+    add("--encoding", help="the input's encoding if it is not UTF-8, such as cp1252")
     add(
         "--keep-going",
         dest="on_fault",
@@ -69,7 +69,11 @@ def add_parsing_arguments(parser: ArgumentParser) -> None:
         "(default: the bundled model for the language); "
         "repeat it to run several in order, such as a tokenizer, a tagger and a parser",
     )
-    add("--id-column", metavar="NAME", help="the column with its id; the others are metadata")
+    add(
+        "--id-column",
+        metavar="NAME",
+        help="the column with each document's id; other columns are metadata",
+    )
     add("--language-column", metavar="NAME", help="the column that names each row's language")
     add(
         "--tokenizer",
@@ -79,7 +83,7 @@ def add_parsing_arguments(parser: ArgumentParser) -> None:
     )
     add(
         "--language",
-        help="the text's language: an ISO 639 code, an English name, `auto` to detect that of "
+        help="the text's language: an ISO 639 code, an English name, `auto` to detect it for "
         "each document, or a list such as de,fr,en to detect among those "
         "(default: the model's own; without -m, English)",
     )
@@ -91,7 +95,11 @@ def add_parsing_arguments(parser: ArgumentParser) -> None:
     )
     add("--offsets", action="store_true", help="write where each token stands in the input text")
     add("--keep-annotation", action="store_true", help="keep the annotation that the input has")
-    add("--cuda-device", type=int, help="-1 for the CPU (default: the first GPU, if any)")
+    add(
+        "--cuda-device",
+        type=int,
+        help="the GPU's number, or -1 for the CPU (default: the first GPU, if any)",
+    )
     cluster = parser.add_mutually_exclusive_group().add_argument
     cluster("--workers", type=int, metavar="N", help="use this many cores (default: all)")
     cluster("--scheduler", metavar="ADDRESS", help="parse on the workers of this Dask scheduler")

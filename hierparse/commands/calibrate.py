@@ -17,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("dev", metavar="DEV", help="annotated sentences that the model was not trained on")
     add("-m", "--model", help="an archive or an export (default: the bundled English model)")
-    add("--language", help="which language of a multilingual model (default: that of DEV)")
+    add("--language", help="the language, for a multilingual model (default: DEV's language)")
     add(
         "-o",
         "--output",

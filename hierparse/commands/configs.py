@@ -9,7 +9,10 @@ from hierparse.experiments.training import shipped_configs
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "folder", metavar="DIR", type=Path, help="receives default.jsonnet and the rest"
+        "folder",
+        metavar="DIR",
+        type=Path,
+        help="the folder for default.jsonnet and the other configs",
     )
     parser.add_argument("--force", action="store_true", help="overwrite configs that differ")
 

@@ -18,11 +18,13 @@ from hierparse.writing.outputs import output_format_of, write_sentences
 def add_arguments(parser: ArgumentParser) -> None:
     help_text = "CoNLL-U files, folders, globs or URLs (default: standard input)"
     parser.add_argument("inputs", metavar="INPUT", nargs="*", help=help_text)
-    parser.add_argument("--encoding", help="that of input that is not UTF-8, such as cp1252")
+    parser.add_argument(
+        "--encoding", help="the input's encoding if it is not UTF-8, such as cp1252"
+    )
     add_output_arguments(parser, parser)
     help_text = "fill DEPS with the enhanced dependencies of the trees"
     parser.add_argument("--enhanced", action="store_true", help=help_text)
-    help_text = "that of the trees, for --enhanced (default: as `# language` says, or detected)"
+    help_text = "the trees' language, for --enhanced (default: from `# language`, or detected)"
     parser.add_argument("--language", help=help_text)
 
 

@@ -14,9 +14,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         required=True,
         nargs=5,
         metavar=("NAME", "TRAIN", "GOLD", "BASELINE", "SYSTEM"),
-        help="one point: two predictions of GOLD; give at least three",
+        help="a treebank and two predictions of its GOLD; give at least three treebanks",
     )
-    parser.add_argument("-o", "--output", metavar="PLOT", help="an .svg, .png or .pdf")
+    parser.add_argument(
+        "-o", "--output", metavar="PLOT", help="the plot to write, as .svg, .png or .pdf"
+    )
     parser.add_argument("--json", action="store_true", help="print JSON, with each point")
 
 

@@ -33,7 +33,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="the time for the whole job (default: %(default)g)",
     )
     add("--config", help="the student's recipe (default: distill.jsonnet)")
-    add("--overrides", default="", metavar="JSON", help="changes to it, as in `allennlp train`")
+    add(
+        "--overrides",
+        default="",
+        metavar="JSON",
+        help="changes to the config, as in `allennlp train`",
+    )
     add(
         "--work-dir",
         metavar="DIR",

@@ -12,14 +12,14 @@ from hierparse.treebank.sentence import Sentence
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("gold", metavar="GOLD", help="the right annotation")
+    add("gold", metavar="GOLD", help="a CoNLL-U file with the gold annotation")
     help_text = "the same text, tokenised and annotated by any parser"
     add("predicted", metavar="PRED", nargs="?", help=help_text)
     help_text = "in place of PRED, parse GOLD with this model, or with several in order"
     add("-m", "--model", action="append", help=help_text)
-    add("--raw", action="store_true", help="give the model GOLD's text, and not its words")
-    add("--language", help="which language of a multilingual model (default: that of GOLD)")
-    add("--train", help="also score the words that are and are not in this file")
+    add("--raw", action="store_true", help="give the model GOLD's raw text in place of its words")
+    add("--language", help="the language, for a multilingual model (default: GOLD's language)")
+    add("--train", help="the training file; known and unknown words are then also scored apart")
     add(
         "--ignore-punctuation",
         action="store_true",

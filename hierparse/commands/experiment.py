@@ -10,7 +10,7 @@ from hierparse.experiments.study.tables import as_markdown
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("study", metavar="STUDY", help="a jsonnet file, such as configs/studies/liu2019.jsonnet")
-    help_text = "the folder for the jobs and the report; run again with it to resume"
+    help_text = "the folder for the jobs and the report; run again to resume"
     add("-s", "--serialization-dir", metavar="DIR", required=True, type=Path, help=help_text)
     where = parser.add_mutually_exclusive_group().add_argument
     help_text = "run this many jobs at once, which share the cores (default: 1)"

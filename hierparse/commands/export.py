@@ -21,8 +21,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="compute in 8 bits, on the CPU, for a quarter of the size",
     )
     add("--language", help="the model's ISO 639 code, which brings a dictionary for lemmas")
-    add("--licence", "--license", help="the licence that it shows")
-    add("--note", help="a note that it shows")
+    add("--licence", "--license", help="the model's licence, which `hierparse info` shows")
+    add("--note", help="a note on the model, which `hierparse info` shows")
 
 
 def run(arguments: Namespace) -> None:

@@ -8,16 +8,25 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("config", metavar="CONFIG", help="a tagger's config, such as liu2019/tagger.jsonnet")
     add("--train", required=True, help="the training file")
-    add("--dev", required=True, help="chooses each run's best epoch, and is tagged too")
+    add(
+        "--dev",
+        required=True,
+        help="the dev file, which chooses each run's best epoch and is tagged too",
+    )
     add("--test", help="a further file to tag")
-    add("--folds", type=int, default=5, help="5 in Liu et al. (default), 10 in Wang and Chang")
+    add(
+        "--folds",
+        type=int,
+        default=5,
+        help="the number of folds: 5 in Liu et al. (default), 10 in Wang and Chang",
+    )
     add_series_arguments(parser)
 
 
 def add_series_arguments(parser: ArgumentParser) -> None:
     """Adds the arguments of any command that trains a series of models."""
     add = parser.add_argument
-    help_text = "the folder for the results; run again with it to resume"
+    help_text = "the folder for the results; run again to resume"
     add("-o", "--output", metavar="DIR", required=True, type=_folder, help=help_text)
     help_text = "changes to the config, as in `allennlp train`"
     add("--overrides", default="", metavar="JSON", help=help_text)

@@ -10,10 +10,10 @@ from hierparse.experiments.learning_curve import PAPER_PERCENTS, learning_curves
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("configs", metavar="CONFIG", nargs="+", help="each config gets a curve")
+    add("configs", metavar="CONFIG", nargs="+", help="the configs to train, each for one curve")
     add("--train", required=True, help="the training file")
-    add("--dev", required=True, help="chooses each run's best epoch")
-    add("--test", help="what is scored (default: dev)")
+    add("--dev", required=True, help="the dev file, which chooses each run's best epoch")
+    add("--test", help="the file to score on (default: the dev file)")
     add(
         "--percents",
         nargs="+",
@@ -28,7 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="MODEL",
         help="trained archives to use for 100 percent",
     )
-    add("--seed", type=int, default=0, help="chooses the sentences")
+    add("--seed", type=int, default=0, help="the seed that chooses the sentences of each share")
     add_series_arguments(parser)
     parser.epilog = "Writes DIR/curves.svg and DIR/curves.json."
 

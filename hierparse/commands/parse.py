@@ -20,11 +20,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_parsing_arguments(parser)
     output = parser.add_mutually_exclusive_group()
     add_output_arguments(parser, output)
-    help_text = "a CoNLL-U file for each input; run again with it to resume"
+    help_text = "write a CoNLL-U file for each input into this folder; run again to resume"
     output.add_argument("--output-dir", metavar="DIR", help=help_text)
     add = parser.add_argument
     add("--confidence", action="store_true", help="write how likely each word is to be right")
-    add("--minimum-risk", action="store_true", help="choose the tree with most heads likely right")
+    add(
+        "--minimum-risk",
+        action="store_true",
+        help="choose the tree with the most right heads in expectation",
+    )
     add("--k-best", type=int, metavar="K", help="write each sentence's K best trees")
     add("--enhanced", action="store_true", help="fill DEPS with enhanced dependencies")
 

@@ -13,9 +13,18 @@ from hierparse.treebank.conll import read_treebank
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("gold", metavar="GOLD", help="the right annotation")
-    add("predicted", metavar="PRED", nargs="+", help="each is compared with those before it")
-    add("--train", required=True, help="decides which words are known and polysemous")
+    add("gold", metavar="GOLD", help="a CoNLL-U file with the gold annotation")
+    add(
+        "predicted",
+        metavar="PRED",
+        nargs="+",
+        help="parses of GOLD; each is compared with the ones before it",
+    )
+    add(
+        "--train",
+        required=True,
+        help="the training file, which decides which words are known and polysemous",
+    )
     add("-o", "--output", metavar="HTML", help="the page to write")
     add("--json", action="store_true", help="print the figures as JSON")
     add("--lm-corpus", metavar="TEXT", help="the biLM's training text, as tokens or CoNLL-U")

@@ -26,13 +26,23 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("gold", metavar="GOLD", help="the annotation to look through")
     add("-m", "--model", help="a model that has not learned GOLD (default: cross-validate on it)")
-    add("--language", help="which language of a multilingual model (default: that of GOLD)")
+    add("--language", help="the language, for a multilingual model (default: GOLD's language)")
     add("-n", "--count", type=int, help="how many entries to give (default: 50, or all as JSON)")
     add("--json", action="store_true", help="print the list as JSON")
     add("--folds", type=int, default=5, help="how many models to cross-validate (default: 5)")
-    add("--config", help="the config that they are trained with (default: review.jsonnet)")
-    add("--overrides", default="", metavar="JSON", help="changes to it, as in `allennlp train`")
-    add("--keep", metavar="DIR", type=Path, help="keep them here; run again with it to resume")
+    add("--config", help="the config of those models (default: review.jsonnet)")
+    add(
+        "--overrides",
+        default="",
+        metavar="JSON",
+        help="changes to the config, as in `allennlp train`",
+    )
+    add(
+        "--keep",
+        metavar="DIR",
+        type=Path,
+        help="keep those models in this folder; run again to resume",
+    )
 
 
 def run(arguments: Namespace) -> None:

@@ -26,7 +26,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_output_arguments(parser, parser)
     add("--min-words", type=int, default=1, metavar="N", help="leave out shorter sentences")
     add("--max-words", type=int, metavar="N", help="leave out longer sentences")
-    add("--exclude", action="append", default=[], metavar="CONLLU", help="leave out its sentences")
+    add(
+        "--exclude",
+        action="append",
+        default=[],
+        metavar="CONLLU",
+        help="leave out the sentences that are in this file",
+    )
 
 
 def run(arguments: Namespace) -> int:

@@ -18,12 +18,16 @@ def add_arguments(parser: ArgumentParser) -> None:
     add(
         "--host", default="127.0.0.1", help="the address to listen on (default: this computer only)"
     )
-    add("--port", type=int, default=8001, help="0 takes any that is free (default: 8001)")
+    add("--port", type=int, default=8001, help="the port, or 0 for any free one (default: 8001)")
     help_text = "a host name to answer to, such as that of a proxy; may be repeated"
     add("--allow-host", action="append", default=[], metavar="NAME", help=help_text)
     help_text = "a site whose pages may call the service, or * for all; may be repeated"
     add("--allow-origin", action="append", default=[], metavar="URL", help=help_text)
-    add("--cuda-device", type=int, help="-1 for the CPU (default: the first GPU, if any)")
+    add(
+        "--cuda-device",
+        type=int,
+        help="the GPU's number, or -1 for the CPU (default: the first GPU, if any)",
+    )
 
 
 def run(arguments: Namespace) -> None:

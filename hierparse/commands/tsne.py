@@ -10,8 +10,8 @@ from hierparse.treebank.conll import read_treebank
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("gold", metavar="GOLD", help="has the words and their UPOS")
-    add("--train", required=True, help="its words are left out")
+    add("gold", metavar="GOLD", help="a treebank with the words to plot and their UPOS")
+    add("--train", required=True, help="the training file, whose words are left out")
     source = parser.add_mutually_exclusive_group(required=True)
     source.add_argument("-m", "--model", help="a tagger or parser, whose embedder is used")
     source.add_argument("--vectors", help="a file of word vectors")
@@ -19,8 +19,19 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--layer", type=int, help="the biLM's layer (default: 0, the character CNN's output)")
     add("--part", help="one part of the model's embedder, such as elmo or characters")
     add("--prototypes", nargs="+", default=[], metavar="WORD", help="words to label in the plot")
-    add("-o", "--output", metavar="PLOT", required=True, help="an .svg, .png or .pdf")
-    add("--max-words", type=int, default=2000, help="a random sample of this many (default: 2000)")
+    add(
+        "-o",
+        "--output",
+        metavar="PLOT",
+        required=True,
+        help="the plot to write, as .svg, .png or .pdf",
+    )
+    add(
+        "--max-words",
+        type=int,
+        default=2000,
+        help="plot a random sample of this many words (default: 2000)",
+    )
     add("--seed", type=int, default=0, help="the seed of the sample and the map (default: 0)")
     add("--json", action="store_true", help="print JSON, with each point")
 

@@ -36,15 +36,15 @@ class DistillingDataLoader(DataLoader):
     """Streams a teacher's output, with the treebank's batches spread among its own.
 
     An epoch is one pass over the teacher's output. The treebank is repeated as needed, with its
-    subtrees swapped. Where `hierparse distill` wrote that output, the treebank may be left out,
-    and the batches also have the `lessons` that a `hierparse_student` learns from.
+    subtrees swapped. Where `hierparse distill` wrote that output, the treebank may be left out, and
+    the batches also have the `lessons` that a `hierparse_student` learns from.
 
     silver_path: what the teacher has parsed, as a file, a glob or a URL.
-    batch_sampler: makes the batches of both.
+    batch_sampler: makes the batches of the teacher's output and of the treebank.
     treebank_share: the treebank's share of the batches.
     treebank_passes: if given, an epoch reads the treebank no more often than this.
     shuffled_sentences: how many of the teacher's sentences are in memory, and shuffled together.
-    counted_sentences: how many of its first sentences add their words to the vocabulary.
+    counted_sentences: how many of the teacher's first sentences add their words to the vocabulary.
     careless_rate: how often a sentence is put in lower case, and how often it loses its last mark.
     tokenizer_files: how many of the files that `hierparse distill` wrote train the tokenizer too.
     """
@@ -171,9 +171,9 @@ class DistillingDataLoader(DataLoader):
 class StudentVocabulary(Vocabulary):
     """The teacher's labels and record, and the words of the treebank and of the teacher's output.
 
-    The treebank adds the labels that the teacher lacks, but no rules for lemmas. It supplies all
-    of them if `hierparse distill` did not write that output. An affix or a character is counted
-    once for each distinct word that has it.
+    The treebank adds the labels that the teacher lacks, but no rules for lemmas. If the teacher's
+    output was not written by `hierparse distill`, all labels and rules come from the treebank. An
+    affix or a character is counted once for each distinct word that has it.
 
     silver_path: as in `hierparse_distilling`.
     min_count, max_vocab_size: by namespace, as in AllenNLP's own vocabulary.

@@ -110,7 +110,7 @@ def _recipe(config: Settings) -> Settings:
 class ContinuedReader(TreebankReader):
     """A `hierparse_treebank` with the indexers of the model that is fine-tuned.
 
-    pretrained_file: the archive to start from. The new archive does not need it.
+    pretrained_file: the archive to start from. The new archive does not need this file.
     """
 
     def __init__(
@@ -134,8 +134,8 @@ class ContinuedVocabulary(Vocabulary):
     """An archive's vocabulary, followed by what the new data adds.
 
     pretrained_file: the archive to start from.
-    language: that of the new data. By default it is told from the words. A multilingual model goes
-        on as a model of that language alone.
+    language: the language of the new data. By default it is detected from the words. A multilingual
+        model becomes a model of that language alone.
     """
 
     @classmethod

@@ -87,7 +87,7 @@ class CharacterIndexer(RaggedIndexer):
 class AffixIndexer(RaggedIndexer):
     """The ids of a word's last one to five letters, of its first one to three, and of its shape.
 
-    namespace: the vocabulary of those.
+    namespace: the vocabulary of affixes and shapes.
     """
 
     key = "affixes"

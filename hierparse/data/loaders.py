@@ -22,11 +22,12 @@ from hierparse.treebank.subtrees import SubtreeBank
 class CostBatchSampler(BatchSampler):
     """Batches sentences of similar length, and of one language.
 
-    max_words: the budget of a batch, padding included.
+    max_words: the most words in a batch, padding included.
     shuffle: vary the batches and their order from epoch to epoch.
-    large_treebank: a treebank with fewer batches than this is repeated, for an epoch of the
-        geometric mean of the two numbers. One of a quarter the size gets two passes. That
-        holds for each language, so small ones are read more often than their share.
+    large_treebank: a treebank with fewer batches than this is repeated, until an epoch has the
+        geometric mean of this number and the treebank's own. A treebank of a quarter of this size
+        thus gets two passes. That holds for each language, so small languages are read more often
+        than their share.
     min_batches: an epoch makes whole passes over the treebank until it has this many batches.
     """
 
@@ -85,13 +86,13 @@ class CostBatchSampler(BatchSampler):
 class SwappingDataLoader(MultiProcessDataLoader):
     """Swaps subtrees between training sentences, anew for each batch.
 
-    It has the options of AllenNLP's default loader. A sentence
-    keeps its length, so batches keep their size. Dev needs a `validation_data_loader` of its own.
+    It has the options of AllenNLP's default loader. A sentence keeps its length, so batches keep
+    their size. Dev needs a `validation_data_loader` of its own.
 
     sentence_rate: how often a sentence is changed. The rest of the time it is read as written.
     subtree_rate: how often each subtree of such a sentence is chosen.
-    versions: if given, a sentence has no more versions than this, the first as written, so that
-        the cache of a frozen encoder can hold them all.
+    versions: if given, swapping makes at most this many versions of a sentence, the original
+        included, so that the cache of a frozen encoder can hold them all.
     transformer_versions: the default of `versions` for a model that reads a transformer.
     careless_rate: how often a sentence is put in lower case, and how often it loses its last mark.
     """

@@ -37,12 +37,13 @@ class MixedBatchSampler(BatchSampler):
 
     It is for training only. Dev needs `hierparse_cost`.
 
-    max_pieces: the budget of a batch, padding included. Without a transformer, it counts words.
+    max_pieces: the most pieces in a batch, padding included. Without a transformer, it counts
+        words.
     large_treebank: a treebank with fewer words than this is read more than once in an epoch, as if
         it had the geometric mean of the two numbers.
-    weights: by the name of a treebank, how many times as often it is read. A language that the
-        encoder does not know needs more readings. `*` stands for any letters, and all factors that
-        fit a name are multiplied.
+    weights: maps a treebank's name to a factor for how often that treebank is read. A language that
+        the encoder does not know needs more passes. `*` in a name stands for any letters, and all
+        factors whose names match are multiplied.
     """
 
     def __init__(
@@ -101,9 +102,7 @@ class MixedBatchSampler(BatchSampler):
 
 @DataLoader.register("hierparse_mixing")
 class MixingDataLoader(SwappingDataLoader):
-    """A `hierparse_swapping` for a model of several languages, whose batches other processes make.
-
-    It needs a `batch_sampler`, such as `hierparse_mixed`.
+    """A `hierparse_swapping` for a multilingual model, which can make batches in other processes.
 
     batch_workers: how many processes make the batches and their targets. The batches do not depend
         on it. With 0, the training process makes them.

@@ -28,13 +28,13 @@ _COMMON_FEATURES = set(
 class MultilingualReader(TreebankReader):
     """A `hierparse_treebank` that gives each sentence the language of its file.
 
-    A file is named as in UD, such as `de_gsd-ud-train.conllu`, or lies in a folder such as `de`
-    or `de_gsd`. Each such name gets labels, lemma rules, a tokenizer and calibration of its own,
-    so two treebanks of one language keep their conventions.
+    A file is named as in UD, such as `de_gsd-ud-train.conllu`, or lies in a folder such as `de` or
+    `de_gsd`. Each such name gets labels, lemma rules, a tokenizer and calibration of its own, so
+    two treebanks of one language keep their conventions.
 
-    any_language_words: so many words of each are read once more as "any language", with UD's
-        common labels alone. That is how the model learns to parse languages without a treebank.
-        Give a `validation_dataset_reader` with 0.
+    any_language_words: this many words of each treebank are read once more as "any language", with
+        UD's common labels alone. That is how the model learns to parse languages without a
+        treebank. Set it to 0 in a `validation_dataset_reader`.
     """
 
     def __init__(self, any_language_words: int = 2000, **kwargs: Any) -> None:

@@ -29,7 +29,7 @@ _MIN_STEPS, _MIN_BATCH_SIZE = 300, 4
 
 @Vocabulary.register("hierparse_tokenizer", constructor="from_treebank")
 class TokenizerVocabulary(Vocabulary):
-    """Keeps a tokenizer's `Inventory` in its record."""
+    """Collects the characters, words and edits that a tokenizer knows, for its record."""
 
     @classmethod
     def from_treebank(cls, instances: Iterable[Instance]) -> "TokenizerVocabulary":
@@ -96,11 +96,11 @@ class WindowDataLoader(Windows, DataLoader):
 
     One epoch is a whole training run, whose length follows from the size of the treebank.
 
-    window_size: characters in a window.
-    batch_size: windows in a batch.
+    window_size: the number of characters in a window.
+    batch_size: the number of windows in a batch.
     passes: how often a treebank of 200,000 characters is read. One of four times the size is read
         half as often.
-    max_passes: the limit for a small treebank.
+    max_passes: the most passes that are made, however small the treebank is.
     """
 
     def __init__(

@@ -30,8 +30,8 @@ class TreebankReader(DatasetReader):
     'train'}` or `part: 'dev'` names a part of a seeded split.
 
     token_indexers: how words become tensors. Tokens carry UPOS as `pos_` and XPOS as `tag_`.
-    fraction: the share of sentences to keep. Give a `validation_dataset_reader` without it, for
-        that one reads dev and everything that is predicted.
+    fraction: the share of sentences to keep. Give a `validation_dataset_reader` without this
+        option, since that reader reads dev and everything that is predicted.
     seed: chooses those sentences. With one seed, a smaller fraction is a subset of a larger one.
     """
 

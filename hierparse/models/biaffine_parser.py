@@ -46,17 +46,21 @@ class BiaffineOutputs(NamedTuple):
 class BiaffineParser(SentenceModel):
     """The parser of Liu et al., section 3.
 
-    text_field_embedder: makes the word vectors. Add `hierparse_tags` parts to take given tags.
-    encoder: puts the words in context. Leave it out if the embedder does, as the hierarchical LSTM.
+    text_field_embedder: makes the word vectors. With `hierparse_tags` parts, the parser reads the
+        tags of its input.
+    encoder: puts the words in context. Leave it out if the embedder does that, as the hierarchical
+        LSTM does.
     tagger: if given, a `TaggingLayer` below the encoder, so that the model predicts tags too.
-    arc_dim, relation_dim: the sizes of the layers that feed the two biaffine scorers.
-    dropout: on the word vectors, the encoder's output and those layers, with one mask a sentence.
+    arc_dim: the size of the layers that feed the biaffine scorer of arcs.
+    relation_dim: the size of the layers that feed the biaffine scorer of relations.
+    dropout: applies to the word vectors, the encoder's output and those layers, with one mask for
+        each sentence.
     decoder: `mst`, or `eisner` for projective trees.
     ignore_punctuation: leave punctuation out of the UAS and LAS that training reports.
     score_distances: let both words of an arc score its length and direction.
     label_smoothing: the share of each target that the loss spreads over all choices.
     initializer, regularizer: as in any AllenNLP model.
-    bfloat16: train in bfloat16 on a processor or a GPU that has it.
+    bfloat16: train in bfloat16 if the processor or the GPU supports it.
     """
 
     def __init__(

@@ -23,10 +23,10 @@ _UNKNOWN = 1  # its place in every namespace with padding
 class ContinuedModel(SentenceModel):
     """A trained tagger or parser, grown to fit new words and labels.
 
-    It needs the reader and the vocabulary of that name.
+    The reader and the vocabulary must be of the type `hierparse_continued` too.
 
-    pretrained_file: the archive to start from, or the name of a bundled model. Empty is the default
-        one, for English. The new archive does not need it.
+    pretrained_file: the archive to start from, or the name of a bundled model. If it is empty,
+        training starts from the English model. The new archive does not need this file.
     """
 
     @classmethod

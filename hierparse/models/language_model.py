@@ -86,9 +86,9 @@ class BidirectionalLanguageModel(Model):
 
     architecture: sizes that differ from the paper's; see `Architecture`.
     window_size: how many recent word types the training softmax is over.
-    dropout: on the input of each LSTM layer and of the softmax.
+    dropout: applies to the input of each LSTM layer and of the softmax.
     regularizer: as in any AllenNLP model.
-    bfloat16: train in bfloat16 on a processor or a GPU that has it.
+    bfloat16: train in bfloat16 if the processor or the GPU supports it.
     """
 
     def __init__(

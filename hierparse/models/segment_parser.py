@@ -36,12 +36,13 @@ class SegmentParser(SentenceModel):
     segment_dim: the size of the LSTM whose differences stand for segments.
     distance_dim: the size of the distance embedding.
     max_distance: longer arcs share the embedding of this distance.
-    hidden_dim: the size of equation 2's layer.
+    hidden_dim: the size of the hidden layer, which is the paper's equation 2.
     activation: `relu`, or `tanh_cube` for tanh(x³ + x).
-    dropout: on the hidden layer, with one mask a sentence.
+    dropout: applies to the hidden layer, with one mask for each sentence.
     margin: what the loss charges for each word with a wrong head or relation.
-    warm_up_steps, warm_up_accuracy: `warm_up_loss` takes the place of the margin loss until this
-        many steps have got this share of their words right.
+    warm_up_steps: training begins with `warm_up_loss`, and changes to the margin loss once this
+        many steps have reached `warm_up_accuracy`.
+    warm_up_accuracy: the share of a step's words that must be right for that step to count.
     decoder: `eisner`, or `mst` for non-projective trees, in training and in parsing.
     ignore_punctuation: leave punctuation out of the UAS and LAS that training reports.
     initializer, regularizer: as in any AllenNLP model.

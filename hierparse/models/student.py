@@ -22,8 +22,8 @@ from hierparse.treebank.sentence import Sentence
 class Student(BiaffineParser):
     """A `hierparse_biaffine_parser`, with all its options, for the loader `hierparse_distilling`.
 
-    Where a batch has `lessons`, it learns the teacher's probabilities of heads, relations and UPOS,
-    and the states that its tags are read off learn to predict the teacher's word vectors.
+    If a batch has `lessons`, the student learns the teacher's probabilities of heads, relations and
+    UPOS. Its tagging layer also learns to predict the teacher's word vectors.
 
     vector_weight: how much the mean squared error of those vectors counts in the loss.
     """

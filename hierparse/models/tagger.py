@@ -26,16 +26,17 @@ from hierparse.treebank.sentence import ANY_LANGUAGE, TAG_COLUMNS, Sentence
 
 
 class TaggingLayer(MayUseBfloat16, FromParams):
-    """An encoder with a classifier for each column: all of a tagger, or a parser's lower part.
+    """An encoder with a classifier for each column. It is a whole tagger, or a parser's lower part.
 
     encoder: puts the words in context.
-    columns: which of `upos`, `xpos`, `feats` and `lemma` to learn; by default the first three.
-        One that is `_` throughout the training data is left out.
+    columns: which of `upos`, `xpos`, `feats` and `lemma` to learn; by default the first three. One
+        that is `_` throughout the training data is left out.
     hidden_dim: the size of each classifier's hidden layer.
-    dropout: on the encoder's output and the hidden layers, with one mask a sentence.
+    dropout: applies to the encoder's output and the hidden layers, with one mask for each sentence.
     codecs: `{feats: 'features'}` learns single features as well as whole FEATS strings.
     loss_weights: how much a column's loss counts, where that is not 1, such as `{lemma: 0.25}`.
-    hidden_dims: a column's `hidden_dim`, where that differs. Many languages have many lemma edits.
+    hidden_dims: a column's own `hidden_dim`, for a column with many labels, such as the lemma edits
+        of many languages.
     """
 
     def __init__(
@@ -111,9 +112,9 @@ class Tagger(SentenceModel):
 
     text_field_embedder: makes the word vectors.
     tagger: the encoder and the classifiers; see `TaggingLayer`.
-    dropout: on the word vectors, with one mask a sentence.
+    dropout: applies to the word vectors, with one mask for each sentence.
     initializer, regularizer: as in any AllenNLP model.
-    bfloat16: train in bfloat16 on a processor or a GPU that has it.
+    bfloat16: train in bfloat16 if the processor or the GPU supports it.
     """
 
     def __init__(

@@ -94,12 +94,14 @@ class TokenizerNetwork(nn.Module):
 class TokenizerModel(Model):
     """Finds sentences, tokens and multiword tokens.
 
-    It needs the vocabulary `hierparse_tokenizer`, and trains on the loader `hierparse_windows`.
-    Any other loader gives it sentences, whose text it tokenizes for its metrics.
+    It needs the vocabulary `hierparse_tokenizer`, and trains on the loader `hierparse_windows`. Any
+    other loader is for validation: the model tokenizes the text of its sentences and scores the
+    result.
 
-    hidden_dim, layers: the size of its BiLSTM, in each direction.
-    dropout: on the input and output of each layer.
-    bfloat16: train in bfloat16 on a processor that has it.
+    hidden_dim: the size of its BiLSTM, in each direction.
+    layers: the number of layers in that BiLSTM.
+    dropout: applies to the input and output of each layer.
+    bfloat16: train in bfloat16 if the processor supports it.
     """
 
     default_predictor = "hierparse_tokenizer"

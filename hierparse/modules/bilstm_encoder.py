@@ -12,12 +12,12 @@ from hierparse.modules.lstm import BiLstm
 class BiLstmEncoder(Seq2SeqEncoder):
     """A stacked BiLSTM on torch's fused kernels.
 
-    input_dim: the size of its input. Our models fill it in.
+    input_dim: the size of its input. hierparse's models fill it in.
     hidden_dim: the size of each direction.
-    layers: its depth.
-    dropout: between layers, with one mask a sentence.
-    weight_dropout: on the recurrent weights. It stands in for dropout on the recurrent state,
-        which the fused kernels do not offer.
+    layers: the number of layers.
+    dropout: applies between layers, with one mask for each sentence.
+    weight_dropout: applies to the recurrent weights. It stands in for dropout on the recurrent
+        state, which the fused kernels do not offer.
     residual: add a layer's input to its output, wherever the two have one size.
     """
 

@@ -30,12 +30,12 @@ from hierparse.treebank.sentence import Sentence
 class SentencePredictor(JsonLinesPredictor):
     """The default predictor of every tagger and parser.
 
-    Instances from the dataset reader come out as CoNLL-U. `{"sentence": "..."}` and
-    `{"words": [...], "upos": [...]}` come out as JSON, with a list for each predicted column.
+    Instances from the dataset reader come out as CoNLL-U. `{"sentence": "..."}` and `{"words":
+    [...], "upos": [...]}` come out as JSON, with a list for each predicted column.
 
-    language: as in `Parser.load`. Its spaCy rules split a `sentence`, if the model has no tokenizer
-        of its own. By default they are those of the model's language.
-    tokenizer: `rules` uses them even if it has one.
+    language: as in `Parser.load`. If the model has no tokenizer of its own, spaCy's rules for this
+        language split a `sentence`. The default is the model's language.
+    tokenizer: with `rules`, spaCy's rules are used even if the model has a tokenizer.
     offsets: give the start and end in `sentence` of each word's token.
     lexicon: a file of forms that stay one token, each with an optional lemma and UPOS.
     options: `confidence`, `minimum_risk`, `keep_annotation`, `k_best` and `enhanced`.

@@ -29,10 +29,10 @@ class CharacterBiLstmEmbedder(TokenEmbedder):
     embedding_dim: the size of a character's vector.
     hidden_dim: the size of each direction.
     output_dim: if given, the two states are mapped to this size.
-    dropout: on the characters' vectors.
+    dropout: applies to the characters' vectors.
     unknown_rate: how often training reads a character as unknown.
     vocab_namespace: the vocabulary of its indexer.
-    initializer: for its layers, as in an AllenNLP model.
+    initializer: initialises its layers, as in an AllenNLP model.
     """
 
     def __init__(
@@ -78,7 +78,7 @@ class CharacterAttentionEmbedder(TokenEmbedder):
     embedding_dim: the size of a character's vector.
     hidden_dim: the size of the LSTM.
     output_dim: the size of the word's vector.
-    dropout: on the characters' vectors and on what the attention reads.
+    dropout: applies to the characters' vectors and to the states that the attention reads.
     vocab_namespace: the vocabulary of its indexer.
     """
 

@@ -31,10 +31,11 @@ class CompositeEmbedder(TokenEmbedder):
 
 @TokenEmbedder.register("hierparse_concatenation")
 class ConcatenationEmbedder(CompositeEmbedder):
-    """Joins its parts: Liu et al., equation 1.
+    """Concatenates the vectors of its parts, as in Liu et al., equation 1.
 
     parts: embedders, named as in its `hierparse_bundle` indexer.
-    vector_dropout: how often training drops one part of a word whole. Its others are scaled up.
+    vector_dropout: how often training drops the whole vector that one part gives a word. The word's
+        other parts are then scaled up.
     """
 
     def __init__(self, parts: dict[str, TokenEmbedder], vector_dropout: float = 0.0) -> None:
@@ -50,7 +51,7 @@ class ConcatenationEmbedder(CompositeEmbedder):
 
 @TokenEmbedder.register("hierparse_sum")
 class SumEmbedder(CompositeEmbedder):
-    """Adds its parts: Liu et al., equations 3 and 4.
+    """Adds up the vectors of its parts, as in Liu et al., equations 3 and 4.
 
     parts: embedders, named as in its `hierparse_bundle` indexer.
     output_dim: a trained linear map takes each part of another size to this size. Without it, all
@@ -81,16 +82,16 @@ class SumEmbedder(CompositeEmbedder):
 class HierarchicalLstmEmbedder(CompositeEmbedder):
     """Wang and Chang's word vectors, section 2.1.
 
-    Equation 1 maps the joined parts through a ReLU, and a word BiLSTM puts them in context. Its
-    two directions are added.
+    Equation 1 maps the joined parts through a ReLU, and a word BiLSTM puts them in context. Its two
+    directions are added.
 
     parts: embedders, named as in its `hierparse_bundle` indexer. The paper's are a character
         BiLSTM, a word embedding and a POS embedding.
     projection_dim: the size of equation 1's output.
     hidden_dim: the size of each direction, and of the result.
     layers: the depth of the word BiLSTM.
-    dropout: on the input of each BiLSTM layer. The paper has none.
-    initializer: for its own layers, `projection` and `context`. It does not reach the parts.
+    dropout: applies to the input of each BiLSTM layer. The paper has none.
+    initializer: initialises its own layers, `projection` and `context`, but not the parts.
     """
 
     def __init__(

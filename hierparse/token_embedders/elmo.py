@@ -25,23 +25,25 @@ Words = tuple[str, ...]
 class ElmoEmbedder(TokenEmbedder):
     """Frozen ELMo, with a `hierparse_spelling` indexer.
 
-    dropout(W · γ Σ softmax(s)[k] · layer[k]), as in Liu et al., equation 4. A sentence's vectors
-    depend on nothing but that sentence, and the whole biLM goes into the archive.
+    It computes dropout(W · γ Σ softmax(s)[k] · layer[k]), as in Liu et al., equation 4. A
+    sentence's vectors depend on nothing but that sentence, and the whole biLM goes into the
+    archive.
 
     pretrained_file: an ELMoForManyLangs folder, the original options and HDF5 weights, or the
         archive of a `hierparse_bilm`.
     output_dim: the size that W maps to. Without it there is no projection.
     layers: which layers to mix; by default all. Layer 0 is the context-free token encoder.
-    dropout: after the projection.
+    dropout: applies after the projection.
     layer_norm: normalise each word's vector in each layer before mixing.
-    warm_up: tokenised sentences. The state they leave behind becomes the fixed start state, which
-        helps weights that were trained with carried state. By default it is zero.
+    warm_up: tokenised sentences. The LSTM state that they leave becomes the start state of every
+        sentence, which helps a biLM that was trained with carried state. By default the start state
+        is zero.
     cache_megabytes: how much biLM output a training run may keep, to compute it only once.
     name: tells several such embedders in one model apart.
     standardise: bring each feature of each layer to mean 0 and variance 1 over the training words.
-    mix_dropout: on the mix, before the projection.
-    fixed_scale: if given, γ is this and is not learned. A small one slows W down, which keeps a
-        high learning rate from saturating the LSTM above.
+    mix_dropout: applies to the mix, before the projection.
+    fixed_scale: if given, γ has this value and is not learned. A small value slows the learning of
+        W, which keeps a high learning rate from saturating the LSTM above.
     """
 
     def __init__(

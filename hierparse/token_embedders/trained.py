@@ -11,7 +11,7 @@ from hierparse.files.vectors import look_up, read_vectors
 
 @TokenEmbedder.register("hierparse_embedding")
 class TrainedEmbedder(TokenEmbedder):
-    """A trained table that also learns its unknown entry.
+    """A table of trained vectors, which also learns a vector for unknown tokens.
 
     embedding_dim: the size of a vector.
     vocab_namespace: the vocabulary of its indexer.

@@ -31,25 +31,27 @@ Key = tuple[tuple[int, ...], tuple[int, ...]]
 class TransformerEmbedder(TokenEmbedder, MayUseBfloat16):
     """A learned mix of a Hugging Face encoder's layers.
 
-    It wraps AllenNLP's `pretrained_transformer_mismatched`, and takes `hierparse_pieces`.
-    A word is the mean of its first eight pieces, or zeros if it has none. Each feature is then
-    standardised, because a few of them dwarf the rest. An archive leaves out the frozen weights.
+    It wraps AllenNLP's `pretrained_transformer_mismatched`, and takes the indexer
+    `hierparse_pieces`. A word's vector is the mean of its first eight pieces, or zeros if it has
+    none. Each feature is then standardised, because a few features are far larger than the rest. An
+    archive leaves out the frozen weights.
 
-    model_name: a name on the hub, or a folder. Of an encoder-decoder, the encoder is used.
+    model_name: a name on the hub, or a folder. If the model has an encoder and a decoder, the
+        encoder is used.
     output_dim: the size that the mix is mapped to.
     max_length: longer sentences are encoded in segments of this many pieces, as in the indexer.
     trained_layers: how many of the top layers to fine-tune. With none, the encoder runs once for
         each sentence of a training run.
     layer_dropout: how often training leaves a layer out of a word's mix.
-    dropout: on the mix, before it is mapped.
+    dropout: applies to the mix, before it is mapped.
     cache_megabytes: how much of a frozen encoder's output a training run may keep.
     parse_in_bfloat16: run the encoder in bfloat16 in parsing too, where the device has it. That is
         faster, but a close decision may then depend on the batch, so it suits a teacher.
     layers: keep only this many of the lowest layers. That is faster, and puts the middle ones,
         which know most about syntax, within reach of `trained_layers`.
-    means: groups of layers, counted from 1, such as `[[3, 4, 5], [6, 7, 8]]`. Their means are
-        joined in place of a learned mix, which leaves far less to cache. They are standardised
-        alike in every batch, so batches may differ in language.
+    means: groups of layers, counted from 1, such as `[[3, 4, 5], [6, 7, 8]]`. The means of the
+        groups are concatenated in place of a learned mix, which leaves far less to cache. Every
+        batch is standardised with the same statistics, so batches may differ in language.
     adapter_rank: if given, every linear layer of the encoder learns a change of this rank. That
         needs a GPU. An export adds the changes to the weights, so they cost no time in parsing.
     piece_dropout: how often training masks a piece, if the encoder is adapted or fine-tuned.

@@ -59,8 +59,9 @@ def sentences_by_language(loader: DataLoader) -> dict[str, list[Sentence]]:
 class CalibrationCallback(AfterTraining):
     """Calibrates a parser on dev when training ends.
 
-    A dev of fewer than five sentences is not used, and a small one moves the calibration little.
-    A fine-tuned model keeps that of its start until dev has 500 words, or 30 with a wrong arc.
+    A dev set of fewer than five sentences is not used, and a small one moves the calibration
+    little. A fine-tuned model keeps the calibration of the model that it started from, unless dev
+    has 500 words, or 30 words with a wrong arc.
     """
 
     def finish(self, trainer: HierparseTrainer, metrics: dict[str, Any]) -> None:
@@ -87,7 +88,7 @@ class CalibrationCallback(AfterTraining):
 
 @TrainerCallback.register("hierparse_agreement")
 class AgreementCallback(AfterTraining):
-    """Learns which tags and relations the treebank lets stand together, so that they agree.
+    """Learns which tags and relations occur together in the treebank, so that predictions agree.
 
     Without it, each column is chosen on its own, as in the papers.
     """

@@ -14,14 +14,16 @@ from allennlp.training.learning_rate_schedulers import LearningRateScheduler
 
 @LearningRateScheduler.register("hierparse_budget")
 class TimeBudget(LearningRateScheduler):
-    """Lowers the rate in a straight line, to zero when the epochs or the minutes run out.
+    """Lowers the learning rate linearly, to zero when the epochs or the minutes run out.
 
-    A run with `minutes` ends then, keeps its last weights, and cannot be repeated exactly.
+    A run with `minutes` ends when they are up, keeps its last weights, and cannot be repeated
+    exactly.
 
     minutes: the time from the first batch to the last. A recovered run goes on from the time that
         its checkpoint had taken.
-    warmup_steps: the rate rises over so many steps at the start.
-    num_epochs, num_steps_per_epoch: the trainer fills these in.
+    warmup_steps: the rate rises over this many steps at the start.
+    num_epochs: the trainer fills this in.
+    num_steps_per_epoch: the trainer fills this in.
     """
 
     def __init__(

@@ -86,8 +86,9 @@ class StoredEncoder:
 class EightBitEncoder(Callback):
     """On a CPU, runs a frozen `hierparse_transformer` with `means` in 8 bits, and keeps its output.
 
-    That is about three times as fast, the model learns from what its export will see, and
-    `--recover` does not start over. On disk, a word takes two bytes for each number of its means.
+    That is about three times as fast as floats, and the model learns from the vectors that its
+    export will see. `--recover` reuses the kept output, which takes two bytes on disk for each
+    number in a word's vector.
 
     folder: where to keep the output for other runs. By default it is deleted when the run ends.
     """

@@ -45,11 +45,14 @@ def share_of_rate(wrong: float, total: float, enough: float, hopeless: float) ->
 class Holding(Callback):
     """Scales fine-tuning to what the new data can teach, and shows the starting model's dev scores.
 
-    Sentences without heads get the starting model's, so that tags are learned and the parser kept.
+    Sentences without heads get the starting model's trees, so that tags are learned and the parser
+    is kept.
 
-    enough_errors: the learning rate is the config's if the starting model gets so many training
-        words wrong, or most of them, or lacks many of their labels. Otherwise it falls steeply.
-    pull: as weight decay draws weights to zero, this draws them back to where they started.
+    enough_errors: the learning rate is the config's if the starting model gets this many training
+        words wrong, or most of them, or lacks many of their labels. With fewer errors, the rate is
+        much lower.
+    pull: how strongly each step draws the weights back to where they started, as weight decay draws
+        them to zero.
     """
 
     def __init__(self, serialization_dir: str, enough_errors: int = 500, pull: float = 3.0) -> None:

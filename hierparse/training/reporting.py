@@ -47,14 +47,12 @@ def dev_scores(metrics: Mapping[str, Any], prefixes: tuple[str, ...] = _FINAL) -
 
 @TrainerCallback.register("hierparse_description")
 class Description(AfterTraining):
-    """Writes what `hierparse info` shows into the record.
+    """Writes what `hierparse info` shows into the model's record. Every run has this callback.
 
-    Every run has one.
-
-    language: its ISO 639 code, such as `hu`. Lemmas then get the help of a dictionary.
+    language: the model's ISO 639 code, such as `hu`. Lemmas then get the help of a dictionary.
     licence, note: any text, which `hierparse info` shows.
-    transfer: of a model with several languages, the codes of those that its encoder knows. Others
-        that have no treebank are then refused.
+    transfer: for a model of several languages, the codes of the languages that its encoder knows. A
+        language that is not among them and has no treebank is refused.
     """
 
     def __init__(

@@ -29,7 +29,8 @@ class ExponentialDecay(LearningRateScheduler):
     This is the schedule of Dozat et al. AllenNLP's own `exponential` counts epochs, whose length
     depends on the treebank.
 
-    factor, steps: the learning rate is multiplied by factor^(step / steps).
+    factor: the learning rate is multiplied by factor^(step / steps).
+    steps: the number of steps over which the rate falls by `factor`.
     """
 
     def __init__(
@@ -51,11 +52,12 @@ class ExponentialDecay(LearningRateScheduler):
 
 @TrainerCallback.register("hierparse_validation_interval")
 class ValidationInterval(Callback):
-    """Scores dev only now and then.
+    """Scores dev only every few epochs.
 
-    AllenNLP's `should_validate_callback` archives the weights of another epoch than it scored.
+    Use it in place of AllenNLP's `should_validate_callback`, which archives the weights of another
+    epoch than it scored.
 
-    epochs: how many epochs apart. The first and the last epoch are always scored.
+    epochs: the number of epochs between scorings. The first and the last epoch are always scored.
     """
 
     def __init__(self, serialization_dir: str, epochs: int) -> None:
@@ -114,7 +116,8 @@ class BestEpoch(Callback):
 class InheritedMetric(Callback):
     """Chooses a fine-tuned model's best epoch by the metric that chose the original's.
 
-    A config cannot tell a tagger from a parser.
+    The fine-tuning config cannot name the metric, since it does not know whether it trains a tagger
+    or a parser.
     """
 
     def start(self, trainer: HierparseTrainer) -> None:

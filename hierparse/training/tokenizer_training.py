@@ -41,15 +41,15 @@ _CHANCE_ENDS = 30
 class TokenizerTraining(AfterTraining):
     """When a model has trained, trains a tokenizer on its treebank and adds that to its record.
 
-    Dev chooses the tokenizer's corrections, and its scores with them join the run's metrics. Of
-    several languages, each gets a tokenizer of its own.
+    The tokenizer's corrections are chosen on dev, and its dev scores are added to the run's
+    metrics. In a model of several languages, each language gets a tokenizer of its own.
 
     model: a `hierparse_tokenizer`.
     data_loader: a `hierparse_windows`.
     optimizer, learning_rate_scheduler, grad_norm: as in AllenNLP's trainer.
     seed: the tokenizer's own random seed.
-    adapt: go on training the tokenizer that a fine-tuned model already has, in place of `model`.
-        A model without one gets none.
+    adapt: go on training the tokenizer that a fine-tuned model already has, in place of `model`. A
+        model that has no tokenizer does not gain one.
     enough_errors: as in `hierparse_holding`, for words that an adapted tokenizer splits wrongly.
     """
 

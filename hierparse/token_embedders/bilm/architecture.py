@@ -12,7 +12,8 @@ class Architecture:
     projection_dim: the size of each direction's output.
     cell_dim: the size of each LSTM's cell.
     layers: the number of LSTM layers.
-    cell_clip, projection_clip: the limit on the size of those values; 0 turns clipping off.
+    cell_clip: the limit on the values in an LSTM's cell; 0 turns clipping off.
+    projection_clip: the limit on the values in an LSTM's output; 0 turns clipping off.
     word_dim: the size of the word embedding; 0 removes it.
     character_dim: the size of the character embedding; 0 removes the character CNN.
     max_characters: the longest word that the CNN reads, with its two boundary symbols.
