@@ -72,6 +72,22 @@ def test_a_plural_is_not_split_as_a_possessive(text):
     assert [word["form"] for word in sentence] == [*text[:-1].split(), "."]
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["It weighs approx. 30 kilos.", "It takes approx. two hours.", "It is 20 euros incl. tax."],
+)
+def test_a_sentence_goes_on_after_an_unlisted_abbreviation(text):
+    first, second = Parser.load().parse_text(f"{text} 30 people asked.")
+    assert (first.metadata["text"], second.metadata["text"]) == (text, "30 people asked.")
+
+
+def test_the_dictionarys_misspelt_lemmas_do_not_come_out():
+    text = "The midwives had measles, so they deposited two loaves and modelled the lenses."
+    (sentence,) = Parser.load().parse_text(text)
+    lemmas = [word["lemma"] for word in sentence if word["upos"] in ("NOUN", "VERB")]
+    assert lemmas == ["midwife", "have", "measles", "deposit", "loaf", "model", "lens"]
+
+
 def test_it_does_the_whole_job_on_a_plain_sentence():
     first, second = Parser.load().parse_text("The dogs sleep. They didn't bite.")
     annotation = [(word["lemma"], word["upos"], word["head"]) for word in first]
@@ -105,18 +121,24 @@ SMALL = {
     "de": ("Die Kinder spielten im Garten.", "spielten", "spielen", "Kinder"),
     "fr": ("Les enfants jouaient au jardin.", "jouaient", "jouer", "enfants"),
     "es": ("Los niños jugaban al fútbol.", "jugaban", "jugar", "niños"),
+    "it": ("I bambini giocavano nel giardino.", "giocavano", "giocare", "bambini"),
+    "pt": ("As crianças brincavam no jardim.", "brincavam", "brincar", "crianças"),
+    "nl": ("De kinderen speelden in de tuin.", "speelden", "spelen", "kinderen"),
+    "pl": ("Dzieci biegały po ogrodzie.", "biegały", "biegać", "Dzieci"),
+    "ru": ("Дети играли в саду.", "играли", "играть", "Дети"),
 }
 
 
 @pytest.mark.parametrize(
-    "model", [m for m in MODELS.values() if m.language in SMALL], ids=lambda m: m.name
+    "model", [m for m in MODELS.values() if m.language not in (None, "en")], ids=lambda m: m.name
 )
 def test_a_small_model_parses_its_language_without_a_network(model):
     text, verb, lemma, subject = SMALL[model.language]
     (sentence,) = Parser.load(model.name).parse_text(text)
     (root,), (its_subject,) = sentence.filter(head=0), sentence.filter(deprel="nsubj")
     assert (root["form"], root["lemma"], its_subject["form"]) == (verb, lemma, subject)
-    assert sum(isinstance(token["id"], tuple) for token in sentence) == 1  # im, au or al
+    contractions = [token["form"] for token in sentence if isinstance(token["id"], tuple)]
+    assert contractions == re.findall(r"\b(?:im|au|al|nel|no)\b", text)
     assert not any(map(is_address, record_of(model.export).inputs[-1]["entries"][2:]))
 
 

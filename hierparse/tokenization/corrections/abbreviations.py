@@ -1,12 +1,14 @@
-"""Abbreviations that a tokenizer does not know, by the lists of Wikimedia's sentencex."""
+"""Abbreviations that a tokenizer's treebank lacks, most of them listed by Wikimedia's sentencex."""
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import regex
 import sentencex
 
 from hierparse.text.offsets import Span
+from hierparse.text.spans import number_at
+from hierparse.text.tokens import Token
 from hierparse.tokenization.known_words import KnownWords
 
 # It looks for the stop first. Initials are left to the tokenizer.
@@ -37,6 +39,16 @@ def abbreviations(text: str, known: KnownWords) -> Iterator[Span]:
         yield from (letter.span() for letter in letters)
         if match["next"].islower() or match["next"].lower() not in known.function_words:
             yield last.span()
+
+
+def unlisted_abbreviations(text: str, tokens: Sequence[Token], known: KnownWords) -> Iterator[Span]:
+    """Each new word whose stop the tokenizer left on it, before a digit or a word in lower case."""
+    for match in _WORD_WITH_STOP.finditer(text):
+        span, following = (match.start("word"), match.end()), (match["next"] or "")[:1]
+        goes_on = following.islower() or following.isdigit()
+        is_new = text[slice(*span)].lower() not in known.words
+        if goes_on and is_new and tokens[number_at(tokens, span[0])][:2] == span:
+            yield span
 
 
 def _goes_on(word: str, following: str, known: KnownWords) -> bool:

@@ -13,7 +13,7 @@ from hierparse.text.scripts import UNSPACED
 from hierparse.text.spans import join_at, keep_whole, number_at, set_apart
 from hierparse.text.tokens import Token
 from hierparse.tokenization.corrections import sentence_ends
-from hierparse.tokenization.corrections.abbreviations import abbreviations
+from hierparse.tokenization.corrections.abbreviations import abbreviations, unlisted_abbreviations
 from hierparse.tokenization.corrections.clitics import settle_clitics
 from hierparse.tokenization.corrections.dotted_names import dotted_names
 from hierparse.tokenization.corrections.emoticons import emoticons
@@ -78,6 +78,11 @@ def _split_commas(draft: Draft) -> None:
             draft.set_apart([match.span()])
 
 
+def _go_on_after_abbreviations(draft: Draft) -> None:
+    unlisted = unlisted_abbreviations(draft.text, draft.tokens, draft.known)
+    end_no_sentence(draft.tokens, [*draft.abbreviated, *unlisted])
+
+
 def _go_on_after_item_number(draft: Draft) -> None:
     if match := _ITEM_NUMBER.match(draft.text):
         end_no_sentence(draft.tokens, [match.span()])
@@ -119,7 +124,7 @@ STEPS: dict[str, Callable[[Draft], None]] = {
     "caseless stops": lambda d: sentence_ends.end_at_caseless_stops(d.text, d.tokens),
     "dotted names": lambda d: d.keep_whole(dotted_names(d.text, d.known)),
     "stops in abbreviations": lambda d: d.keep_whole(d.abbreviated if d.known.keeps_stops else ()),
-    "no end after abbreviations": lambda d: end_no_sentence(d.tokens, d.abbreviated),
+    "no end after abbreviations": _go_on_after_abbreviations,
     "item numbers": _go_on_after_item_number,
     "ends after numbers": lambda d: sentence_ends.end_after_numbers(d.text, d.tokens, d.known),
     "ends after initials": lambda d: sentence_ends.end_after_initials(d.text, d.tokens, d.known),
