@@ -16,14 +16,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from benchmarks.records import (
-    ROOT,
-    commit,
-    hardware,
-    kind_of_processor,
-    save_result,
-    training_seconds,
-)
+from benchmarks.records import ROOT, hardware, training_seconds
 from benchmarks.rows import Row
 from benchmarks.speed.timing import seconds_of
 
@@ -88,8 +81,7 @@ def main(data: Path, other: Path) -> None:
         "start_up": compared(start_up_seconds, other, 5),
         "training": compared(partial(epoch_seconds, data), other, 1),
     }
-    about = {"commit": commit(), "hardware": hardware()}
-    save_result(f"speed_release_{kind_of_processor()}", about | result)
+    print(hardware(), json.dumps(result, indent=1), sep="\n")
 
 
 if __name__ == "__main__":

@@ -82,10 +82,10 @@ class Edit(NamedTuple):
 
 
 UNCHANGED = Edit()
-edit_between = functools.lru_cache(100_000)(Edit.between)
+edit_between = functools.lru_cache(20_000)(Edit.between)
 
 
-@functools.lru_cache(100_000)
+@functools.lru_cache(20_000)
 def halves_between(word: str, lemma: str) -> tuple[Edit, Edit]:
     """What an edit between the two does to the start of the word, and what to the rest."""
     if word == lemma:
