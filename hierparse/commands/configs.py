@@ -1,6 +1,7 @@
 import shutil
 import sys
 from argparse import ArgumentParser, Namespace
+from importlib.util import find_spec
 from pathlib import Path
 
 from hierparse.errors import InputError
@@ -28,4 +29,7 @@ def run(arguments: Namespace) -> None:
     for source, target in targets.items():
         target.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, target)
-    print(f"Wrote {len(targets)} files to {arguments.folder}.", file=sys.stderr)
+    done = f"Wrote {len(targets)} files to" if targets else "All the configs are already in"
+    print(f"{done} {arguments.folder}.", file=sys.stderr)
+    if not find_spec("allennlp"):
+        print("Training with them needs AllenNLP: run `hierparse setup`.", file=sys.stderr)

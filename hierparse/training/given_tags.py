@@ -22,4 +22,6 @@ class GivenTagsCheck(Callback):
                 "wang_chang/upos.jsonnet, or one that reads no tags"
             )
         if lacking:
-            logger.warning("The training data has no %s, so that input is empty.", lacking[0])
+            logger.warning(
+                "The training data has no %s, so the model reads only the other tags.", lacking[0]
+            )

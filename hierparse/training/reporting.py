@@ -170,5 +170,6 @@ class Progress(Callback):
         archive, log = (Path(self.serialization_dir, name) for name in ("model.tar.gz", "out.log"))
         print(f"The model is {archive}, and the full log is {log}.", file=sys.stderr)
         if not isinstance(trainer.model, BidirectionalLanguageModel):
-            command = f"hierparse parse -m {shlex.quote(str(archive))} FILE"
+            file = "TAGGED.conllu" if required_tags(trainer.model.vocab) else "FILE"
+            command = f"hierparse parse -m {shlex.quote(str(archive))} {file}"
             print(f"Parse with it: {command}", file=sys.stderr)

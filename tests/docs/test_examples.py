@@ -58,7 +58,7 @@ def own_registry(monkeypatch):
 
 @pytest.fixture
 def users_files(tmp_path, monkeypatch, joint_archive, joint_export, bilm_archive, vectors_path):
-    treebanks = "dev test in gold predicted baseline system ud-dev".split()
+    treebanks = "dev test in gold predicted baseline system ud-dev ud-test".split()
     text = running_text(read_treebank(DEV)).encode()
     lines = "".join(" ".join(s.column("form")) + "\n" for s in read_treebank(TRAIN)).encode()
     files = {
