@@ -65,6 +65,7 @@ def test_the_plain_install_works_or_names_its_extra_in_one_line(tmp_path):
 
 def test_configs_are_written_and_edits_are_kept(tmp_path, capsys):
     assert main(["configs", str(tmp_path)]) == main(["configs", str(tmp_path)]) == 0
+    assert "already in" in capsys.readouterr().err.splitlines()[-1]
     for path in CONFIGS.rglob("*sonnet"):
         assert (tmp_path / path.relative_to(CONFIGS)).read_bytes() == path.read_bytes()
     (tmp_path / "default.jsonnet").write_text("mine")
