@@ -1,7 +1,7 @@
 """Abbreviations that a tokenizer's treebank lacks, most of them listed by Wikimedia's sentencex."""
 
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import regex
 import sentencex
@@ -41,7 +41,7 @@ def abbreviations(text: str, known: KnownWords) -> Iterator[Span]:
             yield last.span()
 
 
-def unlisted_abbreviations(text: str, tokens: Sequence[Token], known: KnownWords) -> Iterator[Span]:
+def unlisted_abbreviations(text: str, tokens: list[Token], known: KnownWords) -> Iterator[Span]:
     """Each new word whose stop the tokenizer left on it, before a digit or a word in lower case."""
     for match in _WORD_WITH_STOP.finditer(text):
         span, following = (match.start("word"), match.end()), (match["next"] or "")[:1]
