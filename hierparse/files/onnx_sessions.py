@@ -27,6 +27,7 @@ def open_session(
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.enable_mem_pattern = False  # it would keep a plan for every shape of batch
+    options.enable_cpu_mem_arena = False  # each graph would keep the memory of its largest batch
     # A graph could otherwise name a file in the working folder as its weights.
     options.add_session_config_entry(
         "session.model_external_initializers_file_folder_path", os.devnull
