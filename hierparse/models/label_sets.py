@@ -11,6 +11,7 @@ from hierparse.annotation.codecs.codec import Codec
 from hierparse.annotation.codecs.labels import RelationSet
 from hierparse.data.fields import UNDER_ROOT, UNDER_WORD, label_namespace
 from hierparse.data.vocabulary_record import read_record
+from hierparse.languages.names import language_code
 from hierparse.treebank.sentence import ANY_LANGUAGE
 
 
@@ -78,7 +79,9 @@ def _codec(
         is_same_kind = (settings["kind"], settings["column"]) == (codec.kind, column)
         if is_same_kind and labels in ([], settings["labels"]):
             return codec_from_settings(settings)
-    return codec.learn(column, labels, has_upos=bool(_labels(vocab, "upos", language)))
+    # Fine-tuning knows its language by now, which saves fitting the lemmas' weights again for it.
+    code = language_code(read_record(vocab).about.get("language") or "")
+    return codec.learn(column, labels, bool(_labels(vocab, "upos", language)), code)
 
 
 def _labels(vocab: Vocabulary, column: str, language: str) -> list[str]:

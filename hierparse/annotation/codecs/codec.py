@@ -57,7 +57,9 @@ class Codec(ABC):
 
     @classmethod
     @abstractmethod
-    def learn(cls, column: str, labels: Sequence[str], has_upos: bool) -> "Codec | None":
+    def learn(
+        cls, column: str, labels: Sequence[str], has_upos: bool, language: str | None = None
+    ) -> "Codec | None":
         """Returns None if the training data leaves the column empty."""
 
     @abstractmethod

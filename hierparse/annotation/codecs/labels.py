@@ -59,7 +59,9 @@ class LabelSet(Codec):
         return filter(None, annotated_values(sentence, column, has_upos))
 
     @classmethod
-    def learn(cls, column: str, labels: Sequence[str], has_upos: bool) -> "LabelSet | None":
+    def learn(
+        cls, column: str, labels: Sequence[str], has_upos: bool, language: str | None = None
+    ) -> "LabelSet | None":
         return cls(column, labels, has_upos=has_upos) if set(labels) - {BLANK} else None
 
     def __len__(self) -> int:

@@ -86,8 +86,14 @@ class LemmaRules(Codec):
         return map("\t".join, examples_in(sentence))
 
     @classmethod
-    def learn(cls, column: str, labels: Sequence[str], has_upos: bool) -> "LemmaRules | None":
-        return cls.for_training(column, labels).with_examples(labels, None) if labels else None
+    def learn(
+        cls, column: str, labels: Sequence[str], has_upos: bool, language: str | None = None
+    ) -> "LemmaRules | None":
+        if not labels:
+            return None
+        return cls.for_training(column, labels).with_examples(
+            labels, language if has_upos else None
+        )
 
     @classmethod
     def for_training(cls, column: str, labels: Sequence[str]) -> "LemmaRules":
