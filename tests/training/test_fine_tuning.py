@@ -49,6 +49,12 @@ UNCHANGED = SHORT | {"trainer.optimizer.lr": 0.0}
 LEARNING = SHORT | {"trainer.num_epochs": 10, "trainer.learning_rate_scheduler.warmup_steps": 2}
 
 
+@pytest.fixture(autouse=True)
+def short_lemma_fit(monkeypatch):
+    """Fitting the lemmas' weights to all English examples would take half of each run."""
+    monkeypatch.setattr("hierparse.annotation.codecs.lemmas.weights._MOST_CHOICES", 200)
+
+
 def fine_tune(start, folder, overrides, treebank=NEW, **options):
     path = folder.with_suffix(".conllu")
     path.write_text(treebank * 5, encoding="utf-8")
