@@ -11,6 +11,7 @@ from tqdm import tqdm
 
 from hierparse import files
 from hierparse.annotation.batching import cpu_cores
+from hierparse.commands._arguments import add_device_argument, add_encoding_argument
 from hierparse.errors import FaultHandler, HierparseError, InputError, stop
 from hierparse.files.inputs import find_inputs
 from hierparse.inference.corpus import Annotate
@@ -46,7 +47,7 @@ def add_reading_arguments(parser: ArgumentParser) -> None:
         "(default: by the file's ending, or else conllu or text by its content)",
     )
     add("--text-column", metavar="NAME", help="the column of a table that holds each document")
-    add("--encoding", help="the input's encoding if it is not UTF-8, such as cp1252")
+    add_encoding_argument(parser)
     add(
         "--keep-going",
         dest="on_fault",
@@ -95,11 +96,7 @@ def add_parsing_arguments(parser: ArgumentParser) -> None:
     )
     add("--offsets", action="store_true", help="write where each token stands in the input text")
     add("--keep-annotation", action="store_true", help="keep the annotation that the input has")
-    add(
-        "--cuda-device",
-        type=int,
-        help="the GPU's number, or -1 for the CPU (default: the first GPU, if any)",
-    )
+    add_device_argument(parser)
     cluster = parser.add_mutually_exclusive_group().add_argument
     cluster("--workers", type=int, metavar="N", help="use this many cores (default: all)")
     cluster("--scheduler", metavar="ADDRESS", help="parse on the workers of this Dask scheduler")

@@ -4,6 +4,7 @@ from typing import cast
 
 from hierparse import files
 from hierparse.annotation.enhanced import with_enhanced_graph
+from hierparse.commands._arguments import add_encoding_argument
 from hierparse.commands._output import add_output_arguments
 from hierparse.errors import HierparseError
 from hierparse.files.inputs import find_inputs
@@ -18,9 +19,7 @@ from hierparse.writing.outputs import output_format_of, write_sentences
 def add_arguments(parser: ArgumentParser) -> None:
     help_text = "CoNLL-U files, folders, globs or URLs (default: standard input)"
     parser.add_argument("inputs", metavar="INPUT", nargs="*", help=help_text)
-    parser.add_argument(
-        "--encoding", help="the input's encoding if it is not UTF-8, such as cp1252"
-    )
+    add_encoding_argument(parser)
     add_output_arguments(parser, parser)
     help_text = "fill DEPS with the enhanced dependencies of the trees"
     parser.add_argument("--enhanced", action="store_true", help=help_text)

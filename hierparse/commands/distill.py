@@ -1,6 +1,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from hierparse.commands._arguments import add_overrides_argument
 from hierparse.commands._output import print_text
 from hierparse.commands._parsing import add_reading_arguments, exit_status
 from hierparse.distillation.job import DEFAULT_MINUTES, distill
@@ -33,12 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="the time for the whole job (default: %(default)g)",
     )
     add("--config", help="the student's recipe (default: distill.jsonnet)")
-    add(
-        "--overrides",
-        default="",
-        metavar="JSON",
-        help="changes to the config, as in `allennlp train`",
-    )
+    add_overrides_argument(parser)
     add(
         "--work-dir",
         metavar="DIR",

@@ -1,6 +1,7 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
+from hierparse.commands._arguments import add_overrides_argument
 from hierparse.experiments.jackknife import jackknife
 
 
@@ -28,8 +29,7 @@ def add_series_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     help_text = "the folder for the results; run again to resume"
     add("-o", "--output", metavar="DIR", required=True, type=_folder, help=help_text)
-    help_text = "changes to the config, as in `allennlp train`"
-    add("--overrides", default="", metavar="JSON", help=help_text)
+    add_overrides_argument(parser)
 
 
 def _folder(name: str) -> Path:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from hierparse.commands._arguments import add_overrides_argument
 from hierparse.commands._output import print_json, print_text, table
 from hierparse.errors import HierparseError, InputError
 from hierparse.evaluation.doubts import Doubt, find_doubts
@@ -31,12 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--json", action="store_true", help="print the list as JSON")
     add("--folds", type=int, default=5, help="how many models to cross-validate (default: 5)")
     add("--config", help="the config of those models (default: review.jsonnet)")
-    add(
-        "--overrides",
-        default="",
-        metavar="JSON",
-        help="changes to the config, as in `allennlp train`",
-    )
+    add_overrides_argument(parser)
     add(
         "--keep",
         metavar="DIR",

@@ -5,6 +5,7 @@ import socket
 import sys
 from argparse import ArgumentParser, Namespace
 
+from hierparse.commands._arguments import add_device_argument
 from hierparse.errors import HierparseError, needing_extra
 from hierparse.languages.recent import RecentLanguages
 
@@ -23,11 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--allow-host", action="append", default=[], metavar="NAME", help=help_text)
     help_text = "a site whose pages may call the service, or * for all; may be repeated"
     add("--allow-origin", action="append", default=[], metavar="URL", help=help_text)
-    add(
-        "--cuda-device",
-        type=int,
-        help="the GPU's number, or -1 for the CPU (default: the first GPU, if any)",
-    )
+    add_device_argument(parser)
 
 
 def run(arguments: Namespace) -> None:
