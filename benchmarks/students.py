@@ -35,6 +35,8 @@ FOLDER, RELEASE = RUNS / "students", RUNS / "release"
 CARD = catalogue.FOLDER / "SMALL_MODELS_CARD.md"
 # The minutes are never used up, so the teacher annotates all text and the epochs end the run.
 MINUTES, EPOCHS = 600, 8
+# These two still gain on dev after eight epochs.
+MORE_EPOCHS = {ENGLISH: 16, "ru": 16}
 # A student is its language's default unless it is further below release 0.3's LAS on dev.
 TOLERANCE = 1.0
 
@@ -53,7 +55,7 @@ def distill(data: Path, language: str) -> None:
     text, treebank = FOLDER / f"{language}.txt", TREEBANKS / language
     with files.open_output(text) as stream:
         stream.writelines(f"{paragraph}\n\n" for paragraph in paragraphs(data, language))
-    overrides: dict[str, Any] = {"trainer.num_epochs": EPOCHS}
+    overrides: dict[str, Any] = {"trainer.num_epochs": MORE_EPOCHS.get(language, EPOCHS)}
     if language == ENGLISH:  # the sentences of web text are hard to find
         overrides["trainer.tokenizer.data_loader.passes"] = 30
     else:  # the teacher has no XPOS, and these treebanks are too small to teach it alone
