@@ -175,10 +175,24 @@ def test_sentence_ends_go_by_the_usual_case_of_the_next_word():
     known = known_words("en", "we met in/ADP her/PRON and/CCONJ town")
     assert split("Big news In town we met", known) == "Big news | In town we met"
     assert split("We thank Her for it", known) == "We thank Her for it"
-    assert split("Take vitamin D. Her aunt did", known) == "Take vitamin D . | Her aunt did"
+    assert split("Take route D. Her aunt did", known) == "Take route D . | Her aunt did"
     doubting = Mock(ends={"met": 0.8})
     assert split("We met Quxley", known, doubting) == "We met Quxley"
     assert split("We met Town is far", known, doubting) == "We met | Town is far"
+
+
+@pytest.mark.parametrize(
+    "language, sentences",
+    [
+        ("en", ["Most of them lack vitamin D.", "Nurses noticed it."]),
+        ("en", ["It ended World War I.", "Millions had died."]),
+        ("en", ["We met John D. Barnes there."]),
+        ("fr", ["Il manque de vitamine D.", "Marie le sait."]),
+    ],
+)
+def test_a_letter_that_is_no_initial_ends_its_sentence(language, sentences):
+    parsed = Parser.load(language=language).parse_text(" ".join(sentences))
+    assert [tokens.metadata["text"] for tokens in parsed] == sentences
 
 
 def test_ordinals_and_endings_after_colons_stay_in_their_word():

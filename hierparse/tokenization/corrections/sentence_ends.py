@@ -37,6 +37,11 @@ _CAPITAL_AFTER_INITIALS = regex.compile(
     r"\p{Lu}(?<=[\p{Ll}\d] (?:\p{Lu}{1,4}\.)+ .)\p{Ll}+(?=,? \p{Ll})"
 )
 _CAPITAL_AFTER_WORD = regex.compile(r"\p{Lu}(?<=(?P<before>\w+) .)\p{Ll}+(?=,? \p{Ll})")
+# After these nouns a letter is no initial, so the capital that follows it opens a sentence.
+_STOP_AFTER_LETTERED_NOUN = regex.compile(
+    r"\.(?<=\b(?i:[vw]itamin\w*|витамин\w*|h[eé]patit\w*|appendix|annex|plan|world war) \p{Lu}\.)"
+    r"(?= \p{Lu}\p{Ll})"
+)
 # In letters, these are capitalised out of respect.
 _POLITE_TAGS = ("DET", "PRON")
 # With no stop before it, the capital of an unknown word is mostly that of a name.
@@ -69,10 +74,12 @@ def end_after_numbers(text: str, tokens: list[Token], known: KnownWords) -> None
 
 
 def end_after_initials(text: str, tokens: list[Token], known: KnownWords) -> None:
-    """Ends a sentence before a capitalised function word, as in *Take vitamin D. It helps*."""
+    """Ends a sentence at a letter that only looks like an initial: *Take route D. It is short*."""
     for match in _CAPITAL_AFTER_INITIALS.finditer(text) if known.words else ():
         if lower(match[0]) in known.function_words:
             _end_before(tokens, match.start())
+    for match in _STOP_AFTER_LETTERED_NOUN.finditer(text):
+        _end_at(text, tokens, match.span())
 
 
 def end_before_function_words(text: str, tokens: list[Token], known: KnownWords) -> None:
