@@ -34,9 +34,7 @@ from hierparse.languages.names import ENGLISH, language_name
 FOLDER, RELEASE = RUNS / "students", RUNS / "release"
 CARD = catalogue.FOLDER / "SMALL_MODELS_CARD.md"
 # The minutes are never used up, so the teacher annotates all text and the epochs end the run.
-MINUTES, EPOCHS = 600, 8
-# These two still gain on dev after eight epochs.
-MORE_EPOCHS = {ENGLISH: 16, "ru": 16}
+MINUTES, EPOCHS, ENGLISH_EPOCHS = 600, 8, 16
 # A student is its language's default unless it is further below release 0.3's LAS on dev.
 TOLERANCE = 1.0
 
@@ -55,9 +53,10 @@ def distill(data: Path, language: str) -> None:
     text, treebank = FOLDER / f"{language}.txt", TREEBANKS / language
     with files.open_output(text) as stream:
         stream.writelines(f"{paragraph}\n\n" for paragraph in paragraphs(data, language))
-    overrides: dict[str, Any] = {"trainer.num_epochs": MORE_EPOCHS.get(language, EPOCHS)}
-    if language == ENGLISH:  # the sentences of web text are hard to find
-        overrides["trainer.tokenizer.data_loader.passes"] = 30
+    overrides: dict[str, Any] = {"trainer.num_epochs": EPOCHS}
+    if language == ENGLISH:
+        overrides["trainer.num_epochs"] = ENGLISH_EPOCHS
+        overrides["trainer.tokenizer.data_loader.passes"] = 30  # web text hides its sentence ends
     else:  # the teacher has no XPOS, and these treebanks are too small to teach it alone
         overrides["model.tagger.columns"] = ["upos", "feats", "lemma"]
     comparison = hierparse.distill(
