@@ -175,6 +175,7 @@ def test_sentence_ends_go_by_the_usual_case_of_the_next_word():
     known = known_words("en", "we met in/ADP her/PRON and/CCONJ town")
     assert split("Big news In town we met", known) == "Big news | In town we met"
     assert split("We thank Her for it", known) == "We thank Her for it"
+    assert split("Take vitamin D. Her aunt did", known) == "Take vitamin D . | Her aunt did"
     assert split("Take route D. Her aunt did", known) == "Take route D . | Her aunt did"
     doubting = Mock(ends={"met": 0.8})
     assert split("We met Quxley", known, doubting) == "We met Quxley"
@@ -187,6 +188,8 @@ def test_sentence_ends_go_by_the_usual_case_of_the_next_word():
         ("en", ["Most of them lack vitamin D.", "Nurses noticed it."]),
         ("en", ["It ended World War I.", "Millions had died."]),
         ("en", ["We met John D. Barnes there."]),
+        ("en", ["They rejected the plan J. Smith had proposed."]),
+        ("en", ["After the Second World War J. Smith left."]),
         ("fr", ["Il manque de vitamine D.", "Marie le sait."]),
     ],
 )

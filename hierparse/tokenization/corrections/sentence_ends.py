@@ -37,9 +37,10 @@ _CAPITAL_AFTER_INITIALS = regex.compile(
     r"\p{Lu}(?<=[\p{Ll}\d] (?:\p{Lu}{1,4}\.)+ .)\p{Ll}+(?=,? \p{Ll})"
 )
 _CAPITAL_AFTER_WORD = regex.compile(r"\p{Lu}(?<=(?P<before>\w+) .)\p{Ll}+(?=,? \p{Ll})")
-# After these nouns a letter is no initial, so the capital that follows it opens a sentence.
+# After these nouns a letter is no initial, so the capital that follows it opens a sentence. A
+# noun such as `plan` may also stand before a name: `the plan J. Smith made`.
 _STOP_AFTER_LETTERED_NOUN = regex.compile(
-    r"\.(?<=\b(?i:[vw]itamin\w*|витамин\w*|h[eé]patit\w*|appendix|annex|plan|world war) \p{Lu}\.)"
+    r"\.(?<=\b(?:(?i:[vw]itamin|витамин|h[eé]patit)\w* \p{Lu}|World War I)\.)"
     r"(?= \p{Lu}\p{Ll})"
 )
 # In letters, these are capitalised out of respect.
